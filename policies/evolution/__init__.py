@@ -1,0 +1,39 @@
+"""Evolution's part of each policy. The names below are for the authors of plug-ins."""
+
+from sim.evolution.cards import FACE_DOWN, NO_CARD, NO_TRAIT, Trait, food_of, trait_of
+from sim.evolution.defences import can_attack
+from sim.evolution.moves import (
+    Kind,
+    Side,
+    card_of,
+    kind_of,
+    other_trait_of,
+    place_of,
+    prey_place_of,
+    prey_seat_of,
+    side_of,
+)
+from sim.evolution.species import has, hunger
+from sim.evolution.state import Phase
+
+__all__ = [
+    "FACE_DOWN",
+    "NO_CARD",
+    "NO_TRAIT",
+    "Kind",
+    "Phase",
+    "Side",
+    "Trait",
+    "can_attack",
+    "card_of",
+    "food_of",
+    "has",
+    "hunger",
+    "kind_of",
+    "other_trait_of",
+    "place_of",
+    "prey_place_of",
+    "prey_seat_of",
+    "side_of",
+    "trait_of",
+]

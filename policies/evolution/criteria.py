@@ -1,0 +1,239 @@
+"""Dinobot's criteria in Evolution. `wording.toml` says each in words, and which list may use it."""
+
+from typing import Any
+
+from policies.dinobot.sieve import rate
+from policies.evolution.reading import grazers_in, is_threatened, largest_prey
+from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
+from sim.evolution.defences import can_attack
+from sim.evolution.moves import (
+    Kind,
+    Side,
+    card_of,
+    kind_of,
+    place_of,
+    prey_place_of,
+    prey_seat_of,
+    side_of,
+)
+from sim.evolution.rules import Rules
+from sim.evolution.species import has, hunger, population_of, room
+from sim.evolution.state import Row
+from sim.evolution.view import View
+from sim.jit import Code, count_members, kernel
+
+
+def _family(*traits: Trait) -> int:
+    return sum(1 << trait for trait in traits)
+
+
+RED = _family(Trait.CARNIVORE, Trait.AMBUSH, Trait.PACK_HUNTING, Trait.INTELLIGENCE)
+GREEN = _family(Trait.FORAGING, Trait.LONG_NECK, Trait.COOPERATION, Trait.SCAVENGER)
+BLUE = _family(Trait.FERTILE, Trait.FAT_TISSUE)
+YELLOW = _family(*Trait) & ~(RED | GREEN | BLUE)
+STAPLES = _family(Trait.FORAGING, Trait.LONG_NECK, Trait.COOPERATION)
+USUAL_FOOD_CARD = 3  # what it counts for each food card that it cannot see
+
+
+class Arrow(Code):
+    LEFT = 1
+    RIGHT = 2
+
+
+class Criterion(Code):
+    # Of a card
+    SUITS_ROW = 0
+    HIGHEST_FOOD = 1
+    LOWEST_FOOD = 2
+    RED_CARD = 3
+    YELLOW_CARD = 4
+    NOT_GREEN = 5
+    STAPLE = 6
+    KEEP_STAPLES = 7
+    # Of a species
+    MOST_NEWBORNS = 8
+    LEAST_PRESENT = 9
+    MOST_PRESENT = 10
+    MOST_ORGANS = 11
+    FEWEST_ORGANS = 12
+    MOST_STAPLES = 13
+    CARNIVORE = 14
+    HERBIVORE = 15
+    THREATENED = 16
+    LARGEST = 17
+    SMALLEST = 18
+    UNFED = 19
+    HUNGRY = 20
+    FEWEST_CHANCES = 21
+    # Of a whole move
+    NO_OWN_LOSSES = 22
+    STRIKE_LEADER = 23
+    MOST_FOOD = 24
+    KILL = 25
+    BESIDE_HELPER = 26
+    ARROW = 27
+
+
+@rate.of(View)
+def rate_in_evolution(view: View, context: Any, criterion: int, move: int) -> int:
+    if criterion < Criterion.MOST_NEWBORNS:
+        return rate_card(view, criterion, card_of(move))
+    if criterion < Criterion.NO_OWN_LOSSES:
+        return rate_species(view, context.rules, criterion, place_of(move))
+    if criterion == Criterion.ARROW:
+        return along_arrow(view, context.memory.card.arrow, move)
+    return rate_move(view, context.rules, criterion, move)
+
+
+@kernel
+def rate_card(view: View, criterion: int, card: int) -> int:
+    if criterion == Criterion.SUITS_ROW:
+        needs_more = grazers_in(view.rows[view.seat]) > grazers_in(view.rows[leader_of(view)])
+        return food_of(card) if needs_more else -food_of(card)
+    if criterion == Criterion.HIGHEST_FOOD:
+        return food_of(card)
+    if criterion == Criterion.LOWEST_FOOD:
+        return -food_of(card)
+    if criterion == Criterion.RED_CARD:
+        return RED >> trait_of(card) & 1
+    if criterion == Criterion.YELLOW_CARD:
+        return YELLOW >> trait_of(card) & 1
+    if criterion == Criterion.NOT_GREEN:
+        return ~GREEN >> trait_of(card) & 1
+    return (STAPLES if criterion == Criterion.STAPLE else ~STAPLES) >> trait_of(card) & 1
+
+
+@kernel
+def leader_of(view: View) -> int:
+    """The opponent with the most population; among equals, the next to play."""
+    leader, most = 0, -1
+    for turn in range(1, view.seats):
+        seat = view.seat + turn - (view.seats if view.seat + turn >= view.seats else 0)
+        population = population_of(view.rows[seat])
+        if population > most:
+            leader, most = seat, population
+    return leader
+
+
+@kernel
+def rate_species(view: View, rules: Rules, criterion: int, place: int) -> int:
+    species = view.rows[view.seat].species[place]
+    if criterion == Criterion.MOST_NEWBORNS:
+        return growth_it_can_feed(view, rules, place)
+    if criterion in (Criterion.LEAST_PRESENT, Criterion.MOST_PRESENT):
+        return species.population * (1 if criterion == Criterion.MOST_PRESENT else -1)
+    if criterion in (Criterion.MOST_ORGANS, Criterion.FEWEST_ORGANS):
+        return species.card_count * (1 if criterion == Criterion.MOST_ORGANS else -1)
+    if criterion in (Criterion.LARGEST, Criterion.SMALLEST):
+        return species.size * (1 if criterion == Criterion.LARGEST else -1)
+    if criterion in (Criterion.CARNIVORE, Criterion.HERBIVORE):
+        return int(has(species, Trait.CARNIVORE) == (criterion == Criterion.CARNIVORE))
+    if criterion == Criterion.MOST_STAPLES:
+        return count_members(species.traits & STAPLES)
+    if criterion == Criterion.THREATENED:
+        return int(is_threatened(view, rules, place))
+    if criterion == Criterion.UNFED:
+        return int(species.food == 0)
+    if criterion == Criterion.HUNGRY:
+        return int(hunger(species) > 0)
+    return -chances_to_eat(view, rules, place)
+
+
+@kernel
+def lake_share(view: View) -> int:
+    """Its share of the lake once the food cards are up, rounded up."""
+    own = 0 if view.food_card == NO_CARD else food_of(view.food_card)
+    lake = max(view.lake + own + USUAL_FOOD_CARD * (view.seats - 1), 0)
+    return (lake + view.seats - 1) // view.seats
+
+
+@kernel
+def growth_it_can_feed(view: View, rules: Rules, place: int) -> int:
+    """A carnivore counts on its largest prey. Herbivores share the lake, and staples add to it."""
+    row = view.rows[view.seat]
+    species = row.species[place]
+    if has(species, Trait.CARNIVORE):
+        growth = largest_prey(view, rules, species, 0) + 1 - species.population
+    else:
+        staples = count_members(species.traits & STAPLES)
+        for other in range(row.count):
+            staples += count_members(row.species[other].traits & STAPLES)
+        growth = lake_share(view) + staples - grazers_in(row)
+    return min(growth, rules.max_population - species.population)
+
+
+@kernel
+def chances_to_eat(view: View, rules: Rules, place: int) -> int:
+    """The plants in the lake for a herbivore, and the opposing prey for a carnivore."""
+    species = view.rows[view.seat].species[place]
+    if not has(species, Trait.CARNIVORE):
+        return view.lake
+    chances = 0
+    for seat in range(view.seats):
+        for other in range(view.rows[seat].count if seat != view.seat else 0):
+            chances += can_attack(species, view.rows[seat], other, rules, view.ignored.traits[place])
+    return chances
+
+
+@kernel
+def is_gored(view: View, rules: Rules, attack: int) -> bool:
+    prey = view.rows[prey_seat_of(attack)].species[prey_place_of(attack)]
+    is_ignored = view.ignored.traits[place_of(attack)] >> Trait.HORNS & 1
+    return has(prey, Trait.HORNS) and rules.horns_damage > 0 and not is_ignored
+
+
+@kernel
+def costs_its_own(view: View, rules: Rules, move: int) -> bool:
+    if kind_of(move) != Kind.ATTACK:
+        return False
+    return prey_seat_of(move) == view.seat or is_gored(view, rules, move)
+
+
+@kernel
+def rate_move(view: View, rules: Rules, criterion: int, move: int) -> int:
+    row = view.rows[view.seat]
+    if criterion == Criterion.NO_OWN_LOSSES:
+        return int(not costs_its_own(view, rules, move))
+    if criterion == Criterion.BESIDE_HELPER:
+        return helpers_at(row, side_of(move))
+    if kind_of(move) != Kind.ATTACK:
+        return plants_taken(rules, row, place_of(move)) if criterion == Criterion.MOST_FOOD else 0
+    prey = view.rows[prey_seat_of(move)].species[prey_place_of(move)]
+    if criterion == Criterion.MOST_FOOD:
+        return min(prey.size, room(row.species[place_of(move)], rules))
+    if criterion == Criterion.KILL:
+        return int(prey.population == 1 and prey_seat_of(move) != view.seat)
+    return int(prey_seat_of(move) == leader_of(view))
+
+
+@kernel
+def plants_taken(rules: Rules, row: Row, place: int) -> int:
+    """By one grazing, along the whole chain of Cooperation."""
+    taken, amount = 0, 1
+    while amount > 0 and place < row.count and not has(row.species[place], Trait.CARNIVORE):
+        species = row.species[place]
+        meal = min(amount + rules.foraging_plants * has(species, Trait.FORAGING), room(species, rules))
+        taken += meal
+        place += 1
+        amount = rules.cooperation_food * (meal > 0 and has(species, Trait.COOPERATION))
+    return taken
+
+
+@kernel
+def helpers_at(row: Row, side: int) -> int:
+    """How many traits of the species at that end would help a newcomer beside it."""
+    if side == Side.LEFT:
+        return int(has(row.species[0], Trait.WARNING_CALL))
+    last = row.species[max(row.count - 1, 0)]
+    return has(last, Trait.WARNING_CALL) + has(last, Trait.COOPERATION)
+
+
+@kernel
+def along_arrow(view: View, arrow: int, move: int) -> int:
+    """Its own species first. Then the prey, with the rows laid end to end from its own."""
+    rightwards = place_of(move) << 8
+    if kind_of(move) == Kind.SPECIATE:
+        rightwards = side_of(move)
+    elif kind_of(move) == Kind.ATTACK:
+        rightwards |= (prey_seat_of(move) - view.seat) % view.seats << 4 | prey_place_of(move)
+    return rightwards if arrow == Arrow.RIGHT else -rightwards if arrow == Arrow.LEFT else 0

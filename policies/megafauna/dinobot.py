@@ -1,0 +1,199 @@
+"""Dinobot's turn in Megafauna, as its sheet gives it."""
+
+from pathlib import Path
+from typing import Any
+
+from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
+from policies.dinobot.records import NO_ACTION, Note, note
+from policies.dinobot.repertoire import Repertoire
+from policies.dinobot.sieve import add_option, draw_option, only_option, sift
+from policies.megafauna.criteria import Arrow, Criterion, Switch
+from sim.jit import Array, Code, kernel, members
+from sim.megafauna.actions import is_lazarus
+from sim.megafauna.automa import speciation_hexes
+from sim.megafauna.contests import carnivore_places, herbivore_places, ousted_by
+from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
+from sim.megafauna.names import NONE, Level, Phase, Role
+from sim.megafauna.species import number_of, species_of
+from sim.megafauna.state import Species, World
+
+
+class Action(Code):
+    MEDEA = 0
+    POPULATE = 1
+    SPECIATE = 2
+    MUTATE_RED = 3  # and the other colours, in their order
+    MUTATE_YELLOW = 4
+    MUTATE_GREEN = 5
+    MUTATE_BLUE = 6
+    MUTATE_WHITE = 7
+
+
+class List(Code):
+    POPULATE = 0
+    SPECIATE = 1
+    DISPERSE_ORDER = 2
+    DISPERSE = 3
+    RESURRECT = 4
+    MEDEA = 5
+
+
+class Rule(Code):
+    LAZARUS = 0
+    REDRAW = 1
+    CARD_ENDS = 2
+    BAN = 3
+    FORGO = 4
+
+
+@kernel
+def choose(world: World, moves: Array[int], context: Any) -> int:
+    draw_for_turns_begun(world, context)
+    context.scratch.count = 0
+    kind = kind_of(moves[0])
+    if world.phase == Phase.EVENT:
+        return choose_by(world, moves, context, List.MEDEA)
+    if kind == Kind.DISPERSE:
+        return choose_by(world, moves, context, List.DISPERSE_ORDER)
+    if kind == Kind.RESURRECT:
+        note(context, Note.RULE, Rule.LAZARUS, 0)
+        return only_option(context, 0)
+    if world.placing == NONE:
+        return choose_action(world, moves, context)
+    if is_lazarus(world, world.seat):
+        return choose_by(world, moves, context, List.RESURRECT)
+    return choose_place(world, moves, context)
+
+
+@kernel
+def turns_begun(world: World) -> tuple[int, bool]:
+    has_begun = world.phase != Phase.EVENT
+    return world.turn - 1 + has_begun, world.phase == Phase.ACTIONS
+
+
+@kernel
+def draw_for_turns_begun(world: World, context: Any) -> None:
+    """It draws a card every turn, even one in which every move of its own was forced."""
+    memory = context.memory
+    begun, is_acting = turns_begun(world)
+    while memory.turn < begun:
+        memory.turn += 1
+        if memory.must_reshuffle:
+            reshuffle(memory)
+        # Only Lazarus goes through its actions unasked, and it cannot claim Medea.
+        is_this_turn = is_acting and memory.turn == begun
+        can_claim = is_this_turn and world.medea != world.seat and not world.has_acted
+        can_claim = can_claim and not is_lazarus(world, world.seat)
+        draw_card(context)
+        while is_special(memory):
+            memory.must_reshuffle = True
+            if can_claim:
+                break
+            context.scratch.count = 0
+            note(context, Note.RULE, Rule.REDRAW, 0)
+            draw_card(context)
+
+
+@kernel
+def choose_by(world: World, moves: Array[int], context: Any, which: int) -> int:
+    for index in range(len(moves)):
+        add_option(context.scratch, index)
+    sift(world, moves, context, which)
+    return draw_option(context)
+
+
+@kernel
+def action_of(world: World, move: int) -> int:
+    kind = kind_of(move)
+    if kind == Kind.AUTOMA_MUTATE:
+        return Action.MUTATE_RED + detail_of(move)
+    if kind == Kind.POPULATE:
+        return Action.POPULATE
+    if kind == Kind.SPECIATE:
+        return Action.SPECIATE
+    return Action.MEDEA if kind == Kind.CLAIM_MEDEA else NO_ACTION
+
+
+@kernel
+def choose_action(world: World, moves: Array[int], context: Any) -> int:
+    """The card's actions in order. One that is impossible is skipped, and costs nothing."""
+    action = take_action(context.memory)
+    while action != NO_ACTION:
+        for index in range(len(moves)):
+            if action_of(world, moves[index]) != action:
+                continue
+            if action != Action.SPECIATE or has_allowed_place(world, context, moves[index]):
+                add_option(context.scratch, index)
+        if context.scratch.count > 0:
+            note(context, Note.DOES, action, 0)
+            sift(world, moves, context, List.SPECIATE if action == Action.SPECIATE else List.POPULATE)
+            return draw_option(context)
+        note(context, Note.SKIPPED, action, 0)
+        action = take_action(context.memory)
+    note(context, Note.RULE, Rule.CARD_ENDS, 0)
+    return only_option(context, len(moves) - 1)  # pass comes last
+
+
+@kernel
+def choose_place(world: World, moves: Array[int], context: Any) -> int:
+    can_forgo = kind_of(moves[len(moves) - 1]) == Kind.FORGO
+    places, species = len(moves) - can_forgo, species_of(world, world.seat, world.placing)
+    for index in range(places):
+        if not is_banned(world, context, species, hex_of(moves[index]), role_of(moves[index])):
+            add_option(context.scratch, index)
+    if context.scratch.count == 0:
+        if not can_forgo:  # only a written position gets here
+            return choose_by(world, moves, context, List.DISPERSE)
+        note(context, Note.RULE, Rule.FORGO, 0)
+        return only_option(context, places)
+    if context.scratch.count < places:
+        note(context, Note.RULE, Rule.BAN, 0)
+    sift(world, moves, context, List.DISPERSE)
+    return draw_option(context)
+
+
+@kernel
+def is_banned(world: World, context: Any, newcomer: Species, hex_: int, role: int) -> bool:
+    """Whether the place would leave a species that it spares without living creeples."""
+    spares_all = context.params.switches[Switch.SPARE] != 0
+    herbivore, carnivore = ousted_by(world, newcomer, hex_, role)
+    return is_last_spared(world, newcomer, herbivore, spares_all) or is_last_spared(
+        world, newcomer, carnivore, spares_all
+    )
+
+
+@kernel
+def is_last_spared(world: World, newcomer: Species, ousted: int, spares_all: bool) -> bool:
+    if ousted in (NONE, number_of(newcomer)):
+        return False
+    victim = world.species[ousted]
+    return victim.living == 1 and (spares_all or victim.seat == newcomer.seat)
+
+
+@kernel
+def has_allowed_place(world: World, context: Any, speciation: int) -> bool:
+    rules, newcomer = context.rules, species_of(world, world.seat, shape_of(speciation))
+    hexes = speciation_hexes(world, rules, world.seat)
+    for hex_ in members(herbivore_places(world, rules, newcomer, hexes)):
+        if not is_banned(world, context, newcomer, hex_, Role.HERBIVORE):
+            return True
+    for hex_ in members(carnivore_places(world, rules, newcomer, hexes)):
+        if not is_banned(world, context, newcomer, hex_, Role.CARNIVORE):
+            return True
+    return False
+
+
+REPERTOIRE = Repertoire(
+    choose=choose,
+    turns_begun=turns_begun,
+    arrows=Arrow,
+    actions=Action,
+    lists=List,
+    criteria=Criterion,
+    switches=Switch,
+    rules=Rule,
+    required_seat={"automa": True},
+    tunable_seat={"level": Level.words()},
+    action_of=action_of,
+    folder=Path(__file__).parent,
+)

@@ -1,0 +1,144 @@
+"""What each Megafauna move gains, by greedy's estimate. Actions are rated per action spent."""
+
+from typing import Annotated
+
+from policies.greedy import Gains, estimate_gains
+from policies.megafauna.estimate import NEWBORN, SPECIES, future_of, promise_of, worth
+from policies.megafauna.losses import disks_after, losses_of, losses_of_seat, total_of
+from sim.jit import Array, Float, Int8, Record, copy, count_members, kernel, members, record
+from sim.megafauna.automa import cubes_to_emotion
+from sim.megafauna.cards import cost_for
+from sim.megafauna.climate import actions_reservoir, actions_with, organ_limit
+from sim.megafauna.contests import carnivore_places, first_colour, herbivore_places
+from sim.megafauna.dispersal import range_of
+from sim.megafauna.geography import neighbours
+from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
+from sim.megafauna.names import NONE, ORGAN_COLOURS, SHAPES, Phase
+from sim.megafauna.rules import Rules
+from sim.megafauna.species import add_basal, litter_of, species_of
+from sim.megafauna.state import Species, World
+
+ACTION = 0.3  # one more of them in each turn
+MEDEA = 0.3
+# A creeple is a little safer with organs for its contests, and more use with room beside it.
+CONTEST_ORGAN = 0.05
+FREE_NEIGHBOUR = 0.02
+
+
+@record
+class Outlook(Record):
+    future: Float
+    organ_limit: Int8
+    worth_now: Annotated[Array[Float], SHAPES]
+
+
+@estimate_gains.of(World)
+def estimate_megafauna(world: World, moves: Array[int], rules: Rules, gains: Gains) -> None:
+    if world.phase != Phase.ACTIONS or world.placing != NONE:
+        for index in range(len(moves)):
+            gains.of_move[index] = gain_on_the_map(world, rules, moves[index])
+        return
+    outlook = Outlook()
+    outlook.future = future_of(world, rules)
+    outlook.organ_limit = organ_limit(world, rules, world.seat)
+    for shape in members(world.players[world.seat].shapes):
+        outlook.worth_now[shape] = judge(world, rules, outlook, species_of(world, world.seat, shape))
+    for index in range(len(moves)):
+        gains.of_move[index] = gain_of_action(world, rules, outlook, moves[index])
+
+
+@kernel
+def judge(world: World, rules: Rules, outlook: Outlook, species: Species) -> float:
+    is_automa = world.players[world.seat].is_automa
+    return worth(species, rules, outlook.organ_limit, is_automa, outlook.future)
+
+
+@kernel
+def gain_on_the_map(world: World, rules: Rules, move: int) -> float:
+    """Its own losses count in full, and an opponent's as a share of the field."""
+    kind, seat = kind_of(move), world.seat
+    if kind in (Kind.FORGO, Kind.DISPERSE):
+        return 0.0
+    losses = losses_of(world, rules, move)
+    own = losses_of_seat(losses, seat)
+    creeples = (total_of(losses) - own) / (world.seats - 1) - own
+    if world.phase == Phase.EVENT:
+        actions = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
+        return creeples * rules.creeple_points + ACTION * actions - MEDEA * (kind == Kind.GUN)
+    species, hex_ = species_of(world, seat, shape_of(move)), hex_of(move)
+    free = neighbours(world, rules, 1 << hex_) & world.habitat[species.shape] & ~world.grazed
+    return (
+        (1 + creeples) * rules.creeple_points
+        + CONTEST_ORGAN * species.organs[first_colour(world, rules, hex_, role_of(move))]
+        + FREE_NEIGHBOUR * count_members(free)
+    )
+
+
+@kernel
+def gain_of_action(world: World, rules: Rules, outlook: Outlook, move: int) -> float:
+    kind, detail = kind_of(move), detail_of(move)
+    species = species_of(world, world.seat, shape_of(move))
+    if kind == Kind.POPULATE:
+        return NEWBORN * rules.creeple_points * placeable_litter(world, rules, species)
+    if kind == Kind.AUTOMA_MUTATE:
+        return gain_of_cubes(world, rules, outlook, detail)
+    if kind in (Kind.SPECIATE, Kind.RESURRECT):
+        return rules.creeple_points + SPECIES * outlook.future
+    if kind == Kind.CLAIM_MEDEA:
+        return MEDEA / world.actions_left
+    if kind == Kind.PASS:
+        return 0.0
+
+    changed, besides, cost = Species(), 0.0, 1
+    copy(changed, species)
+    if kind == Kind.MUTATE:
+        changed.organs[rules.cards[world.rows[detail]].colour] += 1
+        besides = promise_of(world, rules, species, world.rows[detail]) * outlook.future
+        cost = cost_for(world, rules, species, detail)
+    elif kind == Kind.NEOTENY:
+        add_basal(changed, detail, -1)
+    elif kind in (Kind.GROW, Kind.SHRINK):
+        changed.size += 1 if kind == Kind.GROW else -1
+    else:
+        besides = promote(world, rules, outlook, changed, move)
+        besides -= promise_of(world, rules, species, detail) * outlook.future
+    return (judge(world, rules, outlook, changed) + besides - outlook.worth_now[species.shape]) / cost
+
+
+@kernel
+def placeable_litter(world: World, rules: Rules, species: Species) -> int:
+    """Each newborn extends the range, so it counts on twice the places that it sees now."""
+    hexes = range_of(world, rules, species)
+    places = count_members(herbivore_places(world, rules, species, hexes))
+    places += count_members(carnivore_places(world, rules, species, hexes))
+    return max(min(litter_of(species, rules), 2 * places - species.newborns), 0)
+
+
+@kernel
+def promote(world: World, rules: Rules, outlook: Outlook, parent: Species, move: int) -> float:
+    """Change the parent as the promotion would, and return the worth of any daughter."""
+    card = rules.cards[detail_of(move)]
+    parent.organs[card.colour] -= 1
+    if kind_of(move) == Kind.PROMOTE:
+        for colour in range(ORGAN_COLOURS):
+            add_basal(parent, colour, card.cubes[colour])
+        if card.emotion != NONE:
+            parent.halves[card.emotion] += 1
+        return 0.0
+    daughter = Species()
+    daughter.size, daughter.living = parent.size, 1
+    parent.living -= 1
+    for colour in range(ORGAN_COLOURS):
+        add_basal(daughter, colour, parent.basal[colour] + card.cubes[colour])
+    return judge(world, rules, outlook, daughter)
+
+
+@kernel
+def gain_of_cubes(world: World, rules: Rules, outlook: Outlook, colour: int) -> float:
+    gain, changed = 0.0, Species()
+    for shape in members(world.players[world.seat].shapes):
+        copy(changed, species_of(world, world.seat, shape))
+        add_basal(changed, colour, 1)
+        cubes_to_emotion(changed, rules, colour)
+        gain += judge(world, rules, outlook, changed) - outlook.worth_now[shape]
+    return gain

@@ -1,0 +1,76 @@
+"""What a move would cost each player, worked out without playing it."""
+
+from sim.jit import count_members, kernel, members
+from sim.megafauna.afflictions import disease_toll
+from sim.megafauna.climate import biome_with, disks_in, lives_in
+from sim.megafauna.contests import ousted_by
+from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
+from sim.megafauna.names import NONE, Disk
+from sim.megafauna.rules import Rules
+from sim.megafauna.species import species_of
+from sim.megafauna.state import World
+
+ONE_FOR_EACH_SEAT = 0x01010101
+
+
+@kernel
+def losses_of(world: World, rules: Rules, move: int) -> int:
+    """The creeples that a placement or an event's choice takes off the map, one byte a seat.
+
+    For a disease it counts only the half that is certain to go.
+    """
+    kind = kind_of(move)
+    if kind in (Kind.PLACE, Kind.RESCUE):
+        newcomer = species_of(world, world.to_move, shape_of(move))
+        herbivore, carnivore = ousted_by(world, newcomer, hex_of(move), role_of(move))
+        return one_loss(world, herbivore) + one_loss(world, carnivore)
+    if kind == Kind.PLACE_DISK:
+        return losses_to_disk(world, rules, hex_of(move), disk_of(move))
+    if kind == Kind.RELEASE:
+        return losses_to_disk(world, rules, hex_of(move), Disk.NONE)
+    if kind == Kind.DISEASE:
+        return one_loss(world, detail_of(move)) * disease_toll(world.species[detail_of(move)])
+    losses = 0
+    if kind == Kind.GUN:
+        for hex_ in members(world.disks[disk_of(move)]):
+            losses += losses_to_disk(world, rules, hex_, Disk.NONE)
+    return losses
+
+
+@kernel
+def one_loss(world: World, number: int) -> int:
+    return 0 if number == NONE else 1 << 8 * world.species[number].seat
+
+
+@kernel
+def losses_to_disk(world: World, rules: Rules, hex_: int, disk: int) -> int:
+    herbivore, carnivore = world.herbivore[hex_], world.carnivore[hex_]
+    if herbivore == NONE:
+        return 0
+    biome = biome_with(rules, hex_, disk)
+    if not lives_in(rules, world.species[herbivore].shape, biome):
+        return one_loss(world, herbivore) + one_loss(world, carnivore)
+    if carnivore != NONE and not lives_in(rules, world.species[carnivore].shape, biome):
+        return one_loss(world, carnivore)
+    return 0
+
+
+@kernel
+def losses_of_seat(losses: int, seat: int) -> int:
+    return losses >> 8 * seat & 0xFF
+
+
+@kernel
+def total_of(losses: int) -> int:
+    return losses * ONE_FOR_EACH_SEAT >> 24 & 0xFF
+
+
+@kernel
+def disks_after(world: World, move: int, reservoir: int) -> int:
+    """How many disks a reservoir would hold after an event's choice."""
+    kind, disks = kind_of(move), disks_in(world, reservoir)
+    if kind == Kind.DISEASE or detail_of(move) != reservoir:
+        return disks
+    if kind == Kind.GUN:
+        return disks + count_members(world.disks[disk_of(move)])
+    return disks - 1 if kind == Kind.PLACE_DISK else disks + 1

@@ -1,0 +1,90 @@
+"""Compiles a user's function, with its helpers, bounds checks and a net for exceptions."""
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+
+from policies.plugins.source import is_users, names_used, plain_function
+from sim.jit.compiler import entry_signature
+from sim.jit.entry import CompiledEntry
+from sim.jit.lowering import numba_type
+from sim.match import NO_ANSWER
+
+# Lines of Numba's messages that say nothing about the user's code.
+BOILERPLATE = re.compile(r"^(Failed in|During:|Pass |File |<source|\^|$)")
+
+
+class NotCompilable(Exception):
+    """Its message says why."""
+
+
+def compile_plugin(
+    function: Any, prepare: Callable[..., Any], classes: Sequence[Any], stamp: str
+) -> CompiledEntry:
+    view_class, _, shell_class = classes
+    context_class = dict(shell_class._fields_)["context"]
+    arguments = (numba_type(view_class), numba.int32[::1], numba_type(context_class))
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", numba.NumbaWarning)
+            choose = _jitted(function, {}, stamp)
+            choose.compile(arguments)
+    except Exception as error:  # Numba raises many kinds, not all of them its own
+        raise NotCompilable(_reason(error)) from None
+    returned = choose.overloads[arguments].signature.return_type
+    if not isinstance(getattr(returned, "type", returned), numba.types.Integer):
+        raise NotCompilable(f"it returns {returned}, not a whole number")
+
+    def answer(view: Any, prompt: Any, shell: Any) -> int:
+        moves = prepare(view, prompt, shell)
+        try:
+            prompt.answer = choose(view, moves, shell.context)
+        except Exception:
+            prompt.answer = NO_ANSWER
+        return 1
+
+    return CompiledEntry(numba.cfunc(entry_signature(classes))(answer), len(classes))
+
+
+def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
+    """A compiled twin that sees compiled twins of the user's helpers. The original is untouched."""
+    if not isinstance(function, FunctionType):
+        raise TypeError("it is not a plain function")
+    if id(function) in done:
+        return done[id(function)]
+    names = names_used(function)
+
+    def twin_of(value: Any) -> Any:
+        if not is_users(plain_function(value)):
+            return value
+        if isinstance(value, ModuleType):
+            if id(value) not in done:
+                done[id(value)] = ModuleType(value.__name__)
+            module = done[id(value)]
+            for name in set(names) & set(vars(value)) - set(vars(module)):
+                setattr(module, name, None)  # ends a circular import
+                setattr(module, name, twin_of(vars(value)[name]))
+            return module
+        return _jitted(plain_function(value), done, stamp)
+
+    scope = {**function.__globals__, "__name__": __name__}
+    cells = tuple(CellType() for _ in function.__closure__ or ())
+    twin = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
+    twin.__qualname__ = f"{function.__name__}_{stamp}"
+    done[id(function)] = numba.njit(boundscheck=True)(twin)
+    scope.update({name: twin_of(scope[name]) for name in names if name in scope})
+    for cell, original in zip(cells, function.__closure__ or (), strict=True):
+        cell.cell_contents = twin_of(original.cell_contents)
+    return done[id(function)]
+
+
+def _reason(error: Exception) -> str:
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    lines = [line.strip() for line in text.splitlines() if not BOILERPLATE.match(line.strip())]
+    place = re.search(r'File "([^"]+)", line (\d+)', text)
+    reason = re.sub(r"_[0-9a-f]{8}\b", "", lines[0]) if lines else type(error).__name__
+    return reason + (f" ({place[1]}, line {place[2]})" if place else "")

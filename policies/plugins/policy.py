@@ -1,0 +1,179 @@
+"""A user's function as a policy."""
+
+import dataclasses
+import logging
+import operator
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FrameType, FunctionType
+from typing import Annotated, Any
+
+import cloudpickle
+
+from policies.plugins.source import at_line, described, is_users, names_used, reachable
+from policies.plugins.trial import continue_trial, sandbox_class, trial_class, trial_entry, try_move
+from policies.policy import Mind, Nothing, Policy
+from sim.errors import quoted
+from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
+from sim.jit.entry import Entry, jit_is_on
+from sim.jit.kernels import address_of
+from sim.match import Prompt
+from sim.moves import Moves, copy_moves
+from sim.rng import Stream
+from sim.rulebook import Rulebook
+
+MEMORY_CELLS = 64
+PARAMETER_TYPES = {bool: Bool, int: Int64, float: Float}
+
+log = logging.getLogger("dinolab")
+_COMPILED: dict[tuple[str, str], Entry | None] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plugin(Policy):
+    """A function of yours: FILE.py, FILE.py:function, or from Python the function itself."""
+
+    kind = "plugin"
+    is_light = False
+
+    function: Callable[..., int]
+    # Runs as Python and notes the line of each return, to explain a failure.
+    is_traced: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Workers may share no disk with us, so the user's own modules travel whole."""
+        for value in reachable(self.function):
+            module = sys.modules.get(getattr(value, "__module__", None) or getattr(value, "__name__", ""))
+            if module and is_users(module):
+                cloudpickle.register_pickle_by_value(module)
+        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return _unpickled, (cloudpickle.dumps(fields),)
+
+    @property
+    def holds_the_gil(self) -> bool:
+        return self._compiled(self._shell_class()) is None
+
+    def _shell_class(self) -> Any:
+        """What the plug-in is given, inside what it is not."""
+        values = self.settings["parameters"]
+        types = {name: PARAMETER_TYPES[type(value)] for name, value in values.items()}
+        params = compose("Parameters", types) if types else Nothing
+        context = compose(
+            "Context",
+            {
+                "stream": Stream,
+                "memory": Annotated[Array[Float], MEMORY_CELLS],
+                "params": params,
+                "rules": self.game.rules,
+                "trial": trial_class(self.game),
+                "trial_entry": Int64,
+                "sandbox": Int64,
+            },
+        )
+        fields = {"context": context, "params": params, "sandbox": sandbox_class(self.game)}
+        return compose("Shell", {**fields, "tries_moves": Bool, "moves": Moves})
+
+    def _compiled(self, shell: Any) -> Entry | None:
+        if self.is_traced or not jit_is_on():
+            return None
+        key = (self.settings["fingerprint"], shell.tag)
+        if key not in _COMPILED:
+            from policies.plugins.compiling import NotCompilable, compile_plugin
+
+            try:
+                classes = [self.game.view, Prompt, shell]
+                _COMPILED[key] = compile_plugin(self.function, prepare, classes, key[0])
+            except NotCompilable as why:
+                _COMPILED[key] = None
+                log.warning("%s runs interpreted, as Numba cannot compile it: %s", self.label, why)
+        return _COMPILED[key]
+
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        shell = self._shell_class()()
+        shell.params = type(shell.params)(**self.settings["parameters"])
+        sandbox = shell.sandbox
+        sandbox.rules = rulebook.record
+        copy(shell.context.params, shell.params)
+        copy(shell.context.rules, sandbox.rules)
+        shell.tries_moves = _tries_moves(self.function)
+        if shell.tries_moves:
+            shell.context.trial_entry = trial_entry(self.game).address
+            shell.context.sandbox = address_of(sandbox)
+        faults: list[str] = []
+        entry = self._compiled(type(shell)) if compiled else None
+        entry = entry or Entry(self._interpreted(faults), [self.game.view, Prompt, type(shell)])
+        return Mind(entry, shell, self.role, faults, keeps_alive=sandbox)
+
+    def _interpreted(self, faults: list[str]) -> Callable[..., int]:
+        code = getattr(self.function, "__code__", None)
+        returned_at = [code.co_firstlineno if code else 0]
+
+        def note_return(frame: FrameType, event: str, _: object) -> None:
+            if event == "return" and frame.f_code is code:
+                returned_at[0] = frame.f_lineno
+
+        def answer(view: Any, prompt: Prompt, shell: Any) -> int:
+            moves = prepare(view, prompt, shell)
+            if self.is_traced:
+                sys.setprofile(note_return)
+            try:
+                given = self.function(view, moves, shell.context)
+            except (Exception, SystemExit) as error:
+                faults.append(f"raised {described(error)}")
+                return 1
+            finally:
+                if self.is_traced:
+                    sys.setprofile(None)
+            if _is_index(given, prompt.moves.count):
+                prompt.answer = operator.index(given)
+            else:
+                where = f" {at_line(code.co_filename, returned_at[0])}" if code else ""
+                faults.append(
+                    f"answered {quoted(given)}, which is not an index into its "
+                    f"{prompt.moves.count} moves,{where}"
+                )
+            return 1
+
+        return answer
+
+
+def _unpickled(fields: bytes) -> Plugin:
+    return Plugin(**cloudpickle.loads(fields))
+
+
+def _tries_moves(function: Callable[..., int]) -> bool:
+    """Code that cannot be read through, such as an object's, is taken to try moves."""
+    for used in reachable(function):
+        if used is try_move or used is continue_trial:
+            return True
+        if isinstance(used, FunctionType):
+            if is_users(used) and {"try_move", "continue_trial"} & set(names_used(used)):
+                return True
+        elif used is function or type(used).__module__ == function.__module__ or (
+            isinstance(used, type) and used.__module__ == function.__module__
+        ):
+            return True
+    return False
+
+
+def _is_index(given: Any, count: int) -> bool:
+    return hasattr(given, "__index__") and not isinstance(given, bool) and 0 <= given < count
+
+
+@kernel
+def prepare(view: Any, prompt: Prompt, shell: Any) -> Array[int]:
+    """Undo whatever the plug-in wrote in its last game, and give it its own copy of the moves."""
+    context = shell.context
+    if prompt.is_new_game:
+        context.stream.position = prompt.key
+        for cell in range(MEMORY_CELLS):
+            context.memory[cell] = 0.0
+        copy(context.params, shell.params)
+        copy(context.rules, shell.sandbox.rules)
+    if shell.tries_moves:
+        copy(shell.sandbox.origin, view)
+        shell.sandbox.has_begun = False
+    copy_moves(shell.moves, prompt.moves)
+    moves: Array[int] = shell.moves.items[: shell.moves.count]
+    return moves

@@ -1,0 +1,152 @@
+"""Loads a user's file, and tells one version of a user's code from another."""
+
+import hashlib
+import linecache
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import joblib
+
+from sim.errors import InputError, suggestion
+from sim.files import read_text
+
+OUR_PACKAGES = ("sim", "policies", "experiments")
+LIBRARY_FOLDERS = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+PLAIN_VALUES = (bool, int, float, complex, str, bytes, type(None))
+
+
+def load_function(path: Path, name: str) -> tuple[FunctionType, str]:
+    """The function, and the file's text. The file and the modules beside it are read afresh."""
+    text = read_text(path)
+    module = ModuleType(f"dinolab_plugin_{hashlib.sha256(text.encode()).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, str(path.parent))
+    sys.dont_write_bytecode = True  # stale bytecode can survive an edit made within a second
+    try:
+        with redirect_stdout(sys.stderr):
+            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path} failed to load: {described(error)}") from None
+    finally:
+        sys.path.remove(str(path.parent))
+        sys.dont_write_bytecode = writes_bytecode
+        for added in set(sys.modules) - before:
+            if is_users(sys.modules[added]):
+                del sys.modules[added]
+    functions = [key for key, value in vars(module).items() if is_users(plain_function(value))]
+    if not callable(vars(module).get(name)):
+        raise InputError(f"{path} has no function '{name}'. {suggestion(name, functions)}")
+    return plain_function(vars(module)[name]), text
+
+
+def plain_function(value: Any) -> Any:
+    """The Python function behind a Numba-decorated one."""
+    return value.py_func if type(value).__module__.startswith("numba") and callable(value) else value
+
+
+def is_users(value: Any) -> bool:
+    """Whether a function or module is the user's own, and not ours or a library's."""
+    if isinstance(value, FunctionType):
+        package, file = value.__module__ or "", value.__code__.co_filename
+    elif isinstance(value, ModuleType) and vars(value).get("__file__"):
+        package, file = value.__name__, str(value.__file__)
+    else:
+        return False
+    return package.partition(".")[0] not in OUR_PACKAGES and not _is_library(file)
+
+
+def _is_library(file: str) -> bool:
+    path = Path(file)
+    return "site-packages" in path.parts or any(map(path.is_relative_to, LIBRARY_FOLDERS))
+
+
+def described(error: BaseException) -> str:
+    """An exception, with the last line of the user's that it passed through."""
+    if isinstance(error, SyntaxError):
+        return f"{error.msg} at {error.filename}, line {error.lineno}"
+    frames = [
+        traceback.StackSummary.extract([(frame, line)])[0]
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in OUR_PACKAGES
+        and not _is_library(frame.f_code.co_filename)
+    ]
+    where = f" {at_line(frames[-1].filename, frames[-1].lineno or 0)}" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def at_line(file: str, line: int) -> str:
+    linecache.checkcache(file)
+    code = linecache.getline(file, line).strip()
+    return f"at {file}, line {line}" + (f": {code}" if code else "")
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def names_used(function: FunctionType) -> list[str]:
+    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
+
+
+def reachable(function: Callable[..., Any]) -> list[Any]:
+    """The function, and every global or enclosed value that it and the user's helpers use."""
+    found: dict[int, Any] = {}
+    waiting: list[tuple[Any, list[str]]] = [(function, [])]
+    while waiting:
+        value, attributes = waiting.pop()
+        value = plain_function(value)
+        if id(value) in found:
+            continue
+        found[id(value)] = value
+        if isinstance(value, FunctionType) and (value is function or is_users(value)):
+            names = names_used(value)
+            used = [value.__globals__[name] for name in names if name in value.__globals__]
+            used += [cell.cell_contents for cell in value.__closure__ or ()]
+            used += value.__defaults__ or ()
+            waiting += [(item, names) for item in used]
+        elif is_users(value):
+            waiting += [(vars(value)[name], attributes) for name in attributes if name in vars(value)]
+    return list(found.values())
+
+
+def fingerprint(function: Callable[..., Any], text: str) -> str:
+    """Changes whenever the file's text, the code that it calls, or the data that it reads do."""
+    digest = hashlib.sha256(text.encode())
+    for value in reachable(function):
+        digest.update(_identity(value).encode())
+    return digest.hexdigest()[:20]
+
+
+def _identity(value: Any) -> str:
+    if isinstance(value, FunctionType) and is_users(value):
+        return repr(
+            [
+                (code.co_code, code.co_names, [_constant(item) for item in code.co_consts])
+                for code in _codes(value.__code__)
+            ]
+        )
+    if isinstance(value, ModuleType):
+        return Path(str(value.__file__)).read_bytes().hex() if is_users(value) else value.__name__
+    if isinstance(value, PLAIN_VALUES):
+        return repr(value)
+    try:
+        return str(joblib.hash(value))
+    except Exception:  # it cannot be pickled, so its class is all that can be told
+        return type(value).__qualname__
+
+
+def _constant(value: Any) -> str:
+    if isinstance(value, frozenset):
+        return repr(sorted(map(repr, value)))
+    return "" if isinstance(value, CodeType) else repr(value)

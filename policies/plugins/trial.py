@@ -1,0 +1,90 @@
+"""Lets a plug-in try moves on a game imagined from its view.
+
+The game's code is reached through one cached entry point, so a plug-in never recompiles it.
+"""
+
+from functools import cache
+from typing import Annotated, Any
+
+from sim.game import MAX_SEATS, Game, apply, imagine, look, next_decision, score
+from sim.jit import Array, Bool, Int8, Int32, Int64, Record, call_at, compose, kernel, record
+from sim.jit.entry import Entry, entry_point
+from sim.moves import Moves, copy_moves
+from sim.rng import Stream, next_key
+
+
+
+@record
+class Request(Record):
+    move: Int64
+    is_new_trial: Bool
+    key: Int64
+
+
+@cache
+def trial_class(game: Game) -> Any:
+    """What a plug-in gets back: the imagined game at its next decision, as its own seat sees it."""
+    return compose(
+        "Trial",
+        {
+            "is_legal": Bool,
+            "is_over": Bool,
+            "to_move": Int8,
+            "scores": Annotated[Array[Int32], MAX_SEATS],
+            "view": game.view,
+            "moves": Moves,
+        },
+    )
+
+
+@cache
+def sandbox_class(game: Game) -> Any:
+    """Out of the plug-in's reach, so that nothing it writes can mislead the game's code."""
+    fields = {"origin": game.view, "rules": game.rules, "state": game.state, "moves": Moves}
+    return compose("Sandbox", {**fields, "has_begun": Bool})
+
+
+def trial_entry(game: Game) -> Entry:
+    classes = [Request, trial_class(game), sandbox_class(game)]
+    title = f"the trying of moves in {game.title}"
+    return entry_point(run_trial, classes, title=title, packages=[game.package, "policies.plugins"])
+
+
+@kernel
+def try_move(move: int, context: Any) -> Any:
+    """Draw all that is hidden anew, play the move, and run on to the next decision."""
+    request = Request()
+    request.move, request.is_new_trial, request.key = move, True, next_key(context.stream)
+    call_at(context.trial_entry, request, context.trial, context.sandbox)
+    return context.trial
+
+
+@kernel
+def continue_trial(move: int, context: Any) -> Any:
+    """Play one of `trial.moves` in the same imagined game, for whichever seat is to move."""
+    request = Request()
+    request.move = move
+    call_at(context.trial_entry, request, context.trial, context.sandbox)
+    return context.trial
+
+
+def run_trial(request: Request, trial: Any, sandbox: Any) -> int:
+    state, rules, moves = sandbox.state, sandbox.rules, sandbox.moves
+    if request.is_new_trial or not sandbox.has_begun:
+        stream = Stream()
+        stream.position = request.key
+        imagine(sandbox.origin, rules, stream, state)
+        next_decision(state, rules, moves)
+        sandbox.has_begun = True
+    trial.is_legal = False
+    for index in range(moves.count):
+        trial.is_legal |= moves.items[index] == request.move
+    if trial.is_legal:
+        apply(state, rules, request.move)
+    trial.to_move = next_decision(state, rules, moves)
+    trial.is_over = moves.count == 0
+    copy_moves(trial.moves, moves)
+    for seat in range(state.seats):
+        trial.scores[seat] = score(state, rules, seat)
+    look(state, rules, sandbox.origin.seat, trial.view)
+    return 1

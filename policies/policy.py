@@ -1,0 +1,146 @@
+"""What every policy is, and how the built-in ones are wired to the match loop."""
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, ClassVar
+
+from sim.errors import InputError
+from sim.files import Document
+from sim.game import Game
+from sim.jit import Array, Int8, Record, clear, compose, fill, generic, record
+from sim.jit.entry import Entry, entry_point
+from sim.jit.kernels import address_of
+from sim.match import NO_ANSWER, Agent, Prompt
+from sim.rng import Stream
+from sim.rulebook import Rulebook
+
+
+@record
+class Nothing(Record):
+    """The parameters, memory or scratch space of a policy that needs none."""
+
+    unused: Int8
+
+
+@dataclass
+class Mind:
+    """A policy that is ready to play at one seat. It serves one game at a time."""
+
+    entry: Entry
+    context: Any
+    role: int
+    # Why its last answer failed, where Python code can tell.
+    faults: list[str] = field(default_factory=list)
+    keeps_alive: object = None  # what the context holds only by address
+
+    def agent(self) -> Agent:
+        return Agent(self.entry.address, address_of(self.context), self.role)
+
+    def ask(self, view: Any, moves: Sequence[int], key: int | None) -> int:
+        """Its answer to one decision. A key starts a new game."""
+        prompt = Prompt(is_new_game=key is not None, key=key or 0, answer=NO_ANSWER)
+        prompt.moves.count = fill(prompt.moves.items, moves)
+        self.entry(view, prompt, self.context)
+        return prompt.answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy(ABC):
+    kind: ClassVar[str]
+    # Cheap enough to run as Python for a single game, which spares compiling it.
+    is_light: ClassVar[bool] = True
+
+    label: str
+    game: Game
+    seat: Document  # the game's seat options
+    settings: Document
+
+    @abstractmethod
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind: ...
+
+    def document(self) -> Document:
+        """The policy in full, as a policy file holds it."""
+        return {"policy": self.kind, **self.seat, **self.settings}
+
+    @property
+    def role(self) -> int:
+        return self.game.role(self.game.seat_options(**self.seat))
+
+    @property
+    def holds_the_gil(self) -> bool:
+        return False
+
+    def counts(self, mind: Mind) -> dict[str, int]:
+        """What the mind has counted about its own play."""
+        return {}
+
+    def watch(self, mind: Mind) -> None:
+        """Make the mind keep its reasons."""
+
+    def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
+        """Why a watched mind gave its last answer."""
+        return {}
+
+    def recall(self, mind: Mind, view: Any, note: Document | None) -> None:
+        """Give a mind that joins a game midway what a position says that it remembers."""
+
+
+def _choose(view: Any, moves: Array[int], context: Any) -> int:
+    """An index into `moves`."""
+    raise NotImplementedError
+
+
+choose = generic(_choose, on=2)
+
+
+def answer(view: Any, prompt: Prompt, context: Any) -> int:
+    if prompt.is_new_game:
+        context.stream.position = prompt.key
+        clear(context.memory)
+    prompt.answer = choose(view, prompt.moves.items[: prompt.moves.count], context)
+    return 1
+
+
+def start_built_in(
+    policy: Policy,
+    rulebook: Rulebook,
+    compiled: bool,
+    body: Callable[..., int],
+    params: Record | None = None,
+    memory: type[Record] = Nothing,
+    scratch: type[Record] = Nothing,
+    packages: Sequence[str] = (),
+) -> Mind:
+    game, params = policy.game, params or Nothing()
+    # The stream and the memory come first, so that a seat's game can be put aside as one block.
+    fields = {
+        "stream": Stream,
+        "memory": memory,
+        "params": type(params),
+        "rules": game.rules,
+        "scratch": scratch,
+    }
+    context = compose(f"{policy.kind.title()}Context", fields)
+    choose.of(context)(body)
+    classes = [game.view, Prompt, context]
+    if compiled:
+        title = f"the policy {policy.kind} for {game.title}"
+        reached = [game.package, "policies", *packages]
+        entry = entry_point(answer, classes, title=title, packages=reached)
+    else:
+        entry = Entry(answer, classes)
+    return Mind(entry, context(params=params, rules=rulebook.record), policy.role)
+
+
+def game_module(game: Game, name: str) -> ModuleType:
+    """A game's own part of a policy."""
+    path = f"policies.{game.name}.{name}"
+    try:
+        return importlib.import_module(path)
+    except ModuleNotFoundError as error:
+        if error.name not in (path, path.rpartition(".")[0]):
+            raise
+        raise InputError(f"{game.name} has no {name}: it would be in {path}") from None

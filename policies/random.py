@@ -1,0 +1,22 @@
+"""The policy `random`."""
+
+from typing import Any
+
+from policies.policy import Mind, Policy, start_built_in
+from sim.jit import Array, kernel
+from sim.rng import below
+from sim.rulebook import Rulebook
+
+
+@kernel
+def choose_at_random(view: Any, moves: Array[int], context: Any) -> int:
+    return below(context.stream, len(moves))
+
+
+class Random(Policy):
+    """Every legal move is as likely as any other."""
+
+    kind = "random"
+
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        return start_built_in(self, rulebook, compiled, choose_at_random)

@@ -1,0 +1,171 @@
+"""Plays numbered games one after another, seating the policies by the schedule.
+
+A block is one deal played once for each rotation of the line-up. The order that is rotated is
+shuffled for each deal, so that who sits after whom evens out too.
+"""
+
+from functools import cache
+from typing import Annotated, Any
+
+from sim.game import MAX_SEATS, Game, complete_tally, score
+from sim.jit import (
+    Array,
+    Bool,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Record,
+    compose,
+    copy,
+    count_members,
+    kernel,
+    lowest_member,
+    record,
+)
+from sim.jit.entry import Entry, entry_point
+from sim.match import Agent, Progress, Prompt, play_on, standing, start_game, table_class
+from sim.rng import Stream, root_key, shuffle, sub_key
+
+BATCH_GAMES = 2048
+NO_SINGLE_LEADER = -1
+
+
+@record
+class Schedule(Record):
+    seats: Int8
+    rotations: Int8
+    chance_key: Int64
+    policy_key: Int64
+    seating_key: Int64
+
+
+@record
+class Outcome(Record):
+    """How one game went. A slot is a place in the line-up as the user gave it."""
+
+    slot: Annotated[Array[Int8], MAX_SEATS]
+    rank: Annotated[Array[Int8], MAX_SEATS]
+    score: Annotated[Array[Int32], MAX_SEATS]
+    decisions: Int32
+    length: Int16
+    lead_changes: Int16
+    halfway_leader: Int8
+
+
+@cache
+def batch_class(game: Game) -> Any:
+    tally = dict(game.state._fields_)["tally"]
+    return compose(
+        "Batch",
+        {
+            "schedule": Schedule,
+            "lineup": Annotated[Array[Agent], MAX_SEATS],
+            "first_game": Int64,
+            "games": Int32,
+            "finished": Int32,
+            "is_in_play": Bool,
+            "keeps_tallies": Bool,
+            "budget": Int64,  # decisions until the next pause
+            "outcomes": Annotated[Array[Outcome], BATCH_GAMES],
+            "tallies": Annotated[Array[tally], BATCH_GAMES],  # type: ignore[valid-type]
+        },
+    )
+
+
+def make_schedule(seed: int, seats: int, rotations: int) -> Schedule:
+    keys = (root_key(seed, purpose) for purpose in ("chance", "policy", "seating"))
+    return Schedule(seats, rotations, *keys)
+
+
+def batch_entry(game: Game) -> Entry:
+    classes = [batch_class(game), table_class(game), game.rules, Prompt]
+    return entry_point(play_batch, classes, title=game.title, packages=[game.package])
+
+
+@kernel
+def seat_lineup(schedule: Schedule, number: int, slots: Array[int]) -> None:
+    """Write which slot of the line-up takes each seat in this game."""
+    seats = schedule.seats
+    for seat in range(seats):
+        slots[seat] = seat
+    if schedule.rotations == 1:
+        return
+    stream = Stream()
+    stream.position = sub_key(schedule.seating_key, number // schedule.rotations)
+    shuffle(stream, slots, seats)
+    for seat in range(seats):
+        slots[seat] = (slots[seat] + number % schedule.rotations) % seats
+
+
+@kernel
+def start_numbered(table: Any, rules: Any, schedule: Schedule, number: int, deal: int) -> None:
+    chance_key, policy_key = sub_key(schedule.chance_key, deal), sub_key(schedule.policy_key, number)
+    start_game(table, rules, schedule.seats, chance_key, policy_key)
+
+
+def play_batch(batch: Any, table: Any, rules: Any, prompt: Prompt) -> int:
+    """Play until the games or the budget run out, or an agent fails. The next call goes on."""
+    schedule = batch.schedule
+    while batch.finished < batch.games:
+        outcome = batch.outcomes[batch.finished]
+        if not batch.is_in_play:
+            number = batch.first_game + batch.finished
+            seat_lineup(schedule, number, outcome.slot)
+            for seat in range(schedule.seats):
+                copy(table.agents[seat], batch.lineup[outcome.slot[seat]])
+            start_numbered(table, rules, schedule, number, number // schedule.rotations)
+            batch.is_in_play = True
+        batch.budget = play_on(table, rules, prompt, batch.budget)
+        if not table.progress.is_over:
+            break
+        record_outcome(table, rules, outcome)
+        if batch.keeps_tallies:
+            complete_tally(table.state, rules)
+            copy(batch.tallies[batch.finished], table.state.tally)
+        batch.is_in_play = False
+        batch.finished += 1
+    return 1  # a fault inside compiled code returns 0
+
+
+@kernel
+def record_outcome(table: Any, rules: Any, outcome: Outcome) -> None:
+    progress, standings = table.progress, Standings()
+    for seat in range(progress.seats):
+        outcome.score[seat] = score(table.state, rules, seat)
+        standings.of_seat[seat] = standing(table.state, rules, seat)
+    winners = 0
+    for seat in range(progress.seats):
+        rank = 1
+        for other in range(progress.seats):
+            rank += standings.of_seat[other] > standings.of_seat[seat]
+        outcome.rank[seat] = rank
+        if rank == 1:
+            winners |= 1 << seat
+    outcome.decisions = progress.decisions
+    outcome.length = progress.length
+    outcome.lead_changes = count_lead_changes(progress, winners)
+    outcome.halfway_leader = single_leader(progress.leaders[progress.length // 2])
+
+
+@record
+class Standings(Record):
+    of_seat: Annotated[Array[Int64], MAX_SEATS]
+
+
+@kernel
+def single_leader(leaders: int) -> int:
+    return lowest_member(leaders) if count_members(leaders) == 1 else NO_SINGLE_LEADER
+
+
+@kernel
+def count_lead_changes(progress: Progress, winners: int) -> int:
+    """How often a seat took the lead alone from another that had held it alone."""
+    changes, holder = 0, NO_SINGLE_LEADER
+    for rounds_over in range(1, progress.length + 1):
+        is_end = rounds_over == progress.length
+        leader = single_leader(winners if is_end else progress.leaders[rounds_over])
+        if leader not in (NO_SINGLE_LEADER, holder):
+            changes += holder != NO_SINGLE_LEADER
+            holder = leader
+    return changes

@@ -1,0 +1,1 @@
+"""Evolution, for two to six players."""

@@ -1,0 +1,86 @@
+"""Set-up, the deal, and drawing cards."""
+
+from sim.evolution.cards import NO_CARD, NO_TRAIT, add_to_hand, food_of, make_card, pop, push
+from sim.evolution.moves import Side
+from sim.evolution.rules import Rules
+from sim.evolution.species import add_species
+from sim.evolution.state import MAX_GIFTS, Phase, State
+from sim.game import set_up
+from sim.jit import Array, clear, copy, kernel
+from sim.rng import shuffle, sub_key
+
+DECK_STREAM, RESHUFFLE_STREAM = 0, 1
+
+
+@kernel
+def seat_after(state: State, seat: int) -> int:
+    return seat + 1 if seat + 1 < state.seats else 0
+
+
+@kernel
+def seat_in_turn(state: State, start: int, turn: int) -> int:
+    """The seat that comes `turn` places after `start`."""
+    seat = start + turn
+    return seat if seat < state.seats else seat - state.seats
+
+
+@set_up.of(State)
+def set_up_evolution(state: State, rules: Rules, seats: int, roles: Array[int], key: int) -> None:
+    clear(state)
+    state.seats = seats
+    state.round = 1
+    state.lake = rules.start_lake
+    for seat in range(seats):
+        state.players[seat].bag = rules.head_start[seat]
+        for gift in range(MAX_GIFTS):
+            state.players[seat].gifts[gift] = roles[seat] >> 8 * gift & 0xFF
+    copy(state.deck, rules.deck)
+    shuffle_deck(state, key)
+    set_cards_aside(state, rules)
+
+
+@kernel
+def shuffle_deck(state: State, key: int) -> None:
+    state.stream.position = sub_key(key, DECK_STREAM)
+    shuffle(state.stream, state.deck.cards, state.deck.count)
+    state.stream.position = sub_key(key, RESHUFFLE_STREAM)
+
+
+@kernel
+def set_cards_aside(state: State, rules: Rules) -> None:
+    if state.seats == 2:
+        for _ in range(min(rules.two_player_set_aside, state.deck.count)):
+            push(state.set_aside, pop(state.deck))
+
+
+@kernel
+def deal(state: State, rules: Rules) -> None:
+    for turn in range(state.seats):
+        player = state.players[seat_in_turn(state, state.first, turn)]
+        if player.row.count == 0:
+            add_species(player.row, rules, Side.RIGHT)
+        for drawn in range(rules.cards_dealt + rules.cards_per_species * player.row.count):
+            card = draw(state, rules)
+            if card == NO_CARD:
+                break
+            if drawn < MAX_GIFTS and player.gifts[drawn] != NO_TRAIT:
+                card = make_card(player.gifts[drawn], food_of(card))
+            add_to_hand(player.hand, card)
+    state.phase = Phase.FOOD
+    state.to_move = state.first
+
+
+@kernel
+def draw(state: State, rules: Rules) -> int:
+    """The top card, or `NO_CARD` if even the discards are gone. An empty deck ends the game."""
+    if state.deck.count == 0:
+        if rules.reshuffle_ends_next_round and state.phase != Phase.DEAL:
+            state.next_round_is_last = True
+        else:
+            state.last_round = True
+        copy(state.deck, state.discards)
+        state.discards.count = 0
+        shuffle(state.stream, state.deck.cards, state.deck.count)
+        if state.deck.count == 0:
+            return NO_CARD
+    return pop(state.deck)

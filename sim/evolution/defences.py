@@ -1,0 +1,53 @@
+"""Who may attack whom."""
+
+from sim.evolution.cards import Trait
+from sim.evolution.rules import Rules
+from sim.evolution.species import has, hunger
+from sim.evolution.state import Row, Species
+from sim.jit import kernel
+
+
+@kernel
+def strength(attacker: Species, rules: Rules) -> int:
+    if has(attacker, Trait.PACK_HUNTING):
+        return attacker.size + attacker.population * rules.pack_hunting_size
+    return attacker.size
+
+
+@kernel
+def can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> bool:
+    """Whether it is larger than the species at this place, and no defence stands."""
+    if strength(attacker, rules) <= row.species[place].size:
+        return False
+    return defences(attacker, row, place, rules) & ~ignored == 0
+
+
+@kernel
+def defences(attacker: Species, row: Row, place: int, rules: Rules) -> int:
+    """The set of traits that keep the species at this place safe from this attacker."""
+    prey = row.species[place]
+    holding = 1 << Trait.CLIMBING if not has(attacker, Trait.CLIMBING) else 0
+    if hunger(prey) == 0:
+        holding |= 1 << Trait.BURROWING
+    if attacker.population <= prey.population:
+        holding |= 1 << Trait.DEFENSIVE_HERDING
+    if strength(attacker, rules) <= prey.size + rules.hard_shell_size:
+        holding |= 1 << Trait.HARD_SHELL
+    if place + 1 < row.count and row.species[place + 1].size > prey.size:
+        holding |= 1 << Trait.SYMBIOSIS
+    holding &= prey.traits
+    if is_sheltered(row, place, attacker):
+        holding |= 1 << Trait.WARNING_CALL
+    return holding
+
+
+@kernel
+def is_sheltered(row: Row, place: int, attacker: Species) -> bool:
+    if has(attacker, Trait.AMBUSH):
+        return False
+    return calls_warning(row, place - 1) or calls_warning(row, place + 1)
+
+
+@kernel
+def calls_warning(row: Row, place: int) -> bool:
+    return 0 <= place < row.count and has(row.species[place], Trait.WARNING_CALL)

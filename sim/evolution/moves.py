@@ -1,0 +1,95 @@
+"""Evolution's moves, each packed into one integer, and their text."""
+
+from sim.evolution.cards import NO_TRAIT, Trait, food_of, trait_of
+from sim.jit import Code, kernel
+
+
+class Kind(Code):
+    FOOD = 0
+    POPULATE = 1
+    GROW = 2
+    SPECIATE = 3
+    TRAIT = 4
+    DONE = 5
+    GRAZE = 6
+    ATTACK = 7
+    INTELLIGENCE = 8
+    PASS = 9
+
+
+class Side(Code):
+    LEFT = 0
+    RIGHT = 1
+
+
+@kernel
+def make_move(kind: int, place: int, card: int, detail: int) -> int:
+    return kind | place << 4 | detail << 8 | card << 16
+
+
+@kernel
+def make_attack(place: int, prey_seat: int, prey_place: int) -> int:
+    return make_move(Kind.ATTACK, place, 0, prey_seat << 4 | prey_place)
+
+
+@kernel
+def kind_of(move: int) -> int:
+    return move & 0xF
+
+
+@kernel
+def place_of(move: int) -> int:
+    """Which of the mover's species acts, counted from the left."""
+    return move >> 4 & 0xF
+
+
+@kernel
+def card_of(move: int) -> int:
+    """The card that the move spends, or `NO_CARD`."""
+    return move >> 16
+
+
+@kernel
+def side_of(move: int) -> int:
+    """The end of the row at which `speciate` puts its species."""
+    return move >> 8 & 0xFF
+
+
+@kernel
+def other_trait_of(move: int) -> int:
+    """The trait that `trait` replaces or `intelligence` ignores, or `NO_TRAIT`."""
+    return move >> 8 & 0xFF
+
+
+@kernel
+def prey_seat_of(move: int) -> int:
+    return move >> 12 & 0xF
+
+
+@kernel
+def prey_place_of(move: int) -> int:
+    return move >> 8 & 0xF
+
+
+def card_text(card: int) -> str:
+    return f"{Trait(trait_of(card)).word}:{food_of(card)}"
+
+
+def move_text(rules: object, move: int) -> str:
+    kind, place = Kind(kind_of(move)), place_of(move)
+    match kind:
+        case Kind.DONE | Kind.PASS:
+            return kind.word
+        case Kind.GRAZE:
+            return f"graze {place}"
+        case Kind.ATTACK:
+            return f"attack {place} {prey_seat_of(move)}.{prey_place_of(move)}"
+        case Kind.FOOD:
+            return f"food {card_text(card_of(move))}"
+        case Kind.SPECIATE:
+            return f"speciate {Side(side_of(move)).word} {card_text(card_of(move))}"
+    text = f"{kind.word} {place} {card_text(card_of(move))}"
+    if other_trait_of(move) == NO_TRAIT:
+        return text
+    link = "replacing" if kind == Kind.TRAIT else "ignoring"
+    return f"{text} {link} {Trait(other_trait_of(move)).word}"

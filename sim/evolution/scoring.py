@@ -1,0 +1,53 @@
+"""The score, its tie-break, and the measures taken at the end."""
+
+from sim.evolution.rules import Rules
+from sim.evolution.species import population_of, trait_count_of
+from sim.evolution.state import Player, State
+from sim.game import complete_tally, score, tie_break
+from sim.jit import Code, kernel, members
+
+
+class Points(Code):
+    FOOD = 0
+    POPULATION = 1
+    TRAITS = 2
+
+
+@kernel
+def food_stored(player: Player) -> int:
+    """The bag, and fat, which counts as food."""
+    total = player.bag
+    for place in range(player.row.count):
+        total += player.row.species[place].fat
+    return total
+
+
+@score.of(State)
+def score_evolution(state: State, rules: Rules, seat: int) -> int:
+    player = state.players[seat]
+    return (
+        food_stored(player) * rules.food_points
+        + population_of(player.row) * rules.population_points
+        + trait_count_of(player.row) * rules.trait_points
+    )
+
+
+@tie_break.of(State)
+def traits_then_population(state: State, rules: Rules, seat: int) -> int:
+    if not rules.tie_break:
+        return 0
+    row = state.players[seat].row
+    return trait_count_of(row) << 12 | population_of(row)
+
+
+@complete_tally.of(State)
+def tally_the_end(state: State, rules: Rules) -> None:
+    tally = state.tally
+    for seat in range(state.seats):
+        row = state.players[seat].row
+        tally.points[Points.FOOD] += food_stored(state.players[seat]) * rules.food_points
+        tally.points[Points.POPULATION] += population_of(row) * rules.population_points
+        tally.points[Points.TRAITS] += trait_count_of(row) * rules.trait_points
+        for place in range(row.count):
+            for trait in members(row.species[place].traits):
+                tally.kept[trait - 1] += 1

@@ -1,0 +1,104 @@
+"""Everything that a game of Evolution remembers."""
+
+from typing import Annotated
+
+from sim.evolution.cards import TRAITS, Cards
+from sim.game import MAX_SEATS
+from sim.jit import Array, Bool, Code, Int8, Int16, Int32, Record, record
+from sim.rng import Stream
+
+MAX_TRAITS = 5
+MAX_ROW = 12
+MAX_GIFTS = 2
+TALLIED_ROUNDS = 12
+
+
+class Phase(Code):
+    DEAL = 0
+    FOOD = 1
+    PLAY = 2
+    FEED = 3
+    OVER = 4
+
+
+@record
+class Species(Record):
+    size: Int8
+    population: Int8
+    food: Int8
+    fat: Int8
+    traits: Int32  # one bit for each `Trait`
+    card_count: Int8
+    face_down: Int8  # how many of the last cards are not yet turned up
+    cards: Annotated[Array[Int16], MAX_TRAITS]
+
+
+@record
+class Row(Record):
+    count: Int8
+    species: Annotated[Array[Species], MAX_ROW]
+
+
+@record
+class Player(Record):
+    row: Row
+    bag: Int32
+    food_card: Int16
+    # Traits that the first cards of each of its deals turn into, when their worth is measured.
+    gifts: Annotated[Array[Int8], MAX_GIFTS]
+    hand: Cards
+
+
+@record
+class Shown(Record):
+    """What the others see of a player during the play phase."""
+
+    row: Row
+    hand_size: Int16
+
+
+@record
+class Ignored(Record):
+    """For each species of the seat to move, the traits that Intelligence ignores this turn."""
+
+    traits: Annotated[Array[Int32], MAX_ROW]
+
+
+@record
+class Tally(Record):
+    points: Annotated[Array[Int32], 3]
+    played: Annotated[Array[Int32], TRAITS]
+    kept: Annotated[Array[Int32], TRAITS]
+    events: Annotated[Array[Int32], 6]
+    lake: Annotated[Array[Int32], TALLIED_ROUNDS]
+
+
+class Event(Code):
+    SPECIES_FOUNDED = 0
+    ATTACKS = 1
+    USES_OF_INTELLIGENCE = 2
+    POPULATION_STARVED = 3
+    EXTINCTIONS_BY_HUNGER = 4
+    EXTINCTIONS_BY_ATTACK = 5
+
+
+@record
+class State(Record):
+    seats: Int8
+    phase: Int8
+    first: Int8
+    to_move: Int8
+    passes: Int8  # seats in a row that have passed or been skipped
+    last_round: Bool
+    next_round_is_last: Bool
+    round: Int16
+    shown_discards: Int16
+    lake: Int32
+    stream: Stream
+    ignored: Ignored
+    players: Annotated[Array[Player], MAX_SEATS]
+    shown: Annotated[Array[Shown], MAX_SEATS]
+    deck: Cards  # drawn from the end
+    discards: Cards
+    set_aside: Cards
+    tally: Tally

@@ -1,0 +1,149 @@
+"""What one seat may know, and a whole game imagined from that."""
+
+from typing import Annotated
+
+from sim.evolution.cards import (
+    FACE_DOWN,
+    NO_CARD,
+    Cards,
+    add_to_hand,
+    pop,
+    push,
+    remove,
+    trait_of,
+)
+from sim.evolution.play import show
+from sim.evolution.rules import Rules
+from sim.evolution.species import has
+from sim.evolution.state import Ignored, Phase, Row, Species, State
+from sim.game import MAX_SEATS, imagine, look
+from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, record
+from sim.rng import Stream, next_key, shuffle
+
+
+@record
+class View(Record):
+    seat: Int8
+    seats: Int8
+    phase: Int8
+    first: Int8
+    passes: Int8
+    last_round: Bool
+    next_round_is_last: Bool
+    round: Int16
+    deck_size: Int16
+    discards_size: Int16
+    food_card: Int16  # its own, or `NO_CARD`
+    lake: Int32
+    bag: Int32  # its own
+    hand_sizes: Annotated[Array[Int16], MAX_SEATS]
+    food_cards_laid: Annotated[Array[Int8], MAX_SEATS]
+    ignored: Ignored
+    rows: Annotated[Array[Row], MAX_SEATS]
+    hand: Cards
+
+
+@look.of(State)
+def look_at_evolution(state: State, rules: Rules, seat: int, view: View) -> None:
+    player, is_playing = state.players[seat], state.phase == Phase.PLAY
+    view.seat = seat
+    view.seats = state.seats
+    view.phase = state.phase
+    view.first = state.first
+    view.passes = state.passes
+    view.last_round = state.last_round
+    view.next_round_is_last = state.next_round_is_last
+    view.round = state.round
+    view.deck_size = state.deck.count
+    is_secret = is_playing and rules.simultaneous
+    view.discards_size = state.shown_discards if is_secret else state.discards.count
+    view.food_card = player.food_card
+    view.lake = state.lake
+    view.bag = player.bag
+    copy(view.ignored, state.ignored)
+    for other in range(state.seats):
+        view.food_cards_laid[other] = state.players[other].food_card != NO_CARD
+        if is_playing and other != seat:
+            copy(view.rows[other], state.shown[other].row)
+            view.hand_sizes[other] = state.shown[other].hand_size
+        else:
+            copy(view.rows[other], state.players[other].row)
+            view.hand_sizes[other] = state.players[other].hand.count
+    view.hand.count = player.hand.count
+    for index in range(player.hand.count):
+        view.hand.cards[index] = player.hand.cards[index]
+
+
+@imagine.of(View)
+def imagine_evolution(view: View, rules: Rules, stream: Stream, state: State) -> None:
+    """Deals the unseen cards at random. The other bags are taken to equal its own."""
+    clear(state)
+    state.seats = view.seats
+    state.to_move = view.seat
+    state.phase = view.phase
+    state.first = view.first
+    state.passes = view.passes
+    state.last_round = view.last_round
+    state.next_round_is_last = view.next_round_is_last
+    state.round = view.round
+    state.lake = view.lake
+    copy(state.ignored, view.ignored)
+    unseen = state.set_aside  # what is not dealt below stays here
+    gather_unseen(view, rules, unseen)
+    shuffle(stream, unseen.cards, unseen.count)
+    state.stream.position = next_key(stream)
+
+    for seat in range(view.seats):
+        row = state.players[seat].row
+        copy(row, view.rows[seat])
+        for place in range(row.count):
+            imagine_face_down(row.species[place], unseen)
+    for seat in range(view.seats):
+        player = state.players[seat]
+        player.bag = view.bag
+        if seat == view.seat:
+            player.food_card = view.food_card
+            copy(player.hand, view.hand)
+            continue
+        if view.food_cards_laid[seat] and unseen.count > 0:
+            player.food_card = pop(unseen)
+        for _ in range(min(view.hand_sizes[seat], unseen.count)):
+            add_to_hand(player.hand, pop(unseen))
+    for _ in range(min(view.deck_size, unseen.count)):
+        push(state.deck, pop(unseen))
+    for _ in range(min(view.discards_size, unseen.count)):
+        push(state.discards, pop(unseen))
+    for seat in range(view.seats):
+        show(state, seat)
+
+
+@kernel
+def gather_unseen(view: View, rules: Rules, unseen: Cards) -> None:
+    copy(unseen, rules.deck)
+    remove(unseen, view.food_card)
+    for index in range(view.hand.count):
+        remove(unseen, view.hand.cards[index])
+    for seat in range(view.seats):
+        for place in range(view.rows[seat].count):
+            species = view.rows[seat].species[place]
+            for index in range(species.card_count):
+                remove(unseen, species.cards[index])
+
+
+@kernel
+def imagine_face_down(species: Species, unseen: Cards) -> None:
+    """Give each face-down card a trait that the species lacks, or drop it if none is left."""
+    for index in range(species.card_count):
+        if species.cards[index] != FACE_DOWN:
+            continue
+        found = unseen.count - 1
+        while found >= 0 and has(species, trait_of(unseen.cards[found])):
+            found -= 1
+        if found < 0:
+            species.face_down -= species.card_count - index
+            species.card_count = index
+            return
+        species.cards[index] = unseen.cards[found]
+        species.traits |= 1 << trait_of(species.cards[index])
+        unseen.cards[found] = unseen.cards[unseen.count - 1]
+        unseen.count -= 1

@@ -1,0 +1,128 @@
+"""Reads the TOML and JSON files that people write, however their editor saved them."""
+
+import codecs
+import json
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError, normal, quoted
+
+MEGABYTE = 2**20
+LARGEST_FILE = MEGABYTE
+DEEPEST_NESTING = 32
+LONGEST_LINE = 100_000
+
+Document = dict[str, Any]
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    try:
+        with path.expanduser().open("rb") as file:
+            content = file.read(largest + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > largest:
+        raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
+    try:
+        text = _decode(content)
+    except UnicodeError:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+
+
+def _decode(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return content.decode("utf-32")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16")
+    if b"\0" in content[:2]:
+        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le")
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError:
+        return content.decode("cp1252")
+
+
+def read_document(path: Path) -> Document:
+    """A TOML or JSON file, with its keys in their normal spelling."""
+    text = read_text(path)
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+    return parse_json(text, str(path)) if is_json else parse_toml(text, str(path))
+
+
+def parse_json(text: str, source: str) -> Document:
+    try:
+        return tidy(json.loads(text, object_pairs_hook=_without_repeats), source)
+    except RecursionError:
+        raise _too_deep(source) from None
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{source} is not valid JSON: {error}") from None
+
+
+def parse_toml(text: str, source: str) -> Document:
+    # The parser's time grows with the square of a dotted key's length.
+    for line in text.splitlines():
+        key = line.partition("#")[0].partition("=")[0]
+        if len(line) > LONGEST_LINE or (key.count(".") > DEEPEST_NESTING and "," not in key):
+            raise _too_deep(source)
+    try:
+        return tidy(tomllib.loads(text), source)
+    except RecursionError:
+        raise _too_deep(source) from None
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{source} is not valid TOML: {error}") from None
+
+
+def parse_value(text: str) -> Any:
+    """A value typed on the command line: TOML if it reads as that, and otherwise a word."""
+    text = text.strip()
+    spelled = text.lower() if text.lower() in ("true", "false") else text
+    try:
+        document = parse_toml(f"value = {spelled}", "the value")
+    except InputError:
+        return text
+    return document["value"] if len(document) == 1 else text
+
+
+def tidy(document: Any, source: str) -> Document:
+    """A copy of a document with its keys in their normal spelling."""
+    if not isinstance(document, dict):
+        raise InputError(f"{source} must hold keys and their values, not {quoted(document)}")
+    tidied: Document = _tidied(document, source, 0)
+    return tidied
+
+
+def _tidied(value: Any, source: str, depth: int) -> Any:
+    if depth > DEEPEST_NESTING:
+        raise _too_deep(source)
+    if isinstance(value, dict):
+        items = [(normal(str(key)), _tidied(item, source, depth + 1)) for key, item in value.items()]
+        try:
+            return _without_repeats(items)
+        except ValueError as error:
+            raise InputError(f"{source}: {error}") from None
+    if isinstance(value, list | tuple):
+        return [_tidied(item, source, depth + 1) for item in value]
+    return value.item() if hasattr(value, "dtype") and value.shape == () else value
+
+
+def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> Document:
+    document: Document = {}
+    for key, value in pairs:
+        if key in document:
+            raise ValueError(f"the key {quoted(key)} is given twice")
+        document[key] = value
+    return document
+
+
+def _too_deep(source: str) -> InputError:
+    return InputError(
+        f"{source} is nested too deeply or has too long a line: the limits are "
+        f"{DEEPEST_NESTING} levels and {LONGEST_LINE:,} characters"
+    )

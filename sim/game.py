@@ -1,0 +1,148 @@
+"""What every game offers. Everything above `sim` knows a game through this alone."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError
+from sim.files import Document
+from sim.jit import Array, generic
+from sim.moves import Moves
+from sim.rng import Stream
+from sim.schema import Section
+
+MAX_SEATS = 6
+MAX_LENGTH = 256  # rounds or turns; the limits on each game's rules keep it shorter
+
+
+@generic
+def set_up(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> None:
+    """Start a game. `roles` has each seat's `Game.role`, and `key` decides all chance."""
+
+
+@generic
+def next_decision(state: Any, rules: Any, moves: Moves) -> int:
+    """Run on until someone must choose, and list the choices. None are left at the end.
+
+    Returns the seat to move. Calling it again changes nothing.
+    """
+    raise NotImplementedError
+
+
+@generic
+def apply(state: Any, rules: Any, move: int) -> None:
+    """Play one of the moves that `next_decision` listed."""
+
+
+@generic
+def score(state: Any, rules: Any, seat: int) -> int:
+    """A seat's score as it stands."""
+    raise NotImplementedError
+
+
+@generic
+def tie_break(state: Any, rules: Any, seat: int) -> int:
+    """Among equal scores, the highest of these wins."""
+    raise NotImplementedError
+
+
+@generic
+def duration(state: Any) -> int:
+    """The number of the current round or turn, from 1."""
+    raise NotImplementedError
+
+
+@generic
+def look(state: Any, rules: Any, seat: int, view: Any) -> None:
+    """Write into `view` what this seat may know."""
+
+
+@generic
+def imagine(view: Any, rules: Any, stream: Stream, state: Any) -> None:
+    """Write into `state` a game that looks like `view`, with all that is hidden drawn anew."""
+
+
+@generic
+def complete_tally(state: Any, rules: Any) -> None:
+    """Add to `state.tally` what can be counted only at the end."""
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A field of a game's tally, which holds one count for each label."""
+
+    name: str
+    title: str
+    labels: Sequence[str]
+    unit: str
+    # Entry i belongs to round i + 1, and counts only the games that reached it.
+    is_series: bool = False
+
+
+@dataclass(frozen=True)
+class Intervention:
+    """Something that one seat can be given or denied, to measure its worth."""
+
+    group: str
+    name: str
+    options: Mapping[str, Any]
+    # The interventions that this one combines, if it does.
+    parts: tuple[str, ...] = ()
+    # A control is measured like the others, but is never a finding.
+    is_control: bool = False
+    # The seat goes without the thing, so its worth is what the seat loses.
+    is_denial: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    name: str
+    title: str
+    # Raised whenever the same rules file and moves would give another game.
+    version: int
+    seats: range
+    seat_names: Sequence[str] = ()
+    length_unit: str
+    # Said in one line with every result.
+    notice: str = ""
+
+    state: Any
+    view: Any
+    rules: Any
+
+    rules_file: Path
+    rules_model: type[Section]
+    build_rules: Callable[[Any], Any]
+
+    # Options that any policy may carry because they belong to its seat, and their code.
+    seat_options: type[Section]
+    role: Callable[[Any], int]
+
+    move_text: Callable[[Any, int], str]
+    read_position: Callable[[Document, Any, int, str], Any]
+    write_position: Callable[[Any, Any], Document]
+    draw: Callable[[Any, Any], str]
+
+    measures: Sequence[Measure] = ()
+    interventions: Sequence[Intervention] = ()
+    # What each group of interventions does to the seat, in a sentence.
+    intervention_groups: Mapping[str, str] = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from sim.catalog import find_game
+
+        return find_game, (self.name,)
+
+    @property
+    def package(self) -> str:
+        return f"sim.{self.name}"
+
+    def check_seats(self, seats: int) -> None:
+        if seats not in self.seats:
+            raise InputError(
+                f"{self.name} is for {self.seats[0]} to {self.seats[-1]} players, not {seats}"
+            )
+
+    def seat_name(self, seat: int) -> str:
+        return f"seat {seat} ({self.seat_names[seat]})" if self.seat_names else f"seat {seat}"

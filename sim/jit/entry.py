@@ -1,0 +1,74 @@
+"""Entry points: the functions through which Python calls kernel code."""
+
+import ctypes
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sim.jit.kernels import ADDRESSED
+from sim.jit.records import Record
+
+
+def jit_is_on() -> bool:
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+
+
+def _prototype(arguments: int) -> Any:
+    return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * arguments)
+
+
+class Entry:
+    """A function from records to an integer, run as Python. Compiled code can call it too."""
+
+    def __init__(self, function: Callable[..., int], classes: Sequence[type[Record]]) -> None:
+        self._function = function
+
+        def from_addresses(*addresses: int) -> int:
+            pairs = zip(classes, addresses, strict=True)
+            return function(*(cls.from_address(address) for cls, address in pairs))
+
+        self._callback = _prototype(len(classes))(from_addresses)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        ADDRESSED[self.address] = self
+
+    def __call__(self, *records: Record) -> int:
+        return self._function(*records)
+
+
+class CompiledEntry(Entry):
+    """The same as machine code, which runs without the GIL."""
+
+    def __init__(self, compiled: Any, arguments: int) -> None:
+        self._compiled = compiled  # owns the machine code
+        self.address = compiled.address
+        self._function = _prototype(arguments)(self.address)
+        ADDRESSED[self.address] = self
+
+    def __call__(self, *records: Record) -> int:
+        return self._function(*map(ctypes.addressof, records))
+
+
+_ENTRIES: dict[tuple[Any, ...], Entry] = {}
+
+
+def entry_point(
+    function: Callable[..., int],
+    classes: Sequence[type[Record]],
+    *,
+    title: str,
+    packages: Sequence[str],
+) -> Entry:
+    """Compile `function` for these classes of records, or load it from the cache.
+
+    `packages` must name every package whose code the function can reach.
+    """
+    key = (function, *classes, jit_is_on())
+    if key not in _ENTRIES:
+        if jit_is_on():
+            from sim.jit.compiler import compile_cached
+
+            made = compile_cached(function, classes, title, ["sim", "sim.jit", *packages])
+            _ENTRIES.setdefault(key, CompiledEntry(made, len(classes)))
+        else:
+            _ENTRIES.setdefault(key, Entry(function, classes))
+    return _ENTRIES[key]

@@ -1,0 +1,106 @@
+"""What kernel code is written with. `lowering.py` holds the compiled twin of each primitive."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from enum import EnumType, IntEnum
+from typing import Any, Generic, ParamSpec, Self, TypeVar
+from weakref import WeakValueDictionary
+
+from sim.jit.records import Record
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+SomeRecord = TypeVar("SomeRecord", bound=Record)
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call this function. Called from Python, it stays plain Python."""
+    function.__dict__["is_kernel"] = True
+    return function
+
+
+class generic(Generic[Arguments, Result]):
+    """A kernel function with one body for each class of an argument, by default the first."""
+
+    def __init__(self, declaration: Callable[Arguments, Result], on: int = 0) -> None:
+        self.on = on
+        self.__name__ = declaration.__name__
+        self.__doc__ = declaration.__doc__
+        self.bodies: dict[type, Callable[..., Result]] = {}
+
+    def of(self, owner: type) -> Callable[[Function], Function]:
+        """Decorate the body that serves records of the class `owner`."""
+
+        def register(body: Function) -> Function:
+            self.bodies[owner] = body
+            return kernel(body)
+
+        return register
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return self.bodies[type(args[self.on])](*args, **kwargs)
+
+
+class CodeType(EnumType):
+    """Marks the enums whose members are plain integers in compiled code."""
+
+
+class Code(IntEnum, metaclass=CodeType):
+    """Named integers, which files spell in lower case."""
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def words(cls) -> list[str]:
+        return [member.word for member in cls]
+
+    @classmethod
+    def named(cls, word: str) -> Self:
+        return cls[word.upper()]
+
+
+def copy(target: SomeRecord, source: SomeRecord) -> None:
+    """Overwrite one record with another of its class."""
+    ctypes.memmove(ctypes.byref(target), ctypes.byref(source), ctypes.sizeof(target))
+
+
+def clear(target: Record) -> None:
+    """Set every field of a record to zero."""
+    ctypes.memset(ctypes.byref(target), 0, ctypes.sizeof(target))
+
+
+def count_members(mask: int) -> int:
+    """How many bits are set."""
+    return mask.bit_count()
+
+
+def lowest_member(mask: int) -> int:
+    """The number of the lowest set bit, in a mask that is not empty."""
+    return (mask & -mask).bit_length() - 1
+
+
+def members(mask: int) -> Iterator[int]:
+    """The numbers of the set bits, from the lowest."""
+    while mask:
+        yield lowest_member(mask)
+        mask &= mask - 1
+
+
+# What an address stands for while the JIT is off.
+ADDRESSED: WeakValueDictionary[int, Any] = WeakValueDictionary()
+
+
+def address_of(target: Record) -> int:
+    """The address under which `call_at` finds a record, for as long as the record lives."""
+    address = ctypes.addressof(target)
+    ADDRESSED[address] = target
+    return address
+
+
+def call_at(entry: int, first: Record, second: Record, third: int) -> int:
+    """Call the entry point at an address with two records, and a third given by its address."""
+    result: int = ADDRESSED[entry](first, second, ADDRESSED[third])
+    return result

@@ -1,0 +1,245 @@
+"""Teaches Numba about records, kernel functions and the primitives in `kernels.py`."""
+
+import ctypes
+import operator
+from functools import cache
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing import signature
+from numba.core.typing.typeof import typeof_impl
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from sim.jit import kernels
+from sim.jit.records import RECORDS, Record
+
+# Kernels never allocate and never raise, which spares reference counts and division checks.
+KERNEL_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+WORD = ir.IntType(64)
+
+
+class RecordType(types.Record):  # type: ignore[misc]
+    """A record known by its tag. Numba's own names differ from process to process."""
+
+    def __init__(self, cls: Any) -> None:
+        self.tag = cls.tag
+        fields = [
+            (name, {"type": numba_type(ctype), "offset": getattr(cls, name).offset})
+            for name, ctype in cls._fields_
+        ]
+        super().__init__(fields, ctypes.sizeof(cls), aligned=True)
+        self.name = cls.tag
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return self.tag, ()
+
+    def can_convert_to(self, context: Any, other: Any) -> None:
+        return None
+
+
+class FieldArray(types.NestedArray):  # type: ignore[misc]
+    """An array inside a record."""
+
+
+register_model(RecordType)(models.RecordModel)
+register_model(FieldArray)(models.NestedArrayModel)
+
+
+@cache
+def numba_type(ctype: Any) -> Any:
+    if issubclass(ctype, Record):
+        return RecordType(ctype)
+    if issubclass(ctype, ctypes.Array):
+        return FieldArray(numba_type(ctype._type_), (ctype._length_,))
+    return numba.from_dtype(np.dtype(ctype))
+
+
+def _item_pointer(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    """Skips Numba's support for negative indices, except where bounds are checked."""
+    array_type, index_type = sig.args[:2]
+    array = context.make_array(array_type)(context, builder, args[0])
+    index = context.cast(builder, args[1], index_type, types.intp)
+    if context.enable_boundscheck:
+        length = WORD(array_type.shape[0])
+        if context.enable_nrt:  # a user's code, which may count from the end
+            is_negative = builder.icmp_signed("<", index, WORD(0))
+            index = builder.select(is_negative, builder.add(index, length), index)
+        cgutils.do_boundscheck(context, builder, index, length)
+    return builder.gep(array.data, [index], inbounds=True)
+
+
+def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return context.unpack_value(builder, sig.args[0].dtype, _item_pointer(context, builder, sig, args))
+
+
+def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    item_type = sig.args[0].dtype
+    item = context.cast(builder, args[2], sig.args[2], item_type)
+    context.pack_value(builder, item_type, item, _item_pointer(context, builder, sig, args))
+
+
+lower_builtin(operator.getitem, FieldArray, types.Integer)(_get_item)
+lower_builtin(operator.setitem, FieldArray, types.Integer, types.Any)(_set_item)
+
+
+def _widened(argument: Any) -> Any:
+    """Small integers pass as int64, so that each function compiles once."""
+    argument = types.unliteral(argument)
+    return types.int64 if isinstance(argument, types.Integer) and argument.signed else argument
+
+
+@cache
+def _dispatcher(function: Any) -> Any:
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(**options, **KERNEL_OPTIONS)(function)
+
+
+class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
+    """A kernel or generic function, compiled when a caller first needs it."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+        super().__init__(f"{function.__name__}@{id(function):x}")
+
+    def _body(self, args: Any) -> Any:
+        if isinstance(self.function, kernels.generic):
+            return _dispatcher(self.function.bodies[RECORDS[args[self.function.on].tag]])
+        return _dispatcher(self.function)
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        if kws:
+            raise numba.TypingError(f"{self.function.__name__} takes its arguments by position")
+        args = tuple(map(_widened, args))
+        body = self._body(args)
+        body.compile(args)
+        return body.overloads[args].signature
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [], True
+
+    def get_impl_key(self, sig: Any) -> Any:
+        return self._body(sig.args).get_overload(sig.args)
+
+
+class LocalType(types.Callable, types.Dummy):  # type: ignore[misc]
+    """A record class, which makes a zeroed record on the caller's stack."""
+
+    def __init__(self, made: Any) -> None:
+        self.made = made
+        super().__init__(f"class {made}")
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return None if args or kws else signature(self.made)
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [signature(self.made)], False
+
+    def get_impl_key(self, sig: Any) -> Any:
+        return LocalType
+
+
+def _make_local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    pointer = cgutils.alloca_once(builder, context.get_data_type(sig.return_type))
+    pointer.align = 8
+    cgutils.memset(builder, pointer, WORD(sig.return_type.size), 0)
+    return pointer
+
+
+register_model(KernelType)(models.OpaqueModel)
+register_model(LocalType)(models.OpaqueModel)
+lower_builtin(LocalType)(_make_local)
+
+
+def _type_function(function: Any, context: Any) -> Any:
+    if getattr(function, "is_kernel", False):
+        return KernelType(function)
+    return typeof_impl.dispatch(object)(function, context)
+
+
+def _type_record_class(cls: Any, context: Any) -> Any:
+    return LocalType(numba_type(cls)) if issubclass(cls, Record) else None
+
+
+@cache
+def _constants_of(code: Any) -> Any:
+    constants = ModuleType(code.__name__)
+    vars(constants).update({member.name: member.value for member in code})
+    return types.Module(constants)
+
+
+typeof_impl.register(FunctionType, _type_function)
+typeof_impl.register(kernels.generic, lambda function, _: KernelType(function))
+typeof_impl.register(type(Record), _type_record_class)
+typeof_impl.register(kernels.CodeType, lambda code, _: _constants_of(code))
+
+
+class Members(types.SimpleIteratorType):  # type: ignore[misc]
+    """The iterator behind `members`: a pointer to the bits that are left."""
+
+    def __init__(self) -> None:
+        super().__init__("members", types.int64)
+
+
+register_model(Members)(
+    lambda manager, kind: models.EphemeralPointerModel(manager, types.EphemeralPointer(types.int64))
+)
+
+
+def _copy(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    cgutils.raw_memmove(builder, args[0], args[1], WORD(sig.args[0].size), 1)
+
+
+def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    cgutils.memset(builder, args[0], WORD(sig.args[0].size), 0)
+
+
+def _count_members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])
+
+
+def _lowest_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.cttz(args[0], cgutils.false_bit)
+
+
+def _members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return cgutils.alloca_once_value(builder, args[0])
+
+
+def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    mask = builder.load(args[0])
+    result.set_valid(builder.icmp_unsigned("!=", mask, WORD(0)))
+    result.yield_(builder.cttz(mask, cgutils.false_bit))
+    builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), args[0])
+
+
+def _call_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    pointers = [builder.bitcast(pointer, cgutils.voidptr_t) for pointer in args[1:3]]
+    pointers.append(builder.inttoptr(args[3], cgutils.voidptr_t))
+    entry_type = ir.FunctionType(WORD, [cgutils.voidptr_t] * 3)
+    return builder.call(builder.inttoptr(args[0], entry_type.as_pointer()), pointers)
+
+
+def _primitive(function: Any, lowering: Any, typer: Any) -> None:
+    type_callable(function)(lambda context: typer)
+    lower_builtin(function, types.VarArg(types.Any))(lowering)
+
+
+_INT = types.int64
+_primitive(kernels.copy, _copy, lambda target, source: types.none if target == source else None)
+_primitive(kernels.clear, _clear, lambda target: types.none)
+_primitive(kernels.count_members, _count_members, lambda mask: signature(_INT, _INT))
+_primitive(kernels.lowest_member, _lowest_member, lambda mask: signature(_INT, _INT))
+_primitive(kernels.members, _members, lambda mask: signature(Members(), _INT))
+_primitive(
+    kernels.call_at,
+    _call_at,
+    lambda entry, first, second, third: signature(_INT, _INT, first, second, _INT),
+)
+lower_builtin("iternext", Members)(iternext_impl(RefType.UNTRACKED)(_next_member))

@@ -1,0 +1,179 @@
+"""The one loop that plays a game, whichever game it is and whoever sits at it."""
+
+from functools import cache
+from typing import Annotated, Any
+
+from sim.game import (
+    MAX_LENGTH,
+    MAX_SEATS,
+    Game,
+    apply,
+    duration,
+    look,
+    next_decision,
+    score,
+    set_up,
+    tie_break,
+)
+from sim.jit import (
+    Array,
+    Bool,
+    Int8,
+    Int32,
+    Int64,
+    Record,
+    call_at,
+    clear,
+    compose,
+    kernel,
+    record,
+)
+from sim.moves import Moves
+from sim.rng import sub_key
+
+NO_AGENT = 0  # the entry of a seat that is played from outside the loop
+NO_ANSWER = -1
+
+
+@record
+class Agent(Record):
+    """A policy at a seat: the addresses of its entry point and of its context."""
+
+    entry: Int64
+    context: Int64
+    role: Int64
+
+
+@record
+class Prompt(Record):
+    """The question put to an agent, and its answer."""
+
+    is_new_game: Bool
+    key: Int64  # seeds the agent's stream, at its first decision of a game
+    answer: Int64
+    moves: Moves
+
+
+@record
+class Roles(Record):
+    of_seat: Annotated[Array[Int32], MAX_SEATS]
+
+
+@record
+class Progress(Record):
+    """How far a game has come."""
+
+    seats: Int8
+    to_move: Int8
+    is_over: Bool
+    has_failed: Bool  # the agent to move gave no legal answer
+    decisions: Int32
+    policy_key: Int64
+    asked: Int8  # the set of seats that have been asked in this game
+    length: Int32
+    # Entry i is the set of seats that led once i rounds were over.
+    leaders: Annotated[Array[Int8], MAX_LENGTH]
+
+
+@cache
+def table_class(game: Game) -> Any:
+    """One game in play. Each seat has its own view, so no seat's view ever reaches another."""
+    return compose(
+        "Table",
+        {
+            "progress": Progress,
+            "agents": Annotated[Array[Agent], MAX_SEATS],
+            "state": game.state,
+            "views": Annotated[Array[game.view], MAX_SEATS],  # type: ignore[name-defined]
+        },
+    )
+
+
+@kernel
+def start_game(table: Any, rules: Any, seats: int, chance_key: int, policy_key: int) -> None:
+    """Set up a game for the agents that are already seated."""
+    clear(table.progress)
+    table.progress.seats = seats
+    table.progress.policy_key = policy_key
+    roles = Roles()
+    for seat in range(seats):
+        roles.of_seat[seat] = table.agents[seat].role
+        clear(table.views[seat])
+    set_up(table.state, rules, seats, roles.of_seat, chance_key)
+
+
+@kernel
+def play_on(table: Any, rules: Any, prompt: Prompt, budget: int) -> int:
+    """Play up to `budget` decisions, and return what is left of it.
+
+    Stops early at the game's end, at an agent that fails, and at a seat without an agent.
+    """
+    progress, moves = table.progress, prompt.moves
+    while budget > 0:
+        seat = next_decision(table.state, rules, moves)
+        progress.to_move = seat
+        if duration(table.state) != progress.length:
+            note_leaders(table, rules)
+        count = moves.count
+        if count == 0:
+            progress.is_over = True
+            break
+        choice = 0
+        if count > 1:
+            if table.agents[seat].entry == NO_AGENT:
+                break
+            choice = ask(table, rules, seat, prompt)
+            if not 0 <= choice < count:
+                progress.has_failed = True
+                break
+        apply(table.state, rules, moves.items[choice])
+        progress.decisions += 1
+        budget -= 1
+    return budget
+
+
+@kernel
+def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
+    progress, agent = table.progress, table.agents[seat]
+    look(table.state, rules, seat, table.views[seat])
+    prompt.is_new_game = progress.asked >> seat & 1 == 0
+    if prompt.is_new_game:
+        prompt.key = sub_key(progress.policy_key, seat)
+        progress.asked |= 1 << seat
+    prompt.answer = NO_ANSWER
+    call_at(agent.entry, table.views[seat], prompt, agent.context)
+    return prompt.answer
+
+
+@kernel
+def note_leaders(table: Any, rules: Any) -> None:
+    progress = table.progress
+    best, leaders = 0, 0
+    for seat in range(progress.seats):
+        points = score(table.state, rules, seat)
+        if seat == 0 or points > best:
+            best, leaders = points, 0
+        if points == best:
+            leaders |= 1 << seat
+    while progress.length < duration(table.state):
+        progress.leaders[progress.length] = leaders
+        progress.length += 1
+
+
+@kernel
+def standing(state: Any, rules: Any, seat: int) -> int:
+    """A number that orders seats as the rules do: by score, then by tie-break."""
+    return (score(state, rules, seat) << 24) + tie_break(state, rules, seat)
+
+
+@kernel
+def winners(state: Any, rules: Any, seats: int) -> int:
+    """The set of seats that would share the win now."""
+    best, found = 0, 0
+    for seat in range(seats):
+        level = standing(state, rules, seat)
+        if seat == 0 or level > best:
+            best, found = level, 0
+        if level == best:
+            found |= 1 << seat
+    return found

@@ -1,0 +1,1 @@
+"""A reconstruction of Bios: Megafauna, for two to four players."""

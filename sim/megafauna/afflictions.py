@@ -1,0 +1,88 @@
+"""Mutagens, radiation and disease."""
+
+from sim.jit import count_members, kernel, members
+from sim.megafauna.cards import ANY_COLOUR, discard_derived, newest_derived
+from sim.megafauna.climate import organ_limit
+from sim.megafauna.creeples import count, die_out, remove_creeple, settle_after_losing_organs
+from sim.megafauna.moves import Kind, make_move
+from sim.megafauna.names import NONE, SHAPES, Role
+from sim.megafauna.rules import Rules
+from sim.megafauna.species import add_basal, basal_count, organ_count, species_of
+from sim.megafauna.state import Mechanism, Species, State, World
+from sim.moves import Moves, offer
+from sim.rng import below, random_member
+
+
+@kernel
+def mutagen(state: State, rules: Rules) -> None:
+    world = state.world
+    for seat in range(world.seats):
+        limit = organ_limit(world, rules, seat)
+        for shape in members(world.players[seat].shapes):
+            species = species_of(world, seat, shape)
+            if world.players[seat].is_automa:
+                while organ_count(species) > limit:
+                    lose_random_cube(state, species)
+                    count(state, Mechanism.ORGAN_LOST_TO_MUTAGEN)
+            elif basal_count(species) > limit:
+                die_out(state, rules, species)
+                count(state, Mechanism.SPECIES_KILLED_BY_MUTAGEN)
+            else:
+                while organ_count(species) > limit:
+                    discard_derived(world, rules, newest_derived(world, rules, species, ANY_COLOUR))
+                    count(state, Mechanism.ORGAN_LOST_TO_MUTAGEN)
+            settle_after_losing_organs(state, species)
+
+
+@kernel
+def lose_random_cube(state: State, species: Species) -> None:
+    cube, colour = below(state.accident_stream, basal_count(species)), 0
+    while cube >= species.basal[colour]:
+        cube -= species.basal[colour]
+        colour += 1
+    add_basal(species, colour, -1)
+
+
+@kernel
+def radiation(state: State, rules: Rules, colour: int) -> None:
+    world = state.world
+    for seat in range(world.seats):
+        for shape in members(world.players[seat].shapes):
+            species = species_of(world, seat, shape)
+            if world.players[seat].is_automa:
+                if species.basal[colour] == 0:
+                    continue
+                add_basal(species, colour, -1)
+            else:
+                newest = newest_derived(world, rules, species, colour)
+                if newest == NONE:
+                    continue
+                discard_derived(world, rules, newest)
+            count(state, Mechanism.ORGAN_LOST_TO_RADIATION)
+            settle_after_losing_organs(state, species)
+
+
+@kernel
+def disease_toll(species: Species) -> int:
+    return species.living // 2
+
+
+@kernel
+def list_disease_victims(world: World, moves: Moves) -> None:
+    most = 0
+    for number in range(world.seats * SHAPES):
+        most = max(most, world.species[number].living)
+    for number in range(world.seats * SHAPES):
+        if world.species[number].living == most and disease_toll(world.species[number]) > 0:
+            offer(moves, make_move(Kind.DISEASE, 0, number))
+
+
+@kernel
+def disease(state: State, species: Species) -> None:
+    stream = state.accident_stream
+    for _ in range(disease_toll(species)):
+        if below(stream, species.living) < count_members(species.herbivores):
+            remove_creeple(state, random_member(stream, species.herbivores), Role.HERBIVORE)
+        else:
+            remove_creeple(state, random_member(stream, species.carnivores), Role.CARNIVORE)
+    count(state, Mechanism.DISEASE)

@@ -1,0 +1,102 @@
+"""The burial phase, and the end of the turn."""
+
+from sim.jit import kernel, members
+from sim.megafauna.climate import disks_in
+from sim.megafauna.contests import carnivore_places
+from sim.megafauna.creeples import count, die_out, offer_at, take_place
+from sim.megafauna.geography import neighbours
+from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, make_move, role_of
+from sim.megafauna.names import NONE, Colour, Ending, Phase, Reservoir, Role
+from sim.megafauna.rules import Rules
+from sim.megafauna.scoring import award_fossils, speaks, tally_turn
+from sim.megafauna.seating import pass_to_next_seat
+from sim.megafauna.species import species_of
+from sim.megafauna.state import Mechanism, Species, State, World
+from sim.moves import Moves, offer
+
+
+@kernel
+def advance_burial(state: State, rules: Rules, moves: Moves) -> None:
+    world = state.world
+    if world.placing == NONE:
+        world.placing = oldest_awaiting_burial(world)
+        if world.placing == NONE:
+            if pass_to_next_seat(world):
+                end_turn(state, rules)
+            return
+        world.rescues_left = species_of(world, world.to_move, world.placing).organs[Colour.WHITE]
+    species = species_of(world, world.to_move, world.placing)
+    if world.rescues_left > 0:
+        list_rescues(world, rules, species, moves)
+    if moves.count == 0:
+        bury(state, rules, species)
+
+
+@kernel
+def oldest_awaiting_burial(world: World) -> int:
+    oldest, born = NONE, 0
+    for shape in members(world.players[world.to_move].shapes):
+        species = species_of(world, world.to_move, shape)
+        is_waiting = species.endangered > 0 or species.living == 0
+        if is_waiting and (oldest == NONE or species.born < born):
+            oldest, born = shape, species.born
+    return oldest
+
+
+@kernel
+def list_rescues(world: World, rules: Rules, species: Species, moves: Moves) -> None:
+    """Into an empty place next to the hex where the creeple fell."""
+    fell_at = 0
+    for index in range(species.endangered):
+        fell_at |= 1 << species.fell_at[index]
+    for origin in members(fell_at):
+        near, move = neighbours(world, rules, 1 << origin), make_move(Kind.RESCUE, species.shape, origin)
+        offer_at(move, near & world.habitat[species.shape] & ~world.grazed, Role.HERBIVORE, moves)
+        hunting = carnivore_places(world, rules, species, near & ~world.hunted)
+        offer_at(move, hunting, Role.CARNIVORE, moves)
+    if moves.count > 0:
+        offer(moves, make_move(Kind.FORGO, species.shape, 0))
+
+
+@kernel
+def rescue(state: State, move: int) -> None:
+    world = state.world
+    if kind_of(move) == Kind.FORGO:
+        world.rescues_left = 0
+        return
+    species = species_of(world, world.to_move, world.placing)
+    index = 0
+    while species.fell_at[index] != detail_of(move):
+        index += 1
+    species.endangered -= 1
+    species.fell_at[index] = species.fell_at[species.endangered]
+    take_place(state, species, hex_of(move), role_of(move))
+    world.rescues_left -= 1
+    count(state, Mechanism.RESCUE)
+
+
+@kernel
+def bury(state: State, rules: Rules, species: Species) -> None:
+    species.endangered = 0
+    if species.living == 0:
+        die_out(state, rules, species)
+        count(state, Mechanism.SPECIES_BURIED)
+    state.world.placing, state.world.rescues_left = NONE, 0
+
+
+@kernel
+def end_turn(state: State, rules: Rules) -> None:
+    world = state.world
+    if rules.era_ends >> world.turn & 1:
+        award_fossils(world, rules)
+    tally_turn(state)
+    if disks_in(world, Reservoir.ATMOSPHERE) >= rules.greenhouse:
+        world.ending = Ending.GREENHOUSE
+    for seat in range(world.seats):
+        if speaks(world, rules, seat):
+            world.ending = Ending.LANGUAGE
+    if world.ending == NONE:
+        world.turn += 1
+        world.phase = Phase.EVENT
+    else:
+        world.phase = Phase.OVER

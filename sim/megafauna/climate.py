@@ -1,0 +1,99 @@
+"""Disks, the biomes that they make, and what the reservoirs govern."""
+
+from sim.jit import kernel
+from sim.megafauna.creeples import settle
+from sim.megafauna.names import DISK_COLOURS, SHAPES, Disk, Reservoir
+from sim.megafauna.rules import DISK_CASES, Rules
+from sim.megafauna.species import is_plant
+from sim.megafauna.state import State, World
+
+
+@kernel
+def disks_in(world: World, reservoir: int) -> int:
+    if reservoir != Reservoir.ATMOSPHERE:
+        return world.stored[reservoir]
+    total = 0
+    for disk in range(DISK_COLOURS):
+        total += world.atmosphere[disk]
+    return total
+
+
+@kernel
+def actions_reservoir(seat: int) -> int:
+    return Reservoir.ATMOSPHERE if is_plant(seat) else Reservoir.OXYGEN
+
+
+@kernel
+def limit_reservoir(seat: int) -> int:
+    return Reservoir.CLOUDS if is_plant(seat) else Reservoir.OXYGEN
+
+
+@kernel
+def actions_with(rules: Rules, seat: int, disks: int) -> int:
+    return rules.plant_actions[disks] if is_plant(seat) else rules.animal_actions[disks]
+
+
+@kernel
+def limit_with(rules: Rules, seat: int, disks: int) -> int:
+    return rules.plant_organ_limit[disks] if is_plant(seat) else rules.animal_organ_limit[disks]
+
+
+@kernel
+def actions_of(world: World, rules: Rules, seat: int) -> int:
+    return actions_with(rules, seat, disks_in(world, actions_reservoir(seat)))
+
+
+@kernel
+def organ_limit(world: World, rules: Rules, seat: int) -> int:
+    return limit_with(rules, seat, disks_in(world, limit_reservoir(seat)))
+
+
+@kernel
+def biome_with(rules: Rules, hex_: int, disk: int) -> int:
+    return rules.biome[hex_ * DISK_CASES + disk]
+
+
+@kernel
+def lives_in(rules: Rules, shape: int, biome: int) -> bool:
+    return rules.habitat[shape] >> biome & 1 != 0
+
+
+@kernel
+def covered(world: World) -> int:
+    """The hexes that have a disk."""
+    return world.disks[Disk.BLACK] | world.disks[Disk.GREEN] | world.disks[Disk.WHITE]
+
+
+@kernel
+def set_disk(world: World, rules: Rules, hex_: int, disk: int) -> None:
+    """Make this the hex's disk, and update its biome."""
+    bit = 1 << hex_
+    for colour in range(DISK_COLOURS):
+        world.disks[colour] = world.disks[colour] & ~bit | (bit if colour == disk else 0)
+    biome = biome_with(rules, hex_, disk)
+    world.biome[hex_] = biome
+    for shape in range(SHAPES):
+        is_home = lives_in(rules, shape, biome)
+        world.habitat[shape] = world.habitat[shape] & ~bit | (bit if is_home else 0)
+
+
+@kernel
+def add_to_reservoir(world: World, disk: int, reservoir: int, disks: int) -> None:
+    if reservoir == Reservoir.ATMOSPHERE:
+        world.atmosphere[disk] += disks
+    else:
+        world.stored[disk] += disks
+
+
+@kernel
+def place_disk(state: State, rules: Rules, disk: int, hex_: int, reservoir: int) -> None:
+    add_to_reservoir(state.world, disk, reservoir, -1)
+    set_disk(state.world, rules, hex_, disk)
+    settle(state, hex_)
+
+
+@kernel
+def release_disk(state: State, rules: Rules, disk: int, hex_: int, reservoir: int) -> None:
+    add_to_reservoir(state.world, disk, reservoir, 1)
+    set_disk(state.world, rules, hex_, Disk.NONE)
+    settle(state, hex_)

@@ -1,0 +1,101 @@
+"""Trophic places: who can eat whom, who wins a contest, and which places a species can take."""
+
+from sim.jit import kernel, members
+from sim.megafauna.names import LIVING_BIOMES, NONE, Colour, Role, Shape
+from sim.megafauna.rules import Rules
+from sim.megafauna.species import is_plant, tool_count
+from sim.megafauna.state import Species, World
+
+
+@kernel
+def may_hunt(species: Species) -> bool:
+    return not is_plant(species.seat) or species.organs[Colour.RED] > 0
+
+
+@kernel
+def can_eat(hunter: Species, prey: Species) -> bool:
+    if hunter.seat == prey.seat and hunter.shape == prey.shape:
+        return False
+    is_own_shape = prey.shape == hunter.shape
+    return is_own_shape or prey.shape == Shape.ARCHETYPE or tool_count(hunter) > 0
+
+
+@kernel
+def first_colour(world: World, rules: Rules, hex_: int, role: int) -> int:
+    """The colour of organ that a contest for this place compares first."""
+    return rules.first_colour[role * LIVING_BIOMES + world.biome[hex_]]
+
+
+@kernel
+def organ_lead(
+    world: World, rules: Rules, newcomer: Species, incumbent: Species, hex_: int, role: int
+) -> int:
+    """Above zero if the newcomer's organs win this place, and below if they lose it."""
+    first = first_colour(world, rules, hex_, role)
+    second = rules.second_colour[role * LIVING_BIOMES + world.biome[hex_]]
+    lead = newcomer.organs[first] - incumbent.organs[first]
+    return lead if lead != 0 else newcomer.organs[second] - incumbent.organs[second]
+
+
+@kernel
+def wins_as_herbivore(world: World, rules: Rules, newcomer: Species, hex_: int) -> bool:
+    incumbent = world.species[world.herbivore[hex_]]
+    # A carnivore can always eat the incumbent, or it would not be there.
+    if world.carnivore[hex_] != NONE and not can_eat(world.species[world.carnivore[hex_]], newcomer):
+        return True
+    return organ_lead(world, rules, newcomer, incumbent, hex_, Role.HERBIVORE) > 0
+
+
+@kernel
+def wins_as_carnivore(world: World, rules: Rules, newcomer: Species, hex_: int) -> bool:
+    incumbent = world.species[world.carnivore[hex_]]
+    lead = organ_lead(world, rules, newcomer, incumbent, hex_, Role.CARNIVORE)
+    if lead != 0:
+        return lead > 0
+    prey = world.species[world.herbivore[hex_]]
+    return abs(newcomer.size - prey.size) < abs(incumbent.size - prey.size)
+
+
+@kernel
+def herbivore_places(world: World, rules: Rules, species: Species, hexes: int) -> int:
+    """Those of these hexes whose herbivore place the species can legally take."""
+    hexes &= world.habitat[species.shape] & ~species.herbivores
+    places = hexes & ~world.grazed
+    for hex_ in members(hexes & world.grazed):
+        if wins_as_herbivore(world, rules, species, hex_):
+            places |= 1 << hex_
+    return places
+
+
+@kernel
+def carnivore_places(world: World, rules: Rules, species: Species, hexes: int) -> int:
+    """Those of these hexes whose carnivore place the species can legally take."""
+    if not may_hunt(species):
+        return 0
+    places = 0
+    for hex_ in members(hexes & world.habitat[species.shape] & world.grazed & ~species.carnivores):
+        if can_eat(species, world.species[world.herbivore[hex_]]) and (
+            world.carnivore[hex_] == NONE or wins_as_carnivore(world, rules, species, hex_)
+        ):
+            places |= 1 << hex_
+    return places
+
+
+@kernel
+def has_place(world: World, rules: Rules, species: Species, hexes: int) -> bool:
+    if hexes & world.habitat[species.shape] & ~world.grazed:
+        return True
+    return (
+        herbivore_places(world, rules, species, hexes) != 0
+        or carnivore_places(world, rules, species, hexes) != 0
+    )
+
+
+@kernel
+def ousted_by(world: World, species: Species, hex_: int, role: int) -> tuple[int, int]:
+    """The herbivore and the carnivore that taking this place would endanger; each may be `NONE`."""
+    carnivore = world.carnivore[hex_]
+    if role == Role.CARNIVORE:
+        return NONE, carnivore
+    keeps_its_prey = carnivore != NONE and can_eat(world.species[carnivore], species)
+    return world.herbivore[hex_], NONE if keeps_its_prey else carnivore

@@ -1,0 +1,63 @@
+"""Megafauna as the rest of the lab sees it."""
+
+from pathlib import Path
+
+from sim.game import Game, Intervention, Measure
+from sim.megafauna import turn  # noqa: F401 (it registers the kernel's bodies)
+from sim.megafauna.moves import move_text
+from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, Seat, Shape
+from sim.megafauna.picture import draw
+from sim.megafauna.position_reader import read_position
+from sim.megafauna.position_writer import write_position
+from sim.megafauna.rules import Rules
+from sim.megafauna.rules_file import RulesFile
+from sim.megafauna.scoring import Points
+from sim.megafauna.setup import SeatOptions, role
+from sim.megafauna.state import TALLIED_TURNS, Mechanism, State, World
+from sim.megafauna.tables import build_rules
+
+TURNS = [str(number + 1) for number in range(TALLIED_TURNS)]
+
+GAME = Game(
+    name="megafauna",
+    title="Megafauna",
+    version=1,
+    seats=range(2, 5),
+    seat_names=Seat.words(),
+    length_unit="turn",
+    notice="These rules are a reconstruction of Bios: Megafauna, with stand-in numbers.",
+    state=State,
+    view=World,
+    rules=Rules,
+    rules_file=Path(__file__).with_name("rules.toml"),
+    rules_model=RulesFile,
+    build_rules=build_rules,
+    seat_options=SeatOptions,
+    role=role,
+    move_text=move_text,
+    read_position=read_position,
+    write_position=write_position,
+    draw=draw,
+    measures=[
+        Measure("ending", "How the game ended", Ending.words(), "share of games"),
+        Measure("points", "Where points come from", Points.words(), "points, all players"),
+        Measure("fossils", "Fossils by seat", Seat.words(), "fossils"),
+        Measure("creeples", "Living creeples by turn", TURNS, "creeples", is_series=True),
+        Measure("shapes", "Species alive at the end", Shape.words(), "species a game"),
+        Measure("emotions", "Emotions at the end", Colour.words(), "emotions a game"),
+        Measure("lazarus", "Turns begun as Lazarus", Seat.words(), "turns a game"),
+        Measure("medea", "Turns holding Medea", Seat.words(), "turns a game"),
+        Measure("oxygen", "Oxygen by turn", TURNS, "disks", is_series=True),
+        Measure("clouds", "Clouds by turn", TURNS, "disks", is_series=True),
+        Measure("atmosphere", "The atmosphere by turn", TURNS, "disks", is_series=True),
+        Measure("mechanisms", "How often each mechanism occurs", Mechanism.words(), "times a game"),
+    ],
+    interventions=[
+        *(Intervention("organ", colour, {"gift": colour}) for colour in ORGAN_WORDS),
+        *(Intervention("shape", shape, {"deny": shape}, is_denial=True) for shape in Shape.words()[1:]),
+    ],
+    intervention_groups={
+        "organ": "One seat's first species starts with a basal cube of this colour.",
+        "shape": "One seat may never have a species of this shape. Its worth is what that costs.",
+    },
+)

@@ -1,0 +1,127 @@
+"""The rules as the kernel reads them, and their limits."""
+
+from typing import Annotated
+
+from sim.jit import Array, Int8, Int16, Int64, Record, record
+from sim.megafauna.names import (
+    CRATONS,
+    DISK_COLOURS,
+    HEXES,
+    LIVING_BIOMES,
+    ORGAN_COLOURS,
+    SEATS,
+    SHAPES,
+    SPOTS,
+    Disk,
+    Level,
+    Terrain,
+)
+
+MAX_CREEPLES = 12
+MAX_DISKS = 30  # of each colour
+MAX_SIZE = 20
+MAX_ACTIONS = 10
+MAX_ROW = 8
+MAX_DECK = 60  # mutation cards in each deck, and event cards: a set of them is a 64-bit mask
+DECK_STRIDE = 64  # a card's number is its deck's times this, plus its place in the deck
+MAX_ICONS = 8
+MAX_EVENTS_PLAYED = 40
+MAX_STEP_COST = 30
+MAX_SEAM_LINKS = 4
+BANDED = DISK_COLOURS * MAX_DISKS + 1
+DISK_CASES = len(Disk)
+
+
+@record
+class Card(Record):
+    colour: Int8
+    shape: Int8  # or `NONE`
+    emotion: Int8  # the colour of its half emotion, or `NONE`
+    kind: Int8  # the number of the first card that is just like it
+    cubes: Annotated[Array[Int8], ORGAN_COLOURS]
+
+
+@record
+class EventIcon(Record):
+    icon: Int8
+    subject: Int8  # a craton, a disk's colour or an organ's colour
+    detail: Int8  # a drift's step in latitude, a terrain, or whether a release has a gun
+
+
+@record
+class EventCard(Record):
+    first: Int8
+    count: Int8
+    icons: Annotated[Array[EventIcon], MAX_ICONS]
+
+
+@record
+class Bonus(Record):
+    fossils: Int16
+    cubes: Annotated[Array[Int8], ORGAN_COLOURS]
+
+
+@record
+class Rules(Record):
+    creeples: Int8
+    disks: Int8
+    max_size: Annotated[Array[Int8], SHAPES]
+    head_start: Annotated[Array[Int16], SEATS]
+
+    latitudes: Int8
+    start_latitude: Annotated[Array[Int8], CRATONS]
+    home: Annotated[Array[Int8], SEATS]
+    start_disk: Annotated[Array[Int8], SPOTS]
+    x: Annotated[Array[Int8], SPOTS]
+    y: Annotated[Array[Int8], SPOTS]
+    seam_links: Int8
+    seam_west: Annotated[Array[Int8], MAX_SEAM_LINKS]  # the spot on the western craton
+    seam_east: Annotated[Array[Int8], MAX_SEAM_LINKS]
+    seam_hexes: Annotated[Array[Int64], CRATONS]
+    terrain_hexes: Annotated[Array[Int64], len(Terrain)]
+    # For each set of one craton's hexes, the set of their neighbours in it.
+    spread: Annotated[Array[Int16], 1 << SPOTS]
+    biome: Annotated[Array[Int8], HEXES * DISK_CASES]  # by hex, then by disk
+    may_lie: Annotated[Array[Int64], DISK_COLOURS]  # the hexes that each colour of disk may take
+    habitat: Annotated[Array[Int8], SHAPES]  # a set of biomes
+
+    start_oxygen: Int8
+    start_clouds: Int8
+    greenhouse: Int8
+    animal_actions: Annotated[Array[Int8], BANDED]
+    animal_organ_limit: Annotated[Array[Int8], BANDED]
+    plant_actions: Annotated[Array[Int8], BANDED]
+    plant_organ_limit: Annotated[Array[Int8], BANDED]
+
+    first_colour: Annotated[Array[Int8], 2 * LIVING_BIOMES]  # by role, then by biome
+    second_colour: Annotated[Array[Int8], 2 * LIVING_BIOMES]
+
+    step: Int8
+    hostile_step: Annotated[Array[Int8], SHAPES]
+    raft: Annotated[Array[Int8], SHAPES]
+    raft_latitudes: Int8
+
+    era_ends: Int64  # a set of turns
+    era_fossils: Annotated[Array[Int8], SEATS]
+    fossil_points: Int8
+    creeple_points: Int8
+    emotion_points: Int8
+    tool_points: Int8
+    language_points: Int8
+    language_emotions: Int8
+    language_alike: Int8
+
+    automa_size: Int8
+    cubes_for_emotion: Int8
+    levels: Annotated[Array[Bonus], len(Level)]
+
+    row_length: Int8
+    emotion_cost: Int8
+    costs: Annotated[Array[Int8], MAX_ROW]
+    deck_size: Annotated[Array[Int8], 2]
+    cards: Annotated[Array[Card], 2 * DECK_STRIDE]
+
+    safe_events: Int8
+    mixed_events: Int8
+    event_count: Int8
+    events: Annotated[Array[EventCard], MAX_DECK]

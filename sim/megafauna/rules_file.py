@@ -1,0 +1,287 @@
+"""What a Megafauna rules file may hold."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sim.errors import InputError, known, normal, quoted
+from sim.megafauna.names import (
+    BIOME_WORDS,
+    CRATONS,
+    DISK_WORDS,
+    ORGAN_WORDS,
+    SEATS,
+    Biome,
+    Colour,
+    Craton,
+    Disk,
+    Icon,
+    Level,
+    Seat,
+    Shape,
+    Spot,
+    Terrain,
+)
+from sim.megafauna.rules import (
+    BANDED,
+    MAX_ACTIONS,
+    MAX_CREEPLES,
+    MAX_DECK,
+    MAX_DISKS,
+    MAX_EVENTS_PLAYED,
+    MAX_ICONS,
+    MAX_ROW,
+    MAX_SEAM_LINKS,
+    MAX_SIZE,
+    MAX_STEP_COST,
+)
+from sim.schema import Section, as_text, one_of, whole
+
+ShapeName = Annotated[str, one_of(Shape.words(), "shape")]
+OrganName = Annotated[str, one_of(ORGAN_WORDS, "colour")]
+EmotionName = Annotated[str, one_of(Colour.words(), "colour")]
+CratonName = Annotated[str, one_of(Craton.words(), "craton")]
+SpotName = Annotated[str, one_of(Spot.words(), "hex")]
+TerrainName = Annotated[str, one_of(Terrain.words(), "terrain")]
+DiskName = Annotated[str, one_of(DISK_WORDS, "colour of disk")]
+BiomeName = Annotated[str, one_of(BIOME_WORDS, "biome")]
+Cost = Annotated[int, whole(1, MAX_STEP_COST)]
+Actions = Annotated[int, whole(1, MAX_ACTIONS)]
+Small = Annotated[int, whole(0, 100)]
+
+# What follows each icon's name: the kind of each word, and its choices.
+ICON_WORDS: dict[str, list[tuple[str, list[str]]]] = {
+    "drift": [("craton", Craton.words()), ("direction", ["north", "south"])],
+    "collide": [("craton", Craton.words())],
+    "rift": [("craton", Craton.words())],
+    "place": [("colour", DISK_WORDS), ("terrain", Terrain.words())],
+    "release": [("colour", DISK_WORDS), ("ending", ["gun"])],
+    "mutagen": [],
+    "radiation": [("colour", ORGAN_WORDS)],
+    "disease": [],
+}
+
+
+def _icon_text(given: Any) -> str:
+    name, *words = normal(as_text(given)).split("_")
+    name = known(name, Icon.words(), "icon")
+    expected = ICON_WORDS[name]
+    if name == "release" and len(words) == 1:
+        expected = expected[:1]
+    if len(words) != len(expected):
+        form = " ".join([name, *(kind.upper() for kind, _ in expected)]).replace("ENDING", "[gun]")
+        raise InputError(f"{quoted(given)} must have the form '{form}'")
+    pairs = zip(words, expected, strict=True)
+    return " ".join([name, *(known(word, valid, kind) for word, (kind, valid) in pairs)])
+
+
+class PiecesSection(Section):
+    creeples: int = whole(1, MAX_CREEPLES)
+    disks: int = whole(0, MAX_DISKS)
+
+
+class CratonEntry(Section):
+    home_of: Annotated[str, one_of(Seat.words(), "seat")]
+    latitude: int = whole(1, 20)
+
+
+class HexEntry(Section):
+    x: int = whole(-9, 9)
+    y: int = whole(-9, 9)
+    terrain: TerrainName
+
+
+class StartDisk(Section):
+    hex: SpotName
+    colour: DiskName
+
+
+class MapSection(Section):
+    latitudes: int = whole(1, 20)
+    home_hex: SpotName
+    seam: list[Annotated[list[SpotName], Field(min_length=2, max_length=2)]] = Field(
+        max_length=MAX_SEAM_LINKS
+    )
+    start_disks: list[StartDisk]
+    cratons: dict[CratonName, CratonEntry]
+    hexes: dict[SpotName, HexEntry]
+
+    @model_validator(mode="after")
+    def _is_a_map(self) -> Self:
+        if len({craton.home_of for craton in self.cratons.values()}) < SEATS:
+            raise InputError("each craton must be the home of a different seat")
+        if any(craton.latitude > self.latitudes for craton in self.cratons.values()):
+            raise InputError(f"a craton starts beyond latitude {self.latitudes}, the last")
+        if len({(entry.x, entry.y) for entry in self.hexes.values()}) < len(self.hexes):
+            raise InputError("two hexes have the same x and y")
+        if len({disk.hex for disk in self.start_disks}) < len(self.start_disks):
+            raise InputError("start_disks puts two disks on one hex")
+        return self
+
+
+class BandedSection(Section):
+    bands: list[Annotated[int, whole(0, BANDED - 1)]] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_a_value_for_each_band(self) -> Self:
+        if self.bands[0] != 0 or any(low >= high for low, high in pairwise(self.bands)):
+            raise InputError("bands must start at 0 and rise")
+        for key, values in self:
+            if isinstance(values, list) and len(values) != len(self.bands):
+                raise InputError(f"{key} must have {len(self.bands)} values, one for each band")
+        return self
+
+
+class OxygenSection(BandedSection):
+    start: int = whole(0, MAX_DISKS)
+    animal_actions: list[Actions]
+    animal_organ_limit: list[Small]
+
+
+class CloudsSection(BandedSection):
+    start: int = whole(0, MAX_DISKS)
+    plant_organ_limit: list[Small]
+
+
+class AtmosphereSection(BandedSection):
+    plant_actions: list[Actions]
+    greenhouse: int = whole(1, 100)
+
+
+Contest = dict[BiomeName, Annotated[list[OrganName], Field(min_length=2, max_length=2)]]
+
+
+class ContestsSection(Section):
+    herbivore: Contest
+    carnivore: Contest
+
+
+class DispersalSection(Section):
+    step: Cost
+    hostile_step: dict[ShapeName, Cost]
+    raft: dict[ShapeName, Cost]
+    raft_latitudes: int = whole(0, 20)
+
+
+class ErasSection(Section):
+    end_after: list[Annotated[int, whole(1, MAX_EVENTS_PLAYED + 1)]]
+    fossils: list[Small] = Field(min_length=SEATS, max_length=SEATS)
+
+    @model_validator(mode="after")
+    def _each_turn_once(self) -> Self:
+        if len(set(self.end_after)) < len(self.end_after):
+            raise InputError("end_after names a turn twice")
+        return self
+
+
+class ScoreSection(Section):
+    fossil: Small
+    creeple: Small
+    emotion: Small
+    tool: Small
+    language: Small
+
+
+class LanguageSection(Section):
+    emotions: int = whole(1, 100)
+    alike: int = whole(1, 100)
+
+
+class LevelEntry(Section):
+    cubes: list[OrganName] = Field(max_length=20)
+    fossils: int = whole(0, 1000)
+
+
+class AutomaSection(Section):
+    size: int = whole(1, MAX_SIZE)
+    cubes_for_emotion: int = whole(1, 100)
+    levels: dict[Annotated[str, one_of(Level.words(), "level")], LevelEntry]
+
+
+class CardEntry(Section):
+    colour: Annotated[str, one_of(ORGAN_WORDS[:4], "colour of card")]
+    cubes: list[OrganName] = Field(max_length=6)
+    shape: ShapeName | None = None
+    emotion: EmotionName | None = None
+    copies: int = whole(0, MAX_DECK, 1)
+
+    @property
+    def deck(self) -> int:
+        return Colour.named(self.colour) // 2
+
+
+class MutationsSection(Section):
+    costs: list[Actions] = Field(min_length=1, max_length=MAX_ROW)
+    emotion_cost: Actions
+    cards: list[CardEntry]
+
+    @model_validator(mode="after")
+    def _decks_fit(self) -> Self:
+        for deck, name in enumerate(["red and yellow", "green and blue"]):
+            count = sum(card.copies for card in self.cards if card.deck == deck)
+            if count > MAX_DECK:
+                raise InputError(f"there are {count} {name} cards, and the limit is {MAX_DECK}")
+        return self
+
+
+class EventEntry(Section):
+    first: int = whole(0, SEATS - 1)
+    icons: list[Annotated[str, BeforeValidator(_icon_text)]] = Field(max_length=MAX_ICONS)
+
+
+class EventsSection(Section):
+    safe: int = whole(0, MAX_EVENTS_PLAYED)
+    mixed: int = whole(0, MAX_EVENTS_PLAYED)
+    cards: list[EventEntry] = Field(max_length=MAX_DECK)
+
+    @model_validator(mode="after")
+    def _pile_can_be_made(self) -> Self:
+        most = min(len(self.cards), MAX_EVENTS_PLAYED)
+        if self.safe + self.mixed > most:
+            raise InputError(f"safe and mixed may add up to at most {most} with these cards")
+        return self
+
+
+DiskCase = Annotated[str, one_of(Disk.words(), "disk")]
+
+
+class RulesFile(Section):
+    head_start: list[Annotated[int, whole(0, 1000)]] = Field(max_length=SEATS)
+    pieces: PiecesSection
+    max_size: dict[ShapeName, Annotated[int, whole(1, MAX_SIZE)]]
+    map: MapSection
+    biomes: dict[TerrainName, dict[DiskCase, Annotated[str, one_of(Biome.words(), "biome")]]]
+    habitats: dict[ShapeName, list[BiomeName]]
+    oxygen: OxygenSection
+    clouds: CloudsSection
+    atmosphere: AtmosphereSection
+    contests: ContestsSection
+    dispersal: DispersalSection
+    eras: ErasSection
+    score: ScoreSection
+    language: LanguageSection
+    automa: AutomaSection
+    mutations: MutationsSection
+    events: EventsSection
+
+    @model_validator(mode="after")
+    def _can_be_set_up(self) -> Self:
+        if any(by_disk["none"] == "never" for by_disk in self.biomes.values()):
+            raise InputError("biomes: a hex without a disk cannot be 'never'")
+        needed = Counter({"green": self.oxygen.start, "white": self.clouds.start})
+        for disk in self.map.start_disks:
+            needed[disk.colour] += CRATONS
+            if self._start_biome(disk.hex) == "never":
+                raise InputError(f"map.start_disks: a {disk.colour} disk may not lie on {disk.hex}")
+        for colour, count in needed.items():
+            if count > self.pieces.disks:
+                raise InputError(f"pieces.disks: the set-up needs {count} {colour} disks")
+        if self._start_biome(self.map.home_hex) not in self.habitats["archetype"]:
+            raise InputError("map.home_hex: an archetype cannot live there")
+        return self
+
+    def _start_biome(self, spot: str) -> str:
+        disk = next((disk.colour for disk in self.map.start_disks if disk.hex == spot), "none")
+        return self.biomes[self.map.hexes[spot].terrain][disk]

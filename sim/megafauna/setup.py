@@ -1,0 +1,143 @@
+"""The set-up, and what each seat starts with."""
+
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from sim.errors import InputError
+from sim.game import set_up
+from sim.jit import Array, clear, count_members, kernel
+from sim.megafauna.automa import gain_cube
+from sim.megafauna.cards import refill_rows
+from sim.megafauna.climate import set_disk
+from sim.megafauna.creeples import put
+from sim.megafauna.names import (
+    CRATONS,
+    DISK_COLOURS,
+    HEXES,
+    NONE,
+    ORGAN_COLOURS,
+    ORGAN_WORDS,
+    SEATS,
+    SHAPES,
+    SPOTS,
+    Disk,
+    Level,
+    Role,
+    Seat,
+    Shape,
+)
+from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.species import add_basal, found_species, reset_species, species_of
+from sim.megafauna.state import State, World
+from sim.rng import sub_key
+from sim.schema import Section, one_of, switch
+
+GIFTS = ["none", *ORGAN_WORDS]
+DENIALS = ["none", *Shape.words()[1:]]
+
+
+class SeatOptions(Section):
+    automa: bool = switch(False)
+    level: Annotated[str, one_of(Level.words(), "level")] = "normal"
+    gift: Annotated[str, one_of(GIFTS, "colour")] = "none"
+    deny: Annotated[str, one_of(DENIALS, "shape")] = "none"
+
+    @model_validator(mode="after")
+    def _only_an_automa_has_a_level(self) -> Self:
+        if self.level != "normal" and not self.automa:
+            raise InputError("a level needs automa=true")
+        return self
+
+
+def role(options: SeatOptions) -> int:
+    """The options in one integer, four bits each."""
+    parts = (
+        options.automa,
+        Level.named(options.level),
+        GIFTS.index(options.gift),
+        DENIALS.index(options.deny),
+    )
+    return sum(part << 4 * index for index, part in enumerate(parts))
+
+
+@kernel
+def parts_of(role: int) -> tuple[int, int, int, int]:
+    return role & 0xF, role >> 4 & 0xF, role >> 8 & 0xF, role >> 12
+
+
+@set_up.of(State)
+def set_up_megafauna(state: State, rules: Rules, seats: int, roles: Array[int], key: int) -> None:
+    lay_empty_table(state, rules, seats, key)
+    world = state.world
+    for hex_ in range(HEXES):
+        set_disk(world, rules, hex_, rules.start_disk[hex_ % SPOTS])
+    fill_atmosphere(world, rules)
+    for seat in range(seats):
+        seat_player(state, rules, seat, roles[seat])
+    refill_rows(state, rules)
+
+
+@kernel
+def lay_empty_table(state: State, rules: Rules, seats: int, key: int) -> None:
+    """Turn 1, before any disk, creeple or card is laid out."""
+    clear(state)
+    seed_streams(state, key)
+    world = state.world
+    state.seats = world.seats = seats
+    world.turn = 1
+    world.medea = Seat.GREEN
+    world.ending = world.event = world.placing = NONE
+    world.stored[Disk.GREEN], world.stored[Disk.WHITE] = rules.start_oxygen, rules.start_clouds
+    world.events_left = (1 << rules.event_count) - 1
+    for craton in range(CRATONS):
+        world.latitude[craton] = rules.start_latitude[craton]
+    for hex_ in range(HEXES):
+        world.herbivore[hex_] = world.carnivore[hex_] = NONE
+    for deck in range(2):
+        world.undrawn[deck] = (1 << rules.deck_size[deck]) - 1
+    for slot in range(2 * MAX_ROW):
+        world.rows[slot] = NONE
+    for seat in range(SEATS):
+        reset_player(world, rules, seat)
+
+
+@kernel
+def seed_streams(state: State, key: int) -> None:
+    state.event_stream.position = sub_key(key, 0)
+    state.deck_streams[0].position = sub_key(key, 1)
+    state.deck_streams[1].position = sub_key(key, 2)
+    state.accident_stream.position = sub_key(key, 3)
+
+
+@kernel
+def reset_player(world: World, rules: Rules, seat: int) -> None:
+    for shape in range(SHAPES):
+        reset_species(world, rules, seat, shape)
+
+
+@kernel
+def fill_atmosphere(world: World, rules: Rules) -> None:
+    """It holds every disk that is nowhere else."""
+    for disk in range(DISK_COLOURS):
+        world.atmosphere[disk] = rules.disks - count_members(world.disks[disk]) - world.stored[disk]
+
+
+@kernel
+def seat_player(state: State, rules: Rules, seat: int, role: int) -> None:
+    world, player = state.world, state.world.players[seat]
+    is_automa, level, gift, denied = parts_of(role)
+    player.is_automa = is_automa != 0
+    player.barred = 1 << denied if denied else 0
+    player.fossils = rules.head_start[seat]
+    reset_player(world, rules, seat)
+    archetype = species_of(world, seat, Shape.ARCHETYPE)
+    found_species(world, archetype)
+    put(world, archetype, rules.home[seat], Role.HERBIVORE)
+    if gift:
+        add_basal(archetype, gift - 1, 1)
+    if is_automa:
+        player.fossils += rules.levels[level].fossils
+        for colour in range(ORGAN_COLOURS):
+            for _ in range(rules.levels[level].cubes[colour]):
+                gain_cube(state, rules, archetype, colour)

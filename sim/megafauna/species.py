@@ -1,0 +1,130 @@
+"""Plain facts about a species or a player."""
+
+from sim.jit import clear, kernel, members
+from sim.megafauna.names import EMOTION_COLOURS, ORGAN_COLOURS, SHAPES, Colour, Seat
+from sim.megafauna.rules import Rules
+from sim.megafauna.state import Species, World
+
+
+@kernel
+def number_of(species: Species) -> int:
+    return species.seat * SHAPES + species.shape
+
+
+@kernel
+def species_of(world: World, seat: int, shape: int) -> Species:
+    return world.species[seat * SHAPES + shape]
+
+
+@kernel
+def is_plant(seat: int) -> bool:
+    return seat == Seat.GREEN
+
+
+@kernel
+def lacks(world: World, seat: int, shape: int) -> bool:
+    """Whether the player could gain a species of this shape."""
+    player = world.players[seat]
+    return (player.shapes | player.barred) >> shape & 1 == 0
+
+
+@kernel
+def reset_species(world: World, rules: Rules, seat: int, shape: int) -> None:
+    species = species_of(world, seat, shape)
+    clear(species)
+    species.seat, species.shape = seat, shape
+    species.size = rules.automa_size if world.players[seat].is_automa else 1
+
+
+@kernel
+def found_species(world: World, species: Species) -> None:
+    world.players[species.seat].shapes |= 1 << species.shape
+    world.births += 1
+    species.born = world.births
+
+
+@kernel
+def hexes_of(species: Species) -> int:
+    return species.herbivores | species.carnivores
+
+
+@kernel
+def hexes_of_player(world: World, seat: int) -> int:
+    hexes = 0
+    for shape in members(world.players[seat].shapes):
+        hexes |= hexes_of(species_of(world, seat, shape))
+    return hexes
+
+
+@kernel
+def living_of_player(world: World, seat: int) -> int:
+    living = 0
+    for shape in members(world.players[seat].shapes):
+        living += species_of(world, seat, shape).living
+    return living
+
+
+@kernel
+def pool_of(species: Species, rules: Rules) -> int:
+    return rules.creeples - species.living - species.newborns - species.endangered
+
+
+@kernel
+def litter_of(species: Species, rules: Rules) -> int:
+    """How many newborns populating would give it."""
+    if species.living == 0:
+        return 0
+    return min(1 + species.organs[Colour.BLUE], pool_of(species, rules))
+
+
+@kernel
+def dispersal_points(species: Species) -> int:
+    return species.size + species.organs[Colour.BLUE]
+
+
+@kernel
+def organ_count(species: Species) -> int:
+    total = 0
+    for colour in range(ORGAN_COLOURS):
+        total += species.organs[colour]
+    return total
+
+
+@kernel
+def basal_count(species: Species) -> int:
+    total = 0
+    for colour in range(ORGAN_COLOURS):
+        total += species.basal[colour]
+    return total
+
+
+@kernel
+def add_basal(species: Species, colour: int, cubes: int) -> None:
+    species.basal[colour] += cubes
+    species.organs[colour] += cubes
+
+
+@kernel
+def emotions_in(species: Species, colour: int) -> int:
+    return species.halves[colour] >> 1
+
+
+@kernel
+def emotion_count(species: Species) -> int:
+    total = 0
+    for colour in range(EMOTION_COLOURS):
+        total += emotions_in(species, colour)
+    return total
+
+
+@kernel
+def tool_count(species: Species) -> int:
+    return emotions_in(species, Colour.PURPLE)
+
+
+@kernel
+def has_language(species: Species, rules: Rules) -> bool:
+    most_alike = 0
+    for colour in range(EMOTION_COLOURS):
+        most_alike = max(most_alike, emotions_in(species, colour))
+    return most_alike >= rules.language_alike and emotion_count(species) >= rules.language_emotions

@@ -1,0 +1,118 @@
+"""Changes to a document: laying one over another, and `KEY=VALUE` as people type it."""
+
+import copy
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from sim.errors import InputError, normal, quoted, suggestion
+from sim.files import Document, parse_value
+
+
+def overlaid(base: Any, given: Any) -> Any:
+    """Tables merge key by key. Anything else, a list included, is replaced whole."""
+    if isinstance(base, dict) and isinstance(given, dict):
+        return base | {key: overlaid(base.get(key), value) for key, value in given.items()}
+    return copy.deepcopy(given)
+
+
+def leaves(document: Document, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Every value that is not a table, under its dotted key."""
+    for key, value in document.items():
+        if isinstance(value, dict):
+            yield from leaves(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def with_changes(document: Document, changes: Mapping[str, Any], kind: str) -> Document:
+    changed, assigned = copy.deepcopy(document), set()
+    for given, value in changes.items():
+        key = full_key(changed, given, kind)
+        if key in assigned:
+            raise InputError(f"the {kind} {quoted(key)} is given twice")
+        assigned.add(key)
+        _assign(changed, key, value)
+    return changed
+
+
+def full_key(document: Document, key: str, kind: str) -> str:
+    """The dotted key that `key` names. Its last parts are enough, where they are unique."""
+    key = normal(key)
+    keys = list(_paths(document, ""))
+    if key in keys:
+        return key
+    endings = [path for path in keys if path.endswith(f".{key}")]
+    if len(endings) > 1:
+        raise InputError(f"the {kind} {quoted(key)} could be {' or '.join(endings[:4])}")
+    if not endings:
+        whole_values = [path for path, _ in leaves(document)]
+        raise InputError(f"unknown {kind} {quoted(key)}. {suggestion(key, whole_values)}")
+    return endings[0]
+
+
+def _paths(value: Any, prefix: str) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield f"{prefix}{key}"
+            yield from _paths(item, f"{prefix}{key}.")
+
+
+def _assign(document: Any, key: str, value: Any) -> None:
+    first, _, rest = key.partition(".")
+    index = int(first) if isinstance(document, list) else first
+    if rest:
+        _assign(document[index], rest, value)
+    else:
+        document[index] = overlaid(document[index], value)
+
+
+def split_items(text: str) -> list[str]:
+    """Split at the commas that are outside brackets."""
+    items, depth = [""], 0
+    for character in text:
+        depth += (character in "[{") - (character in "]}")
+        if character == "," and depth == 0:
+            items.append("")
+        else:
+            items[-1] += character
+    return items
+
+
+def split_assignments(items: Iterable[str]) -> dict[str, str]:
+    assignments: dict[str, str] = {}
+    for item in items:
+        key, equals, value = item.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"{quoted(item)} must have the form KEY=VALUE")
+        if normal(key) in assignments:
+            raise InputError(f"the key {quoted(key)} is given twice")
+        assignments[normal(key)] = value
+    return assignments
+
+
+def parse_assignments(items: Iterable[str]) -> Document:
+    return {key: parse_value(value) for key, value in split_assignments(items).items()}
+
+
+def parse_options(text: str) -> Document:
+    return parse_assignments(split_items(text)) if text.strip() else {}
+
+
+def toml_text(value: Any) -> str:
+    """A value as TOML spells it, on one line."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {toml_text(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml_text, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def value_text(value: Any) -> str:
+    """A value as it is typed after `KEY=`."""
+    return value if isinstance(value, str) else toml_text(value)
+
+
+def options_text(options: Mapping[str, Any], lead: str = ":") -> str:
+    pairs = [f"{key}={value_text(value)}" for key, value in options.items()]
+    return lead + ",".join(pairs) if pairs else ""

@@ -1,0 +1,95 @@
+"""One game at one moment, stepped from Python. Nothing here needs compiling."""
+
+import re
+from typing import Any
+
+from sim.catalog import find_game, game_names
+from sim.errors import InputError, located, normal, quoted, suggestion
+from sim.files import Document
+from sim.game import Game, apply, duration, look, next_decision, score
+from sim.moves import Moves
+from sim.rng import root_key
+from sim.rulebook import Rulebook
+from sim.schema import FORMAT, as_text, without_header
+
+
+class Position:
+    """A state at its next decision, with the moves that are legal there."""
+
+    def __init__(self, rulebook: Rulebook, state: Any) -> None:
+        self.game, self.rules, self.state = rulebook.game, rulebook.record, state
+        self._listed = Moves()
+        self._run_on()
+
+    @classmethod
+    def read(cls, rulebook: Rulebook, document: Document, seed: int, source: str) -> "Position":
+        game = rulebook.game
+        body = without_header(document, game.name, source)
+        return cls(rulebook, game.read_position(body, rulebook.record, root_key(seed, "chance"), source))
+
+    def _run_on(self) -> None:
+        self.to_move = next_decision(self.state, self.rules, self._listed)
+        self.codes = list(self._listed.items[: self._listed.count])
+
+    @property
+    def is_over(self) -> bool:
+        return not self.codes
+
+    @property
+    def length(self) -> int:
+        return duration(self.state)
+
+    @property
+    def moves(self) -> list[str]:
+        return [self.text(code) for code in self.codes]
+
+    def text(self, code: int) -> str:
+        return self.game.move_text(self.rules, code)
+
+    def scores(self) -> list[int]:
+        return [score(self.state, self.rules, seat) for seat in range(self.state.seats)]
+
+    def view(self) -> Any:
+        view = self.game.view()
+        look(self.state, self.rules, self.to_move, view)
+        return view
+
+    def play(self, move: str) -> str:
+        """Play a move given as text, and return its standard spelling."""
+        code = self._code_of(as_text(move))
+        self.play_code(code)
+        return self.text(code)
+
+    def play_code(self, code: int) -> None:
+        apply(self.state, self.rules, code)
+        self._run_on()
+
+    def _code_of(self, move: str) -> int:
+        if self.is_over:
+            raise InputError(f"cannot play {quoted(move)}: the game is over")
+        wanted = re.sub(r"_?([:.])_?", r"\1", normal(move))
+        spellings = [normal(text) for text in self.moves]
+        # A name without the detail after its colon stands for any copy.
+        for candidates in (spellings, [re.sub(r":-?\d+", "", text) for text in spellings]):
+            if wanted in candidates:
+                return self.codes[candidates.index(wanted)]
+        raise InputError(
+            f"{quoted(move)} is not a legal move for seat {self.to_move}. "
+            + suggestion(move, self.moves)
+        )
+
+    def document(self) -> Document:
+        written = self.game.write_position(self.state, self.rules)
+        return {"format": FORMAT, "game": self.game.name, **written}
+
+    def picture(self) -> str:
+        """The board, as SVG."""
+        return self.game.draw(self.state, self.rules)
+
+
+def game_of(document: Document, source: str) -> Game:
+    """The game that a position names."""
+    with located(source):
+        if "game" not in document:
+            raise InputError(f"the key 'game' is missing. Choose from: {', '.join(game_names())}.")
+        return find_game(as_text(document["game"]))

@@ -1,0 +1,38 @@
+"""The few shapes that boards are drawn with."""
+
+from html import escape
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+INK, PAPER, FAINT = "#222222", "#ffffff", "#767676"
+ORANGE, SKY, GREEN, YELLOW = "#e69f00", "#56b4e9", "#009e73", "#f0e442"
+BLUE, RED, PURPLE = "#0072b2", "#d55e00", "#cc79a7"
+
+
+def _attribute(name: str, value: object) -> str:
+    spelled = f"{value:.1f}" if isinstance(value, float) else escape(str(value))
+    return f' {name.replace("_", "-")}="{spelled}"'
+
+
+def element(tag: str, content: str = "", **attributes: object) -> str:
+    written = "".join(_attribute(name, value) for name, value in attributes.items())
+    return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
+
+
+def text(x: float, y: float, words: str, size: int = 13, **attributes: object) -> str:
+    return element("text", escape(words), x=x, y=y, font_size=size, **attributes) if words else ""
+
+
+def box(x: float, y: float, width: float, height: float, fill: str, stroke: str = "none") -> str:
+    return element("rect", x=x, y=y, width=width, height=height, rx=5, fill=fill, stroke=stroke)
+
+
+def picture(width: float, height: float, title: str, parts: list[str]) -> str:
+    return element(
+        "svg",
+        element("title", escape(title)) + box(0, 0, width, height, PAPER) + "".join(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width:.0f} {height:.0f}",
+        role="img",
+        fill=INK,
+        font_family="system-ui, sans-serif",
+    )
