@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,9 @@ from sim.options import options_text, overlaid, parse_options, with_changes
 from sim.schema import Section, as_text, validate, without_header
 
 PolicySource = str | Path | Callable[..., int] | Handle | Policy
-KINDS: dict[str, type[Policy]] = {cls.kind: cls for cls in (Random, Greedy, Dinobot, Search, Plugin)}
+KINDS: dict[str, type[Policy]] = {
+    cls.kind: cls for cls in (Random, Greedy, Dinobot, Search, Plugin)
+}
 FILE_NAME = re.compile(r"(.*?\.(py|toml|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
@@ -77,8 +80,12 @@ def varied(policy: Policy, options: Mapping[str, Any], label: str | None = None)
     """The same policy with some options changed. Its label is a text that names it again."""
     has_options = "=" in policy.label
     label = label or policy.label + options_text(options, "," if has_options else ":")
-    document = {**policy.document(), "file": None} if isinstance(policy, Plugin) else policy.document()
-    changed = from_document(policy.game, label, document, options, getattr(policy, "function", None))
+    document = (
+        {**policy.document(), "file": None} if isinstance(policy, Plugin) else policy.document()
+    )
+    changed = from_document(
+        policy.game, label, document, options, getattr(policy, "function", None)
+    )
     if isinstance(policy, Plugin):
         kept = {key: value for key, value in policy.settings.items() if key != "parameters"}
         changed.settings.update(kept)
@@ -98,7 +105,7 @@ def from_document(
         kind = known(as_text(body.pop("policy", "dinobot")), KINDS, "policy")
     seat_keys, options = list(game.seat_options.model_fields), dict(options or {})
     model = _settings_model(game, kind)
-    body = overlaid(_defaults(game, kind), body)
+    body = overlaid(copy.deepcopy(_defaults(game, kind)), body)
     with located(label):
         for key in body:
             known(key, [*seat_keys, *model.model_fields], "key")
@@ -106,16 +113,19 @@ def from_document(
             given = {key: options.pop(key) for key in list(options) if key not in seat_keys}
             body["parameters"] = {**tidy(body.get("parameters", {}), label), **given}
         body = with_changes(body, options, "option")
-    seat = validate(game.seat_options, {key: body.pop(key) for key in seat_keys}, label).model_dump()
+    seat = validate(
+        game.seat_options, {key: body.pop(key) for key in seat_keys}, label
+    ).model_dump()
     settings = validate(model, body, label)
     if isinstance(settings, PluginFile):
         with located(label):
             function, full = plugin_settings(function, settings, seat_keys)
         return Plugin(label=label, game=game, seat=seat, settings=full, function=function)
-    for key, value in repertoire_of(game).required_seat.items() if kind == "dinobot" else ():
+    policy = KINDS[kind](label=label, game=game, seat=seat, settings=settings.model_dump())
+    for key, value in policy.required_seat().items():
         if seat[key] != value:
             raise InputError(f"{label}: Dinobot's cards need {options_text({key: value}, '')}")
-    return KINDS[kind](label=label, game=game, seat=seat, settings=settings.model_dump())
+    return policy
 
 
 def _settings_model(game: Game, kind: str) -> type[Section]:
@@ -124,6 +134,7 @@ def _settings_model(game: Game, kind: str) -> type[Section]:
     return {"search": SearchSettings, "plugin": PluginFile}.get(kind, Section)
 
 
+@cache
 def _defaults(game: Game, kind: str) -> Document:
     defaults = game.seat_options().model_dump()
     if kind == "search":

@@ -65,6 +65,12 @@ class Policy(ABC):
         """The policy in full, as a policy file holds it."""
         return {"policy": self.kind, **self.seat, **self.settings}
 
+    def identity(self) -> Document:
+        """What decides how it plays: the same, but for where its code lies and how it is written."""
+        return {
+            key: value for key, value in self.document().items() if key not in ("file", "source")
+        }
+
     @property
     def role(self) -> int:
         return self.game.role(self.game.seat_options(**self.seat))
@@ -84,8 +90,15 @@ class Policy(ABC):
         """Why a watched mind gave its last answer."""
         return {}
 
-    def recall(self, mind: Mind, view: Any, note: Document | None) -> None:
-        """Give a mind that joins a game midway what a position says that it remembers."""
+    def required_seat(self) -> Document:
+        """Seat options that it cannot play without."""
+        return {}
+
+    def advise(
+        self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document | None
+    ) -> int:
+        """Its answer on joining a game midway. `note` is what the position says it remembers."""
+        return mind.ask(view, moves, key)
 
 
 def _choose(view: Any, moves: Array[int], context: Any) -> int:

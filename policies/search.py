@@ -96,7 +96,9 @@ def play_out(context: Any, seat: int, move: int, stream: Stream) -> float:
         choice = 0
         if moves.count > 1:
             look(state, rules, mover, space.view)
-            choice = greedy_choice(space.view, moves.items[: moves.count], rules, space.gains, stream)
+            choice = greedy_choice(
+                space.view, moves.items[: moves.count], rules, space.gains, stream
+            )
         apply(state, rules, moves.items[choice])
         mover = next_decision(state, rules, moves)
     total = 0

@@ -55,7 +55,6 @@ class Outcome(Record):
 
 @cache
 def batch_class(game: Game) -> Any:
-    tally = dict(game.state._fields_)["tally"]
     return compose(
         "Batch",
         {
@@ -68,7 +67,7 @@ def batch_class(game: Game) -> Any:
             "keeps_tallies": Bool,
             "budget": Int64,  # decisions until the next pause
             "outcomes": Annotated[Array[Outcome], BATCH_GAMES],
-            "tallies": Annotated[Array[tally], BATCH_GAMES],  # type: ignore[valid-type]
+            "tallies": Annotated[Array[game.tally], BATCH_GAMES],  # type: ignore[name-defined]
         },
     )
 
@@ -100,7 +99,10 @@ def seat_lineup(schedule: Schedule, number: int, slots: Array[int]) -> None:
 
 @kernel
 def start_numbered(table: Any, rules: Any, schedule: Schedule, number: int, deal: int) -> None:
-    chance_key, policy_key = sub_key(schedule.chance_key, deal), sub_key(schedule.policy_key, number)
+    chance_key, policy_key = (
+        sub_key(schedule.chance_key, deal),
+        sub_key(schedule.policy_key, number),
+    )
     start_game(table, rules, schedule.seats, chance_key, policy_key)
 
 

@@ -102,7 +102,9 @@ def _tidied(value: Any, source: str, depth: int) -> Any:
     if depth > DEEPEST_NESTING:
         raise _too_deep(source)
     if isinstance(value, dict):
-        items = [(normal(str(key)), _tidied(item, source, depth + 1)) for key, item in value.items()]
+        items = [
+            (normal(str(key)), _tidied(item, source, depth + 1)) for key, item in value.items()
+        ]
         try:
             return _without_repeats(items)
         except ValueError as error:

@@ -1,5 +1,6 @@
 """What every game offers. Everything above `sim` knows a game through this alone."""
 
+import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from sim.moves import Moves
 from sim.rng import Stream
 from sim.schema import Section
 
+TALLY_CELL = 4  # bytes
 MAX_SEATS = 6
 MAX_LENGTH = 256  # rounds or turns; the limits on each game's rules keep it shorter
 
@@ -78,6 +80,7 @@ class Measure:
     unit: str
     # Entry i belongs to round i + 1, and counts only the games that reached it.
     is_series: bool = False
+    is_by_seat: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,6 +140,22 @@ class Game:
     @property
     def package(self) -> str:
         return f"sim.{self.name}"
+
+    @property
+    def tally(self) -> Any:
+        """The record of `Int32` counts that a state keeps for the measures."""
+        return dict(self.state._fields_)["tally"]
+
+    def tally_column(self, measure: Measure) -> int:
+        return int(getattr(self.tally, measure.name).offset) // TALLY_CELL
+
+    def tally_rounds(self) -> list[int]:
+        """For each column of the tally, the round that a game must reach for it to count."""
+        rounds = [0] * (ctypes.sizeof(self.tally) // TALLY_CELL)
+        for measure in self.measures:
+            for index in range(len(measure.labels) * measure.is_series):
+                rounds[self.tally_column(measure) + index] = index + 1
+        return rounds
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:

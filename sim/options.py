@@ -39,16 +39,18 @@ def with_changes(document: Document, changes: Mapping[str, Any], kind: str) -> D
 def full_key(document: Document, key: str, kind: str) -> str:
     """The dotted key that `key` names. Its last parts are enough, where they are unique."""
     key = normal(key)
-    keys = list(_paths(document, ""))
-    if key in keys:
-        return key
-    endings = [path for path in keys if path.endswith(f".{key}")]
+    endings = keys_ending(document, key)
     if len(endings) > 1:
         raise InputError(f"the {kind} {quoted(key)} could be {' or '.join(endings[:4])}")
     if not endings:
         whole_values = [path for path, _ in leaves(document)]
         raise InputError(f"unknown {kind} {quoted(key)}. {suggestion(key, whole_values)}")
     return endings[0]
+
+
+def keys_ending(document: Document, key: str) -> list[str]:
+    keys = list(_paths(document, ""))
+    return [key] if key in keys else [path for path in keys if path.endswith(f".{key}")]
 
 
 def _paths(value: Any, prefix: str) -> Iterator[str]:

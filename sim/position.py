@@ -25,7 +25,9 @@ class Position:
     def read(cls, rulebook: Rulebook, document: Document, seed: int, source: str) -> "Position":
         game = rulebook.game
         body = without_header(document, game.name, source)
-        return cls(rulebook, game.read_position(body, rulebook.record, root_key(seed, "chance"), source))
+        return cls(
+            rulebook, game.read_position(body, rulebook.record, root_key(seed, "chance"), source)
+        )
 
     def _run_on(self) -> None:
         self.to_move = next_decision(self.state, self.rules, self._listed)
@@ -54,17 +56,13 @@ class Position:
         look(self.state, self.rules, self.to_move, view)
         return view
 
-    def play(self, move: str) -> str:
-        """Play a move given as text, and return its standard spelling."""
-        code = self._code_of(as_text(move))
-        self.play_code(code)
-        return self.text(code)
-
     def play_code(self, code: int) -> None:
         apply(self.state, self.rules, code)
         self._run_on()
 
-    def _code_of(self, move: str) -> int:
+    def code_of(self, move: str) -> int:
+        """The legal move that a text spells."""
+        move = as_text(move)
         if self.is_over:
             raise InputError(f"cannot play {quoted(move)}: the game is over")
         wanted = re.sub(r"_?([:.])_?", r"\1", normal(move))

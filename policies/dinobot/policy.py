@@ -49,9 +49,16 @@ class Dinobot(Policy):
     def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
         return read_trace(self.repertoire, self.settings, mind.context.scratch, moves)
 
-    def recall(self, mind: Mind, view: Any, note: Document | None) -> None:
+    def required_seat(self) -> Document:
+        return self.repertoire.required_seat
+
+    def advise(
+        self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document | None
+    ) -> int:
         """Without a list of actions, it has yet to draw this turn's card."""
         note, memory = note or {}, mind.context.memory
         begun, is_acting = self.repertoire.turns_begun(view)
         memory.card = build_card(self.repertoire, note.get("arrow"), note.get("actions") or [])
         memory.turn = begun - (is_acting and note.get("actions") is None)
+        mind.context.stream.position = key
+        return mind.ask(view, moves, None)

@@ -48,6 +48,11 @@ class Repertoire:
     def choices_for(self, switch: str) -> list[str]:
         return list(self.wording["switches"][switch])
 
+    def all_switches(self) -> dict[str, list[str]]:
+        """Its own switches and the seat options on its sheet, with their choices."""
+        own = {switch: self.choices_for(switch) for switch in self.switches.words()}
+        return own | self.tunable_seat
+
     def criterion_text(self, name: str, criterion: str, language: str = "en") -> str:
         return str(self.wording["lists"][name]["criteria"][criterion][language])
 

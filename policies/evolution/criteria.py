@@ -171,7 +171,9 @@ def chances_to_eat(view: View, rules: Rules, place: int) -> int:
     chances = 0
     for seat in range(view.seats):
         for other in range(view.rows[seat].count if seat != view.seat else 0):
-            chances += can_attack(species, view.rows[seat], other, rules, view.ignored.traits[place])
+            chances += can_attack(
+                species, view.rows[seat], other, rules, view.ignored.traits[place]
+            )
     return chances
 
 
@@ -212,7 +214,9 @@ def plants_taken(rules: Rules, row: Row, place: int) -> int:
     taken, amount = 0, 1
     while amount > 0 and place < row.count and not has(row.species[place], Trait.CARNIVORE):
         species = row.species[place]
-        meal = min(amount + rules.foraging_plants * has(species, Trait.FORAGING), room(species, rules))
+        meal = min(
+            amount + rules.foraging_plants * has(species, Trait.FORAGING), room(species, rules)
+        )
         taken += meal
         place += 1
         amount = rules.cooperation_food * (meal > 0 and has(species, Trait.COOPERATION))

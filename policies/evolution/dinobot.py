@@ -163,7 +163,9 @@ def useful_places(view: View, context: Any, action: int) -> int:
         if action == Action.POPULATE:
             is_useful = growth_it_can_feed(view, rules, place) + switches[Switch.BREED] > 0
         elif action == Action.GROW:
-            is_useful = has(row.species[place], Trait.CARNIVORE) or is_threatened(view, rules, place)
+            is_useful = has(row.species[place], Trait.CARNIVORE) or is_threatened(
+                view, rules, place
+            )
         else:
             is_useful = True
         places |= is_useful << place
@@ -200,7 +202,9 @@ def choose_feeding(view: View, moves: Array[int], context: Any) -> int:
         move = moves[index]
         if kind_of(move) in (Kind.GRAZE, Kind.ATTACK):
             feedings += 1
-            is_avoided = costs_its_own(view, rules, move) and (may_pass or wipes_out(view, rules, move))
+            is_avoided = costs_its_own(view, rules, move) and (
+                may_pass or wipes_out(view, rules, move)
+            )
             if not is_avoided:
                 add_option(space, index)
     if space.count == 0 and may_pass:

@@ -78,7 +78,9 @@ def estimate_plays(view: View, moves: Array[int], rules: Rules, gains: Gains) ->
         if kind == Kind.DONE:
             gains.of_move[index] = 0.0
         elif kind == Kind.TRAIT:
-            gains.of_move[index] = worth_after_change(view, rules, outlook, row, now, move) - standing
+            gains.of_move[index] = (
+                worth_after_change(view, rules, outlook, row, now, move) - standing
+            )
         else:
             effect = 2 * place_of(move) + (kind == Kind.GROW)
             if kind == Kind.SPECIATE:

@@ -126,7 +126,9 @@ def choose_action(world: World, moves: Array[int], context: Any) -> int:
                 add_option(context.scratch, index)
         if context.scratch.count > 0:
             note(context, Note.DOES, action, 0)
-            sift(world, moves, context, List.SPECIATE if action == Action.SPECIATE else List.POPULATE)
+            sift(
+                world, moves, context, List.SPECIATE if action == Action.SPECIATE else List.POPULATE
+            )
             return draw_option(context)
         note(context, Note.SKIPPED, action, 0)
         action = take_action(context.memory)

@@ -34,7 +34,9 @@ def future_of(world: World, rules: Rules) -> float:
 
 
 @kernel
-def worth(species: Species, rules: Rules, organ_limit: int, is_automa: bool, future: float) -> float:
+def worth(
+    species: Species, rules: Rules, organ_limit: int, is_automa: bool, future: float
+) -> float:
     if species.living == 0:
         return 0.0
     points = (species.living + NEWBORN * species.newborns) * rules.creeple_points

@@ -42,7 +42,9 @@ def estimate_megafauna(world: World, moves: Array[int], rules: Rules, gains: Gai
     outlook.future = future_of(world, rules)
     outlook.organ_limit = organ_limit(world, rules, world.seat)
     for shape in members(world.players[world.seat].shapes):
-        outlook.worth_now[shape] = judge(world, rules, outlook, species_of(world, world.seat, shape))
+        outlook.worth_now[shape] = judge(
+            world, rules, outlook, species_of(world, world.seat, shape)
+        )
     for index in range(len(moves)):
         gains.of_move[index] = gain_of_action(world, rules, outlook, moves[index])
 
@@ -102,7 +104,9 @@ def gain_of_action(world: World, rules: Rules, outlook: Outlook, move: int) -> f
     else:
         besides = promote(world, rules, outlook, changed, move)
         besides -= promise_of(world, rules, species, detail) * outlook.future
-    return (judge(world, rules, outlook, changed) + besides - outlook.worth_now[species.shape]) / cost
+    return (
+        judge(world, rules, outlook, changed) + besides - outlook.worth_now[species.shape]
+    ) / cost
 
 
 @kernel

@@ -14,7 +14,7 @@ import cloudpickle
 from policies.plugins.source import at_line, described, is_users, names_used, reachable
 from policies.plugins.trial import continue_trial, sandbox_class, trial_class, trial_entry, try_move
 from policies.policy import Mind, Nothing, Policy
-from sim.errors import quoted
+from sim.errors import InputError, quoted
 from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
 from sim.jit.entry import Entry, jit_is_on
 from sim.jit.kernels import address_of
@@ -28,6 +28,10 @@ PARAMETER_TYPES = {bool: Bool, int: Int64, float: Float}
 
 log = logging.getLogger("dinolab")
 _COMPILED: dict[tuple[str, str], Entry | None] = {}
+
+
+class PolicyFailure(InputError):
+    """A user's policy raised an exception or gave an illegal answer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +48,9 @@ class Plugin(Policy):
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers may share no disk with us, so the user's own modules travel whole."""
         for value in reachable(self.function):
-            module = sys.modules.get(getattr(value, "__module__", None) or getattr(value, "__name__", ""))
+            module = sys.modules.get(
+                getattr(value, "__module__", None) or getattr(value, "__name__", "")
+            )
             if module and is_users(module):
                 cloudpickle.register_pickle_by_value(module)
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -138,6 +144,10 @@ class Plugin(Policy):
         return answer
 
 
+def traced(policy: Policy) -> Policy:
+    return dataclasses.replace(policy, is_traced=True) if isinstance(policy, Plugin) else policy
+
+
 def _unpickled(fields: bytes) -> Plugin:
     return Plugin(**cloudpickle.loads(fields))
 
@@ -150,8 +160,10 @@ def _tries_moves(function: Callable[..., int]) -> bool:
         if isinstance(used, FunctionType):
             if is_users(used) and {"try_move", "continue_trial"} & set(names_used(used)):
                 return True
-        elif used is function or type(used).__module__ == function.__module__ or (
-            isinstance(used, type) and used.__module__ == function.__module__
+        elif (
+            used is function
+            or type(used).__module__ == function.__module__
+            or (isinstance(used, type) and used.__module__ == function.__module__)
         ):
             return True
     return False

@@ -69,7 +69,9 @@ def _values(function: Callable[..., int], given: Document, others: list[str]) ->
     for key, value in given.items():
         name = spelled[known(key, [*spelled, *others], "option")]
         kind = type(values[name])
-        if not _is_number(value) or not (type(value) is kind or (kind, type(value)) == (float, int)):
+        if not _is_number(value) or not (
+            type(value) is kind or (kind, type(value)) == (float, int)
+        ):
             wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
             raise InputError(f"{name} must be {wanted}, not {quoted(value)}")
         values[name] = kind(value)

@@ -49,7 +49,9 @@ def load_function(path: Path, name: str) -> tuple[FunctionType, str]:
 
 def plain_function(value: Any) -> Any:
     """The Python function behind a Numba-decorated one."""
-    return value.py_func if type(value).__module__.startswith("numba") and callable(value) else value
+    return (
+        value.py_func if type(value).__module__.startswith("numba") and callable(value) else value
+    )
 
 
 def is_users(value: Any) -> bool:
@@ -116,7 +118,9 @@ def reachable(function: Callable[..., Any]) -> list[Any]:
             used += value.__defaults__ or ()
             waiting += [(item, names) for item in used]
         elif is_users(value):
-            waiting += [(vars(value)[name], attributes) for name in attributes if name in vars(value)]
+            waiting += [
+                (vars(value)[name], attributes) for name in attributes if name in vars(value)
+            ]
     return list(found.values())
 
 

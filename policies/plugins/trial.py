@@ -13,7 +13,6 @@ from sim.moves import Moves, copy_moves
 from sim.rng import Stream, next_key
 
 
-
 @record
 class Request(Record):
     move: Int64

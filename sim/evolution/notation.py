@@ -163,7 +163,9 @@ def _seat_player(state: State, rules: Rules, seat: int, entry: PlayerEntry, stoc
     player = state.players[seat]
     player.bag = rules.head_start[seat] if entry.bag is None else entry.bag
     if entry.food_card:
-        has_had_turn = (seat - state.first) % state.seats < (state.to_move - state.first) % state.seats
+        has_had_turn = (seat - state.first) % state.seats < (
+            state.to_move - state.first
+        ) % state.seats
         if not (state.phase == Phase.PLAY or (state.phase == Phase.FOOD and has_had_turn)):
             raise InputError("food_card: it lies on the lake only from its food turn until feeding")
         player.food_card = stock.take(entry.food_card)

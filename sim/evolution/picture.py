@@ -66,5 +66,7 @@ def _species(species: Species, place: int, x: float, y: float, height: float) ->
     for index, card in enumerate(species.cards[: species.card_count]):
         name = Trait(trait_of(card)).word.replace("_", " ")
         is_face_down = index >= species.card_count - species.face_down
-        parts.append(svg.text(x + 6, y + 52 + LINE * index, f"({name})" if is_face_down else name, 12))
+        parts.append(
+            svg.text(x + 6, y + 52 + LINE * index, f"({name})" if is_face_down else name, 12)
+        )
     return parts

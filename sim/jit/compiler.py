@@ -3,7 +3,8 @@
 import logging
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numba
@@ -21,6 +22,17 @@ def entry_signature(classes: Sequence[type[Record]]) -> Any:
     return numba.int64(*map(numba_type, classes))
 
 
+@contextmanager
+def _configured(setting: str, value: object) -> Iterator[None]:
+    """Only for the moment, so that a user's own Numba code keeps its settings."""
+    usual = getattr(numba.config, setting)
+    setattr(numba.config, setting, value)
+    try:
+        yield
+    finally:
+        setattr(numba.config, setting, usual)
+
+
 def compile_cached(
     function: Callable[..., int],
     classes: Sequence[type[Record]],
@@ -28,7 +40,9 @@ def compile_cached(
     packages: Sequence[str],
 ) -> Any:
     def build(cache: bool) -> Any:
-        return numba.cfunc(entry_signature(classes), cache=cache, **KERNEL_OPTIONS)(function)
+        # The games' loops are a few steps long, so vectorising them only adds overhead.
+        with global_compiler_lock, _configured("LOOP_VECTORIZE", 0):
+            return numba.cfunc(entry_signature(classes), cache=cache, **KERNEL_OPTIONS)(function)
 
     key = (
         sources_hash(packages),
@@ -40,20 +54,19 @@ def compile_cached(
     )
     folder = entry_folder(function.__name__, repr(key))
     if folder is None:
-        log.warning("Compiling %s. It cannot be kept: set DINOLAB_CACHE to a writable folder.", title)
+        log.warning(
+            "Compiling %s. It cannot be kept: set DINOLAB_CACHE to a writable folder.", title
+        )
         return build(cache=False)
     with global_compiler_lock, FileLock(folder / "lock"):
         code = folder / "code"
         if not any(code.rglob("*.nbc")):
             log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
-        # Set only for this call, so that a user's own Numba code keeps its usual cache.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(code)
         try:
-            return build(cache=True)
+            with _configured("CACHE_DIR", str(code)):
+                return build(cache=True)
         except numba.NumbaError:
             raise
         except Exception:  # a damaged cache file or a full disk; either can raise anything
             shutil.rmtree(code, ignore_errors=True)
             return build(cache=False)
-        finally:
-            numba.config.CACHE_DIR = usual

@@ -76,7 +76,9 @@ def _item_pointer(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return context.unpack_value(builder, sig.args[0].dtype, _item_pointer(context, builder, sig, args))
+    return context.unpack_value(
+        builder, sig.args[0].dtype, _item_pointer(context, builder, sig, args)
+    )
 
 
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> None:

@@ -6,6 +6,7 @@ arithmetic never wraps, and compiled code takes the same memory by pointer.
 
 import ctypes
 import hashlib
+import inspect
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
 
@@ -45,7 +46,7 @@ RECORDS: dict[str, type[Record]] = {}
 
 def record(cls: RecordClass) -> RecordClass:
     """Lay out a class's annotated fields, in order."""
-    fields = [(name, _ctype(hint)) for name, hint in cls.__dict__["__annotations__"].items()]
+    fields = [(name, _ctype(hint)) for name, hint in inspect.get_annotations(cls).items()]
     cls._fields_ = fields
     cls.tag = _tag(cls.__module__, cls.__name__, fields)
     RECORDS[cls.tag] = cls
@@ -55,7 +56,9 @@ def record(cls: RecordClass) -> RecordClass:
 def compose(name: str, fields: dict[str, Any]) -> Any:
     """The record class with these fields, for layouts that depend on the game or the policy."""
     known = RECORDS.get(_tag(__name__, name, [(key, _ctype(hint)) for key, hint in fields.items()]))
-    return known or record(type(name, (Record,), {"__annotations__": fields, "__module__": __name__}))
+    return known or record(
+        type(name, (Record,), {"__annotations__": fields, "__module__": __name__})
+    )
 
 
 def fill(array: Array[Item], items: Iterable[Item]) -> int:

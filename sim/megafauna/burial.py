@@ -50,7 +50,10 @@ def list_rescues(world: World, rules: Rules, species: Species, moves: Moves) -> 
     for index in range(species.endangered):
         fell_at |= 1 << species.fell_at[index]
     for origin in members(fell_at):
-        near, move = neighbours(world, rules, 1 << origin), make_move(Kind.RESCUE, species.shape, origin)
+        near, move = (
+            neighbours(world, rules, 1 << origin),
+            make_move(Kind.RESCUE, species.shape, origin),
+        )
         offer_at(move, near & world.habitat[species.shape] & ~world.grazed, Role.HERBIVORE, moves)
         hunting = carnivore_places(world, rules, species, near & ~world.hunted)
         offer_at(move, hunting, Role.CARNIVORE, moves)

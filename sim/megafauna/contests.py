@@ -41,7 +41,9 @@ def organ_lead(
 def wins_as_herbivore(world: World, rules: Rules, newcomer: Species, hex_: int) -> bool:
     incumbent = world.species[world.herbivore[hex_]]
     # A carnivore can always eat the incumbent, or it would not be there.
-    if world.carnivore[hex_] != NONE and not can_eat(world.species[world.carnivore[hex_]], newcomer):
+    if world.carnivore[hex_] != NONE and not can_eat(
+        world.species[world.carnivore[hex_]], newcomer
+    ):
         return True
     return organ_lead(world, rules, newcomer, incumbent, hex_, Role.HERBIVORE) > 0
 

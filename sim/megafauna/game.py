@@ -41,12 +41,12 @@ GAME = Game(
     measures=[
         Measure("ending", "How the game ended", Ending.words(), "share of games"),
         Measure("points", "Where points come from", Points.words(), "points, all players"),
-        Measure("fossils", "Fossils by seat", Seat.words(), "fossils"),
+        Measure("fossils", "Fossils by seat", Seat.words(), "fossils", is_by_seat=True),
         Measure("creeples", "Living creeples by turn", TURNS, "creeples", is_series=True),
         Measure("shapes", "Species alive at the end", Shape.words(), "species a game"),
         Measure("emotions", "Emotions at the end", Colour.words(), "emotions a game"),
-        Measure("lazarus", "Turns begun as Lazarus", Seat.words(), "turns a game"),
-        Measure("medea", "Turns holding Medea", Seat.words(), "turns a game"),
+        Measure("lazarus", "Turns begun as Lazarus", Seat.words(), "turns a game", is_by_seat=True),
+        Measure("medea", "Turns holding Medea", Seat.words(), "turns a game", is_by_seat=True),
         Measure("oxygen", "Oxygen by turn", TURNS, "disks", is_series=True),
         Measure("clouds", "Clouds by turn", TURNS, "disks", is_series=True),
         Measure("atmosphere", "The atmosphere by turn", TURNS, "disks", is_series=True),
@@ -54,7 +54,10 @@ GAME = Game(
     ],
     interventions=[
         *(Intervention("organ", colour, {"gift": colour}) for colour in ORGAN_WORDS),
-        *(Intervention("shape", shape, {"deny": shape}, is_denial=True) for shape in Shape.words()[1:]),
+        *(
+            Intervention("shape", shape, {"deny": shape}, is_denial=True)
+            for shape in Shape.words()[1:]
+        ),
     ],
     intervention_groups={
         "organ": "One seat's first species starts with a basal cube of this colour.",

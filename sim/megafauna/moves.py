@@ -95,7 +95,9 @@ def card_text(rules: Rules, number: int) -> str:
     """Its cubes, then what it shows: `red+white:flyer`, or `green:purple` for half an emotion."""
     card = rules.cards[number]
     own = Colour(card.colour).word
-    cubes = [word for word, count in zip(ORGAN_WORDS, card.cubes, strict=True) for _ in range(count)]
+    cubes = [
+        word for word, count in zip(ORGAN_WORDS, card.cubes, strict=True) for _ in range(count)
+    ]
     cubes.sort(key=lambda word: word != own)
     text = "+".join(cubes) if own in cubes else f"{own}>{'+'.join(cubes)}"
     if card.shape != NONE:

@@ -94,11 +94,15 @@ def _hex(world: World, hex_: int, x: float, y: float) -> list[str]:
         for angle in (math.pi / 3 * corner for corner in range(6))
     )
     parts = [
-        svg.element("polygon", points=corners, fill=BIOME_FILLS[world.biome[hex_]], stroke=svg.PAPER),
+        svg.element(
+            "polygon", points=corners, fill=BIOME_FILLS[world.biome[hex_]], stroke=svg.PAPER
+        ),
         svg.text(x, y - 17, Spot(hex_ % SPOTS).word, 11, text_anchor="middle"),
     ]
     if covered(world) >> hex_ & 1:
-        fill = next(fill for fill, mask in zip(DISK_FILLS, world.disks, strict=True) if mask >> hex_ & 1)
+        fill = next(
+            fill for fill, mask in zip(DISK_FILLS, world.disks, strict=True) if mask >> hex_ & 1
+        )
         parts.append(svg.element("circle", cx=x, cy=y + 21, r=4.5, fill=fill, stroke=svg.INK))
     if world.herbivore[hex_] != NONE:
         parts += _creeple(world.species[world.herbivore[hex_]], x - 13, y + 1, hunts=False)
@@ -110,12 +114,17 @@ def _hex(world: World, hex_: int, x: float, y: float) -> list[str]:
 def _creeple(species: Species, x: float, y: float, hunts: bool) -> list[str]:
     paint = {"fill": SEAT_FILLS[species.seat], "stroke": svg.INK}
     if hunts:
-        corners = f"{x - 14:.1f},{y:.1f} {x:.1f},{y - 14:.1f} {x + 14:.1f},{y:.1f} {x:.1f},{y + 14:.1f}"
+        corners = (
+            f"{x - 14:.1f},{y:.1f} {x:.1f},{y - 14:.1f} {x + 14:.1f},{y:.1f} {x:.1f},{y + 14:.1f}"
+        )
         body = svg.element("polygon", "", points=corners, **paint)
     else:
         body = svg.element("circle", "", cx=x, cy=y, r=11, **paint)
     letter, ink = SHAPE_LETTERS[species.shape], SEAT_INKS[species.seat]
-    return [body, svg.text(x, y + 4.5, letter, 13, text_anchor="middle", fill=ink, font_weight="bold")]
+    return [
+        body,
+        svg.text(x, y + 4.5, letter, 13, text_anchor="middle", fill=ink, font_weight="bold"),
+    ]
 
 
 def _legend(top: float) -> list[str]:
@@ -123,7 +132,9 @@ def _legend(top: float) -> list[str]:
     for index, fill in enumerate(BIOME_FILLS):
         parts.append(svg.box(MARGIN + 84 * index, top - 11, 16, 14, fill))
         parts.append(svg.text(MARGIN + 84 * index + 20, top, Biome(index).word, 12))
-    shapes = ", ".join(f"{letter} {shape.word}" for letter, shape in zip(SHAPE_LETTERS, Shape, strict=True))
+    shapes = ", ".join(
+        f"{letter} {shape.word}" for letter, shape in zip(SHAPE_LETTERS, Shape, strict=True)
+    )
     parts.append(svg.text(MARGIN + 430, top, "● herbivore  ◆ carnivore  • disk  ▬ joined seam", 12))
     parts.append(svg.text(MARGIN, top + LINE, shapes, 12, fill=svg.FAINT))
     return parts

@@ -132,7 +132,9 @@ def _read_creeples(world: World, rules: Rules, species: Species, entry: SpeciesE
             if (world.herbivore if role == Role.HERBIVORE else world.carnivore)[hex_] != NONE:
                 raise InputError(f"{name} already has a {role.word}")
             if not world.habitat[species.shape] >> hex_ & 1:
-                raise InputError(f"it cannot live on {name}: that is {Biome(world.biome[hex_]).word}")
+                raise InputError(
+                    f"it cannot live on {name}: that is {Biome(world.biome[hex_]).word}"
+                )
             put(world, species, hex_, role)
     species.newborns = entry.newborns
     species.endangered = fill(species.fell_at, map(HEX_WORDS.index, entry.endangered))
@@ -142,9 +144,7 @@ def _read_creeples(world: World, rules: Rules, species: Species, entry: SpeciesE
 
 def _take_card(world: World, rules: Rules, name: str) -> int:
     """Take the card of this name out of its deck."""
-    cards = [
-        deck * DECK_STRIDE + place for deck in Deck for place in range(rules.deck_size[deck])
-    ]
+    cards = [deck * DECK_STRIDE + place for deck in Deck for place in range(rules.deck_size[deck])]
     texts = [card_text(rules, card) for card in cards]
     wanted = known("".join(name.split()), texts, "card")
     for card, text in zip(cards, texts, strict=True):

@@ -1,0 +1,48 @@
+"""The `dinolab` command. Heavy imports wait until a command runs."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from experiments.cli import games, studies  # noqa: F401 (they register the commands)
+from experiments.cli.shared import app, spelled_out
+from sim.errors import InputError
+
+BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    handler = logging.StreamHandler(sys.stderr)
+    logging.getLogger("dinolab").addHandler(handler)
+    try:
+        app(spelled_out(arguments), prog_name="dinolab")
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED:
+            print("\nStopped. With --out, the same command goes on from here.", file=sys.stderr)
+        return int(ending.code or 0)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"error: {where}{error.strerror or error}", file=sys.stderr)
+        return FAILURE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    finally:
+        logging.getLogger("dinolab").removeHandler(handler)
+    return 0
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    status = execute(sys.argv[1:])
+    if status == INTERRUPTED:
+        sys.stderr.flush()
+        os._exit(status)  # a plug-in may be stuck in compiled code, where no thread can be joined
+    sys.exit(status)

@@ -1,0 +1,140 @@
+"""The commands that look at one game, position or policy."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import experiments
+from experiments.cli.shared import (
+    POLICY_HELP,
+    Folder,
+    GameName,
+    Html,
+    Json,
+    Lineup,
+    OnePolicy,
+    Rules,
+    Seed,
+    Set,
+    app,
+    changes,
+    emit,
+)
+
+
+def _page(given: str | None, default: Path) -> Path | None:
+    return None if given is None else Path(given) if given else default
+
+
+def _emit_with_page(result: Any, as_json: bool, page: Path | None) -> None:
+    emit(result, as_json)
+    if page:
+        print(f"Wrote {page}", file=sys.stderr if as_json else sys.stdout)
+
+
+@app.command()
+def replay(
+    folder: Folder,
+    number: Annotated[int, typer.Argument(help="The game's number, from 0.")],
+    html: Html = None,
+    policy: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE.py", help="A plug-in of the run that has moved."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """What happened in that game of a run, move by move?"""
+    page = _page(html, folder / f"replay-{number}.html")
+    _emit_with_page(
+        experiments.replay(folder, number, policy=policy or [], html=page), as_json, page
+    )
+
+
+@app.command()
+def play(
+    game: GameName,
+    policies: Lineup,
+    seed: Seed = 0,
+    deal: Annotated[int, typer.Option(help="Which shuffle.")] = 0,
+    number: Annotated[int, typer.Option(help="Seeds the policies' own choices.")] = 0,
+    rules: Rules = None,
+    set: Set = None,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """One game, move by move, with the policies in these seats."""
+    page = _page(html, Path("game.html"))
+    transcript = experiments.play(
+        game,
+        *policies,
+        seed=seed,
+        deal=deal,
+        number=number,
+        rules=rules,
+        set=changes(set),
+        html=page,
+    )
+    _emit_with_page(transcript, as_json, page)
+
+
+@app.command()
+def position(
+    file: Annotated[Path, typer.Argument(help="JSON, TOML, or .jsonl with one position a line.")],
+    play: Annotated[
+        list[str] | None, typer.Option(metavar="MOVE", help="Play this first. Repeatable.")
+    ] = None,
+    ask: Annotated[
+        str | None, typer.Option(metavar="POLICY", help="What would it do, and why?")
+    ] = None,
+    seed: Seed = 0,
+    rules: Rules = None,
+    set: Set = None,
+    html: Html = None,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the board.")] = None,
+    as_json: Json = False,
+) -> None:
+    """What is legal here, what follows, and what would a policy do?"""
+    page = _page(html, file.parent / f"{file.stem}.html")
+    answers = experiments.position(
+        file, play or [], ask, seed=seed, rules=rules, set=changes(set), html=page, svg=svg
+    )
+    for answer in answers if isinstance(answers, list) else [answers]:
+        _emit_with_page(answer, as_json, page or svg)
+
+
+@app.command()
+def sheet(
+    game: GameName,
+    policy: OnePolicy,
+    lang: Annotated[str, typer.Option(help="en or fr.")] = "en",
+    out: Annotated[
+        Path, typer.Option(metavar="PATH", help="An .html file, or a folder for sheet-LANG.html.")
+    ] = Path(),
+    rules: Rules = None,
+    set: Set = None,
+    as_json: Json = False,
+) -> None:
+    """The printable page and cards for playing a Dinobot at a table."""
+    emit(
+        experiments.sheet(game, policy, lang=lang, out=out, rules=rules, set=changes(set)), as_json
+    )
+
+
+@app.command("list")
+def list_all(as_json: Json = False) -> None:
+    """The games and the built-in policies."""
+    emit(experiments.list(), as_json)
+
+
+@app.command()
+def show(
+    game: GameName,
+    policy: Annotated[str | None, typer.Argument(metavar="[POLICY]", help=POLICY_HELP)] = None,
+    rules: Rules = None,
+    set: Set = None,
+    as_json: Json = False,
+) -> None:
+    """The rules, or a policy, as a commented TOML file to edit."""
+    emit(experiments.show(game, policy, rules=rules, set=changes(set)), as_json)

@@ -1,0 +1,149 @@
+"""The options that commands share, and how a result is printed."""
+
+import inspect
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import experiments
+from sim.files import Document
+from sim.options import parse_assignments
+
+app = typer.Typer(
+    help="A tournament simulator and bot-evaluation lab for Evolution and Bios: Megafauna.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+POLICY_HELP = "NAME[:key=value,...], a .toml policy file, or FILE.py[:function]."
+NEXT_FIELD = "\0"  # between two uses of --against
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `dinolab list`.")]
+OnePolicy = Annotated[str, typer.Argument(metavar="POLICY", help=POLICY_HELP)]
+Lineup = Annotated[list[str], typer.Argument(metavar="POLICY...", help=POLICY_HELP)]
+Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="A study's --out folder.")]
+Against = Annotated[list[str], typer.Option(metavar="POLICY...", help="The other seats.")]
+Players = Annotated[int, typer.Option(help="Seats at a table.")]
+Seed = Annotated[int, typer.Option(help="Decides every deal and every random choice.")]
+Rules = Annotated[Path | None, typer.Option(metavar="FILE", help="Rules to lay over the standard.")]
+Set = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change one rule. Repeatable."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Html = Annotated[
+    str | None,
+    typer.Option(metavar="[FILE.html]", help="Write a self-contained page with the board."),
+]
+
+
+def _study_options(
+    seed: Seed = 0,
+    jobs: Annotated[int | None, typer.Option(help="Workers.  [default: all cores]")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Store it here. Run again to resume or extend."),
+    ] = None,
+    rules: Rules = None,
+    set: Set = None,
+    backend: Annotated[str, typer.Option(help="auto, threads, processes or dask.")] = "auto",
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler on a trusted network.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Only its signature is used."""
+
+
+def study_command(games_help: str) -> Callable[[Callable[..., Any]], None]:
+    """Register a function that passes `**options` on to a study and returns its result."""
+
+    def register(function: Callable[..., Any]) -> None:
+        def command(as_json: bool, games: str | None, set: list[str] | None, **given: Any) -> None:
+            counted = {} if games is None else {"games": games}
+            result = function(**given, **counted, set=changes(set))
+            emit(result, as_json)
+            if result.folder and not as_json:
+                print(
+                    f"Stored in {result.folder}. For plots and a page: dinolab report {result.folder}"
+                )
+
+        own = list(inspect.signature(function).parameters.values())[:-1]
+        games = Annotated[str | None, typer.Option(metavar="N", help=games_help)]
+        counted = inspect.Parameter("games", own[0].kind, default=None, annotation=games)
+        parameters = [*own, counted, *inspect.signature(_study_options).parameters.values()]
+        vars(command)["__signature__"] = inspect.Signature(parameters)
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        app.command(function.__name__, help=function.__doc__)(command)
+
+    return register
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"dinolab {experiments.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def spelled_out(arguments: Sequence[str]) -> list[str]:
+    """Rewrite what the parser cannot read: `--against A B C`, and `--html` without a file."""
+    words: list[str] = []
+    is_in_field = False
+    for index, word in enumerate(arguments):
+        if word == "--against" or word.startswith("--against="):
+            words += ["--against", NEXT_FIELD, *([word] if "=" in word else [])]
+            is_in_field = True
+        elif is_in_field and not word.startswith("-"):
+            words += ["--against", word]
+        else:
+            is_in_field = False
+            following = "".join(arguments[index + 1 : index + 2])
+            has_file = following.lower().endswith((".html", ".htm"))
+            words += ["--html", ""] if word == "--html" and not has_file else [word]
+    return words
+
+
+def fields_of(against: list[str]) -> list[list[str]]:
+    fields: list[list[str]] = []
+    for word in against:
+        if word == NEXT_FIELD:
+            fields.append([])
+        else:
+            fields[-1].append(word)
+    return fields
+
+
+def changes(assignments: list[str] | None) -> Document:
+    return parse_assignments(assignments or [])
+
+
+def emit(result: Any, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.to_dict()))
+    elif hasattr(result, "_sections"):
+        from rich.console import Console
+
+        from experiments.reporting.terminal import WIDTH, print_result
+
+        console = Console()
+        print_result(result, console if console.is_terminal else Console(width=WIDTH))
+    else:
+        print(repr(result))

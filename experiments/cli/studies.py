@@ -1,0 +1,134 @@
+"""The commands that play many games."""
+
+from typing import Annotated, Any
+
+import typer
+
+import experiments
+from experiments.cli.shared import (
+    POLICY_HELP,
+    Against,
+    Folder,
+    GameName,
+    Json,
+    Lineup,
+    OnePolicy,
+    Players,
+    app,
+    emit,
+    fields_of,
+    study_command,
+)
+from sim.files import parse_value
+from sim.options import split_assignments, split_items
+
+Margin = Annotated[str, typer.Option(metavar="M", help="A gap in win rate too small to matter.")]
+
+
+def _one_field(against: list[str]) -> list[str]:
+    return [policy for field in fields_of(against) for policy in field]
+
+
+@study_command("Games to play, such as 1000, 1e6, 250k or 2M.  [default: 10k]")
+def run(game: GameName, policies: Lineup, **options: Any) -> Any:
+    """Who wins? One policy for each seat; seats rotate."""
+    return experiments.run(game, *policies, **options)
+
+
+@study_command("The most games to spend.  [default: 1M]")
+def compare(
+    game: GameName,
+    a: Annotated[str, typer.Argument(help=POLICY_HELP)],
+    b: str,
+    against: Against,
+    margin: Margin = "0.01",
+    **options: Any,
+) -> Any:
+    """Is A better than B? Stops when it knows."""
+    return experiments.compare(game, a, b, _one_field(against), margin=margin, **options)
+
+
+@study_command("Games in all.  [default: 20k]")
+def league(game: GameName, policies: Lineup, players: Players = 4, **options: Any) -> Any:
+    """How do many policies rank?"""
+    return experiments.league(game, *policies, players=players, **options)
+
+
+@study_command("Games in all.  [default: 400k]")
+def balance(game: GameName, policy: OnePolicy, players: Players = 4, **options: Any) -> Any:
+    """Is the game fair, and what is too strong?"""
+    return experiments.balance(game, policy, players=players, **options)
+
+
+@study_command("Games at each setting.  [default: 10k]")
+def sweep(
+    game: GameName,
+    policies: Lineup,
+    vary: Annotated[
+        list[str],
+        typer.Option(
+            metavar="KEY=V1,V2...",
+            help="A rules key, players, an option of the first policy, or policy2.KEY. Once or twice.",
+        ),
+    ],
+    **options: Any,
+) -> Any:
+    """What does changing a rule do?"""
+    listed = split_assignments(vary).items()
+    grid = {key: [parse_value(item) for item in split_items(values)] for key, values in listed}
+    return experiments.sweep(game, *policies, vary=grid, **options)
+
+
+@study_command("Games in all.  [default: 600k]")
+def ablate(
+    game: GameName, policy: OnePolicy, against: Against, margin: Margin = "0.01", **options: Any
+) -> Any:
+    """What is each of Dinobot's priorities worth?"""
+    return experiments.ablate(game, policy, _one_field(against), margin=margin, **options)
+
+
+@study_command("The most games to spend.  [default: 1.5M]")
+def tune(
+    game: GameName,
+    policy: OnePolicy,
+    against: Annotated[
+        list[str],
+        typer.Option(metavar="POLICY...", help="The other seats. Repeat for more line-ups."),
+    ],
+    target: Annotated[
+        str | None, typer.Option(metavar="RATE", help="Win this often, such as 0.35 or 35%.")
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PART", help="Change only: deck, lists, switches, or one of them by name."
+        ),
+    ] = None,
+    shorter: Annotated[bool, typer.Option("--shorter", help="Prefer a shorter sheet.")] = False,
+    **options: Any,
+) -> Any:
+    """Which priorities win most, or exactly this often? Writes best.toml."""
+    parts = [part for given in only or [] for part in given.split(",")]
+    fields = fields_of(against)
+    return experiments.tune(
+        game, policy, fields, target=target, only=parts, shorter=shorter, **options
+    )
+
+
+@app.command()
+def report(folder: Folder, as_json: Json = False) -> None:
+    """Tables, plots and one self-contained report.html for a stored result."""
+    result = experiments.report(folder)
+    emit(result, as_json)
+    if not as_json:
+        print(f"Wrote {result.report}")
+
+
+@app.command()
+def bench(
+    games: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...")] = None,
+    seconds: Annotated[float, typer.Option(help="Spent on each measurement.")] = 1.0,
+    as_json: Json = False,
+) -> None:
+    """How fast is this machine?"""
+    emit(experiments.bench(*games or [], seconds=seconds), as_json)

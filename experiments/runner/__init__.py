@@ -1,0 +1,1 @@
+"""Plays games in chunks on any number of cores, and keeps them in a folder."""

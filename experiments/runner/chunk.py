@@ -1,0 +1,123 @@
+"""A run of finished games, in memory and as a Parquet file."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from experiments.stats.intervals import Numbers
+from sim.batch import Outcome
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+WHOLE_WIN = 60  # divisible by any number of winners, so that shares add up as whole numbers
+OUTCOME = np.dtype(Outcome)
+BY_SEAT = ("slot", "score", "rank")
+BY_GAME = ("length", "decisions", "lead_changes", "halfway_leader")
+METADATA_KEY = b"dinolab"
+
+
+@dataclass
+class Chunk:
+    """Whole blocks of one matchup. Arrays are by game and seat unless they say otherwise."""
+
+    start: int
+    seats: int
+    rotations: int
+    outcomes: Numbers
+    seconds: float = 0.0
+    # `counts`: for each slot, what its policy counted. `tally`: the sums of each of the game's
+    # measures over blocks, and of their squares.
+    extras: dict[str, Any] = field(default_factory=dict)
+    encoded: bytes | None = None
+
+    @property
+    def games(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def stop(self) -> int:
+        return self.start + self.games
+
+    def by_seat(self, name: str) -> Numbers:
+        return self.outcomes[name][:, : self.seats]
+
+    @cached_property
+    def shares(self) -> Numbers:
+        """Of `WHOLE_WIN`."""
+        wins = self.by_seat("rank") == 1
+        shares: Numbers = wins * (WHOLE_WIN // wins.sum(axis=1, keepdims=True, dtype=np.int32))
+        return shares
+
+    def by_slot(self, values: Numbers) -> Numbers:
+        """Rearrange values from seats to the slots that sat there."""
+        arranged = np.empty_like(values)
+        np.put_along_axis(arranged, self.by_seat("slot").astype(np.intp), values, axis=1)
+        return arranged
+
+    def by_block(self, values: Numbers) -> Numbers:
+        """Sum over the games of each block."""
+        blocks = values.reshape(-1, self.rotations, *values.shape[1:])
+        sums: Numbers = blocks.sum(axis=1, dtype=np.int64)
+        return sums
+
+    def first_slot_wins(self) -> Numbers:
+        """By block."""
+        return self.by_block(self.shares[self.by_seat("slot") == 0]).astype(np.int16)
+
+    def digested(self) -> bytes:
+        """The bytes that the digest takes for these games."""
+        columns = [*map(self.by_seat, BY_SEAT), self.outcomes["length"], self.outcomes["decisions"]]
+        return np.column_stack(columns).astype("<i4").tobytes()
+
+    def table(self, labels: Sequence[str]) -> "pa.Table":
+        """One row for each game and seat."""
+        import pyarrow as pa
+
+        names = list(dict.fromkeys(labels))
+        named = np.array([names.index(label) for label in labels], dtype=np.int8)
+        numbers = np.arange(self.start, self.stop, dtype=np.int64).repeat(self.seats)
+        columns = {
+            "game": numbers,
+            "deal": numbers // self.rotations,
+            "seat": np.tile(np.arange(self.seats, dtype=np.int8), self.games),
+            "policy": pa.DictionaryArray.from_arrays(named[self.by_seat("slot").ravel()], names),
+            "win_share": self.shares.ravel() / WHOLE_WIN,
+            **{name: self.by_seat(name).ravel() for name in BY_SEAT},
+            **{name: self.outcomes[name].repeat(self.seats) for name in BY_GAME},
+        }
+        facts = {"seats": self.seats, "rotations": self.rotations, "seconds": self.seconds}
+        return pa.table(
+            columns, metadata={METADATA_KEY: json.dumps({**facts, "extras": self.extras})}
+        )
+
+
+def encode(chunk: Chunk, labels: Sequence[str]) -> bytes:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    sink = pa.BufferOutputStream()
+    counted = dict.fromkeys(("game", "deal"), "DELTA_BINARY_PACKED")
+    table = chunk.table(labels)
+    others = [name for name in table.column_names if name not in counted]
+    pq.write_table(table, sink, use_dictionary=others, column_encoding=counted)
+    return bytes(sink.getvalue())
+
+
+def decode(content: bytes) -> Chunk:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    file = pq.ParquetFile(pa.BufferReader(content))
+    facts = json.loads(file.schema_arrow.metadata[METADATA_KEY])
+    table, seats = file.read(["game", *BY_SEAT, *BY_GAME], use_threads=False), facts["seats"]
+    outcomes = np.zeros(len(table) // seats, OUTCOME)
+    for name in BY_SEAT:
+        outcomes[name][:, :seats] = table[name].to_numpy().reshape(-1, seats)
+    for name in BY_GAME:
+        outcomes[name] = table[name].to_numpy()[::seats]
+    return Chunk(start=table["game"][0].as_py(), outcomes=outcomes, **facts)

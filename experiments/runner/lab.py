@@ -1,0 +1,187 @@
+"""Gives a study its games in order, from its folder where they are stored and otherwise fresh."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+import numpy as np
+
+from experiments.runner.chunk import Chunk
+from experiments.runner.matchup import Matchup
+from experiments.runner.pool import Pool, Task
+from experiments.runner.progress import Progress
+from experiments.runner.store import ChunkStore, Stored
+from experiments.runner.worker import play_chunk
+from experiments.stats.intervals import Numbers
+from sim.batch import batch_entry
+from sim.errors import InputError
+from sim.jit.entry import jit_is_on
+
+# Chunks are sized by time: short at first, so that little is lost, and longer as a run goes on,
+# so that it leaves fewer files. No result depends on where they are cut.
+SHORTEST_CHUNK_SECONDS, LONGEST_CHUNK_SECONDS = 0.3, 3.0
+SHARE_OF_ELAPSED = 1 / 20
+MOST_GAMES_IN_CHUNK = 2**15
+FIRST_LIGHT_CHUNK = 512
+RECHECK_SECONDS, RECHECK_GAMES = 2.0, 5000
+
+log = logging.getLogger("dinolab")
+
+
+class Request(NamedTuple):
+    """Blocks `first` up to `last` of a matchup."""
+
+    matchup: Matchup
+    first: int
+    last: int
+
+    @property
+    def games(self) -> tuple[int, int]:
+        return self.first * self.matchup.rotations, self.last * self.matchup.rotations
+
+
+class Lab:
+    def __init__(
+        self,
+        pool: Pool,
+        progress: Progress,
+        store_of: Callable[[Matchup], ChunkStore] | None,
+        has_other_code: bool = False,
+    ) -> None:
+        self.pool, self.progress, self._store_of = pool, progress, store_of
+        self.has_other_code = has_other_code
+        self._rechecked: set[str] = set()
+        self._speeds: dict[object, float] = {}  # games a second, on one worker
+        self._began = time.perf_counter()
+        self.games_played = 0
+        self.seconds_playing = 0.0
+
+    def chunks(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
+        """Every chunk of every request, in order, with the request's index."""
+        stored: deque[tuple[int, Stored]] = deque()
+        gaps: list[tuple[int, int, int]] = []
+        for index, request in enumerate(requests):
+            reached, stop = request.games
+            for one in self._stored(request):
+                gaps += [(index, reached, one.start)] * (reached < one.start)
+                stored.append((index, one))
+                reached = one.stop
+            gaps += [(index, reached, stop)] * (reached < stop)
+
+        def stored_before(index: int, start: int) -> Iterator[tuple[int, Chunk]]:
+            while stored and (stored[0][0], stored[0][1].start) < (index, start):
+                owner, one = stored.popleft()
+                self.progress.advance(one.stop - one.start, were_stored=True)
+                yield owner, one.read()
+
+        with closing(self._played(requests, gaps)) as played:
+            for index, chunk in played:
+                yield from stored_before(index, chunk.start)
+                yield index, chunk
+        yield from stored_before(len(requests), 0)
+
+    def first_slot_wins(self, requests: Sequence[Request]) -> list[Numbers]:
+        """For each request, the share of the wins that its first policy took in each block."""
+        parts: list[list[Numbers]] = [[] for _ in requests]
+        for index, chunk in self.chunks(requests):
+            parts[index].append(chunk.first_slot_wins())
+        return [np.concatenate(part) for part in parts]
+
+    def _stored(self, request: Request) -> list[Stored]:
+        if self._store_of is None:
+            return []
+        found = list(self._store_of(request.matchup).within(*request.games, mend=True))
+        if found and self.has_other_code and request.matchup.key not in self._rechecked:
+            self._recheck(request.matchup, found)
+        return found
+
+    def _recheck(self, matchup: Matchup, found: list[Stored]) -> None:
+        """Stored games may be joined to new ones only if this code still plays them alike."""
+        began, checked = time.perf_counter(), 0
+        for one in found:
+            chunk, again = one.read(), play_chunk(matchup, one.start, one.stop, wants_file=False)
+            if chunk.digested() != again.digested():
+                raise InputError(
+                    f"the games in {one.path.parent} were played by other code, and this Dinolab "
+                    "plays them differently. They can still be reported; to play on, choose "
+                    "another --out."
+                )
+            checked += chunk.games
+            if checked >= RECHECK_GAMES or time.perf_counter() - began > RECHECK_SECONDS:
+                break
+        if not self._rechecked:
+            log.warning(
+                "This folder was begun by other code. %s of its games were played again, and "
+                "came out the same.",
+                f"{checked:,}",
+            )
+        self._rechecked.add(matchup.key)
+
+    def _played(
+        self, requests: Sequence[Request], gaps: list[tuple[int, int, int]]
+    ) -> Generator[tuple[int, Chunk], None, None]:
+        if not gaps:
+            return
+        matchups = [requests[index].matchup for index, _, _ in gaps]
+        holds_the_gil = _compile(matchups)
+        self.progress.begin()
+        owners: deque[int] = deque()
+        tasks = self._tasks(requests, gaps, owners)
+        last_arrival = None
+        with closing(self.pool.play(tasks, self._store_of is not None, holds_the_gil)) as chunks:
+            for chunk in chunks:
+                index, now = owners.popleft(), time.perf_counter()
+                matchup = requests[index].matchup
+                if self._store_of:
+                    self._store_of(matchup).write(chunk)
+                self._speeds[_kind(matchup)] = chunk.games / max(chunk.seconds, 1e-6)
+                self.games_played += chunk.games
+                # The clock starts with the first chunk's play, which leaves out workers' start-up.
+                self.seconds_playing += now - last_arrival if last_arrival else chunk.seconds
+                last_arrival = now
+                self.progress.advance(chunk.games)
+                yield index, chunk
+
+    def _tasks(
+        self, requests: Sequence[Request], gaps: list[tuple[int, int, int]], owners: deque[int]
+    ) -> Iterator[Task]:
+        left = sum(stop - start for _, start, stop in gaps)
+        for index, start, stop in gaps:
+            matchup = requests[index].matchup
+            while start < stop:
+                games = min(self._chunk_games(matchup, left), stop - start)
+                owners.append(index)
+                yield matchup, start, start + games
+                start, left = start + games, left - games
+
+    def _chunk_games(self, matchup: Matchup, left: int) -> int:
+        speed = self._speeds.get(_kind(matchup))
+        if speed is None:
+            is_quick = jit_is_on() and all(policy.is_light for policy in matchup.lineup)
+            games = float(FIRST_LIGHT_CHUNK if is_quick else 1)
+        else:
+            seconds = (time.perf_counter() - self._began) * SHARE_OF_ELAPSED
+            seconds = min(max(seconds, SHORTEST_CHUNK_SECONDS), LONGEST_CHUNK_SECONDS)
+            # Near the end chunks shrink, so that no worker is left waiting for another.
+            fair_share = max(left / (2 * self.pool.jobs), speed * SHORTEST_CHUNK_SECONDS / 10)
+            games = min(speed * seconds, fair_share, MOST_GAMES_IN_CHUNK)
+        return max(int(games) // matchup.rotations, 1) * matchup.rotations
+
+
+def _kind(matchup: Matchup) -> object:
+    """Alike for matchups that play at about the same speed."""
+    return tuple(policy.kind if policy.is_light else policy.label for policy in matchup.lineup)
+
+
+def _compile(matchups: Sequence[Matchup]) -> bool:
+    """Compile once here, before any worker starts, and say whether any policy runs as Python."""
+    holds_the_gil = False
+    for matchup in {_kind(matchup): matchup for matchup in matchups}.values():
+        batch_entry(matchup.game)
+        for policy in matchup.lineup:
+            policy.start(matchup.rulebook)
+            holds_the_gil |= policy.holds_the_gil
+    return holds_the_gil

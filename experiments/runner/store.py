@@ -1,0 +1,65 @@
+"""A folder of chunks. Each file's name holds its games and a hash of its bytes."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from experiments.disk import write_whole
+from experiments.runner.chunk import Chunk, decode
+
+NAME = re.compile(r"(\d{15})-(\d{15})-([0-9a-f]{16})\.parquet")
+
+log = logging.getLogger("dinolab")
+
+
+class Stored(NamedTuple):
+    start: int
+    stop: int
+    path: Path
+
+    def read(self) -> Chunk:
+        return decode(self.path.read_bytes())
+
+    def is_whole(self) -> bool:
+        return self.path.stem.endswith(_hash(self.path.read_bytes()))
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+class ChunkStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _listed(self) -> list[Stored]:
+        named = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("*.parquet"))
+        return sorted(Stored(int(name[1]), int(name[2]), path) for name, path in named if name)
+
+    def within(self, start: int, stop: int, *, mend: bool) -> Iterator[Stored]:
+        """The sound chunks inside a range, in order. `mend` deletes the damaged and the doubled."""
+        reached = start
+        for stored in self._listed():
+            if stored.start < start or stored.stop > stop:
+                continue
+            is_whole = stored.is_whole()
+            if is_whole and stored.start >= reached:
+                reached = stored.stop
+                yield stored
+                continue
+            if not is_whole:
+                log.warning("%s is damaged, so its games do not count.", stored.path)
+            if mend:
+                stored.path.unlink()
+
+    def holding(self, number: int) -> Stored | None:
+        found = (one for one in self._listed() if one.start <= number < one.stop and one.is_whole())
+        return next(found, None)
+
+    def write(self, chunk: Chunk) -> None:
+        assert chunk.encoded is not None
+        name = f"{chunk.start:015}-{chunk.stop:015}-{_hash(chunk.encoded)}.parquet"
+        write_whole(self.folder / name, chunk.encoded)

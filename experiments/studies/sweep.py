@@ -1,0 +1,223 @@
+"""What does changing a rule do?"""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Any, Unpack
+
+import numpy as np
+
+from experiments.reporting.layout import NUMBER, POINTS, RATE, Curves, Heat, Section, with_interval
+from experiments.reporting.result import Result
+from experiments.runner.chunk import WHOLE_WIN
+from experiments.runner.lab import Request
+from experiments.runner.matchup import Matchup
+from experiments.stats.intervals import Moments, Numbers, difference_interval
+from experiments.studies.counts import Count, blocks_for, game_count, whole_number
+from experiments.studies.standings import Standings
+from experiments.studies.study import Options, Policies, Study
+from policies.loading import varied
+from policies.policy import Policy
+from sim.catalog import find_game
+from sim.errors import InputError, normal, quoted, suggestion
+from sim.files import Document, tidy
+from sim.options import keys_ending, leaves, value_text
+from sim.rulebook import load_rules
+
+MOST_CELLS = 400
+PLAYERS = "players"
+POLICY_KEY = re.compile(r"policy(\d?)\.(.+)")
+
+
+class Sweep(Result):
+    kind = "sweep"
+    tables = ("policies", "seats", "lengths", "changes")
+
+    def _title(self) -> str:
+        title = find_game(self.game).title
+        return f"{title}: varying {' and '.join(self.keys)}, {self.games:,} games"
+
+    def _sections(self) -> list[Section]:
+        keys, names = self.keys, list(dict.fromkeys(self.policies["policy"]))
+        is_mixed, unit = len(names) > 1, f"{find_game(self.game).length_unit}s"
+        rates, seats = {"win_rate": RATE, "mean_score": NUMBER}, self.seats
+        sections = []
+        if len(keys) == 1:
+            by_policy = Curves(keys[0], "win_rate", "win rate per seat held", "policy")
+            by_seat: Curves | Heat = Curves(keys[0], "win_rate", "win rate", "seat")
+            length: Curves | Heat = Curves(keys[0], "length", unit)
+            sections.append(
+                Section(
+                    "policies",
+                    "Win rate by policy",
+                    self.policies,
+                    rates,
+                    by_policy,
+                    is_main=is_mixed,
+                )
+            )
+            sections.append(
+                Section(
+                    "seats",
+                    "Win rate by seat",
+                    seats,
+                    {"win_rate": RATE},
+                    by_seat,
+                    is_main=not is_mixed,
+                )
+            )
+        else:
+            table, column = (self.policies, "policy") if is_mixed else (seats, "seat")
+            for index, (name, rows) in enumerate(table.groupby(column, sort=False)):
+                chart = Heat(keys[0], keys[1], "win_rate", "win rate", rows["win_rate"].mean())
+                formats = rates if is_mixed else {"win_rate": RATE}
+                title = f"Win rate of {name}"
+                sections.append(
+                    Section(f"{column}_{index}", title, rows, formats, chart, is_main=index == 0)
+                )
+            length = Heat(keys[0], keys[1], "length", unit, self.lengths["length"].mean())
+        if not is_mixed and len(keys) == 1:
+            sections.reverse()
+        if not self.changes.empty:
+            title = f"Change for {names[0]} from the first setting, on the same deals"
+            sections.append(Section("changes", title, self.changes, {"change": POINTS}))
+        return [
+            *sections,
+            Section(
+                "lengths", "Game length", self.lengths, {"length": NUMBER}, length, is_main=True
+            ),
+        ]
+
+
+def _policy_keys(policy: Policy) -> Document:
+    return {
+        key: value
+        for key, value in policy.identity().items()
+        if key not in ("policy", "fingerprint", "function")
+    }
+
+
+def _resolved(study: Study, lineup: Sequence[Policy], key: str) -> tuple[int | None, str]:
+    """The slot whose option a key names, or None for the player count and the rules."""
+    if named := POLICY_KEY.fullmatch(key):
+        return whole_number(int(named[1] or 1), "the policy's number", 1, len(lineup)) - 1, named[2]
+    if key == PLAYERS or keys_ending(study.rulebook.document, key):
+        return None, key
+    if keys_ending(_policy_keys(lineup[0]), key):
+        return 0, key
+    valid = [
+        PLAYERS,
+        *dict(leaves(study.rulebook.document)),
+        *dict(leaves(_policy_keys(lineup[0]))),
+    ]
+    raise InputError(f"unknown key to vary {quoted(key)}. {suggestion(key, valid)}")
+
+
+def _matchup(
+    study: Study, lineup: Sequence[Policy], setting: Document
+) -> tuple[Matchup, list[str]]:
+    """One cell's matchup, and the names that its slots had before any option changed."""
+    seated, rules = list(lineup), {}
+    players = len(lineup)
+    for given, value in setting.items():
+        slot, key = _resolved(study, lineup, given)
+        if slot is not None:
+            changed = varied(seated[slot], {key: value})
+            named = lineup[slot].label
+            seated = [
+                changed if one.label == named else now
+                for one, now in zip(lineup, seated, strict=True)
+            ]
+        elif key == PLAYERS:
+            players = whole_number(value, PLAYERS, 0, 1000)
+            study.game.check_seats(players)
+        else:
+            rules[key] = value
+    slots = [min(slot, len(lineup) - 1) for slot in range(players)]
+    names = [lineup[slot].label for slot in slots]
+    rulebook = load_rules(study.game, study.rulebook.document, rules) if rules else study.rulebook
+    rotations = players if len(set(names)) > 1 else 1
+    return study.matchup(
+        [seated[slot] for slot in slots], rulebook=rulebook, rotations=rotations
+    ), names
+
+
+def sweep(
+    game: str,
+    *policies: Policies,
+    vary: Mapping[str, Sequence[Any]],
+    games: Count = 10_000,
+    **options: Unpack[Options],
+) -> Sweep:
+    """Play `games` at each setting of one or two keys, on the same deals.
+
+    A key is a rules key, `players` (the last policy fills the extra seats), an option of the first
+    policy, or `policy2.KEY` for an option of the second.
+    """
+    asked = game_count(games)
+    study = Study("sweep", game, options)
+    lineup, grid = study.load(*policies), _grid(vary)
+    if not lineup:
+        raise InputError("name at least one policy")
+    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    cells = [_matchup(study, lineup, setting) for setting in settings]
+    requests = [Request(matchup, 0, blocks_for(asked, matchup.rotations)) for matchup, _ in cells]
+    standings = [Standings(study.game, names, matchup.rotations) for matchup, names in cells]
+    wins: list[list[Numbers]] = [[] for _ in cells]
+    words = [policy.label for policy in lineup]
+    for key, values in grid.items():
+        words += ["--vary", f"{key}={','.join(map(value_text, values))}"]
+    total = sum(request.games[1] for request in requests)
+    with study.open(asked, words, {"vary": list(grid.items())}, total=total) as lab:
+        for index, chunk in lab.chunks(requests):
+            standings[index].add(chunk)
+            wins[index].append(chunk.first_slot_wins())
+        fields: Document = {"games": total, "keys": list(grid)}
+        fields |= {table: [] for table in Sweep.tables}
+        for setting, cell, parts in zip(settings, standings, wins, strict=True):
+            named = {key: _shown(value, grid[key]) for key, value in setting.items()}
+            fields["policies"] += [named | row for row in cell.policy_rows()]
+            fields["seats"] += [named | row | {"seat": row.pop("name")} for row in cell.seat_rows()]
+            fields["lengths"].append(named | cell.mean_length())
+            if cell is not standings[0] and 1 < cell.rotations == standings[0].rotations:
+                change = Moments.of(np.concatenate(parts) - np.concatenate(wins[0]))
+                estimate = difference_interval(change, cell.rotations * WHOLE_WIN, WHOLE_WIN)
+                fields["changes"].append(named | estimate.named("change"))
+        for row in fields["seats"]:
+            row.pop("name", None)
+        return study.finish(Sweep, fields, _findings(fields, lineup[0].label))
+
+
+def _grid(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
+    if not 1 <= len(vary) <= 2:
+        raise InputError(f"vary one or two keys, not {len(vary)}")
+    for key, values in vary.items():
+        if isinstance(values, str) or not hasattr(values, "__len__") or len(values) == 0:
+            raise InputError(f"{key} needs a list of values")
+    if math.prod(map(len, vary.values())) > MOST_CELLS:
+        raise InputError(f"a sweep has at most {MOST_CELLS} settings")
+    grid = tidy({normal(key): list(values) for key, values in vary.items()}, "vary")
+    for key, values in grid.items():
+        if len(set(map(repr, values))) < len(values):
+            raise InputError(f"{key} has a value twice")
+    return grid
+
+
+def _shown(value: Any, among: list[Any]) -> Any:
+    return value if all(type(one) in (int, float) for one in among) else value_text(value)
+
+
+def _findings(fields: Document, name: str) -> list[str]:
+    if len({row["policy"] for row in fields["policies"]}) == 1:
+        return []
+    rows = sorted(
+        (row for row in fields["policies"] if row["policy"] == name),
+        key=lambda row: row["win_rate"],
+    )
+    ends = [
+        f"{with_interval(row['win_rate'], row['low'], row['high'], RATE)} at "
+        + ", ".join(f"{key}={row[key]}" for key in fields["keys"])
+        for row in (rows[0], rows[-1])
+    ]
+    return [f"{name} wins from {ends[0]} to {ends[1]}."]

@@ -1,0 +1,87 @@
+"""What a thing is worth: the change in win rate of the one seat that is given or denied it.
+
+Without the intervention all seats are alike, so by symmetry that seat would win exactly 1 in n.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from experiments.reporting.layout import POINTS, with_interval, written
+from experiments.runner.chunk import WHOLE_WIN
+from experiments.stats.intervals import Estimate, Moments, Numbers, difference_interval, p_value
+from sim.files import Document
+from sim.game import Intervention
+
+
+class Claim(NamedTuple):
+    """A finding, if its chance survives the correction for many tests."""
+
+    kind: str
+    effect: float  # in win rate
+    chance: float
+    sentence: str
+
+
+class Worths:
+    def __init__(
+        self, interventions: Sequence[Intervention], wins: Sequence[Numbers], players: int
+    ) -> None:
+        self.interventions, self.most = interventions, players * WHOLE_WIN
+        # A block has as many games as players, so an even share of it is one whole win.
+        self.gains = {
+            one.name: (values.astype(int) - WHOLE_WIN) * (-1 if one.is_denial else 1)
+            for one, values in zip(interventions, wins, strict=True)
+        }
+
+    def _estimate(self, gains: Numbers, divisor: int = 1) -> Estimate:
+        return difference_interval(Moments.of(gains), self.most * divisor, WHOLE_WIN * divisor)
+
+    def _synergy(self, one: Intervention) -> Numbers:
+        gains = self.gains[one.name]
+        blocks = min(len(gains), *(len(self.gains[part]) for part in one.parts))
+        return gains[:blocks] - sum(self.gains[part][:blocks] for part in one.parts)
+
+    def rows(self) -> list[Document]:
+        return [
+            {
+                "group": one.group,
+                "name": one.name,
+                **self._estimate(self.gains[one.name]).named("worth"),
+            }
+            | {"synergy": self._estimate(self._synergy(one)).value if one.parts else None}
+            for one in self.interventions
+        ]
+
+    def claims(self) -> Iterator[Claim]:
+        for one in self.interventions:
+            if one.parts:
+                yield self._synergy_claim(one)
+            elif not one.is_control:
+                yield self._outlier_claim(one)
+
+    def _outlier_claim(self, one: Intervention) -> Claim:
+        """That it is worth more or less than the mean of the others of its group."""
+        peers = [
+            self.gains[other.name]
+            for other in self.interventions
+            if other.group == one.group and other is not one and not other.is_control
+        ]
+        count = max(len(peers), 1)
+        excess = count * self.gains[one.name] - sum(peers)
+        lead, worth = self._estimate(excess, count).value, self._estimate(self.gains[one.name])
+        sentence = (
+            f"The {one.group} {one.name} is {'stronger' if lead > 0 else 'weaker'} than the others: "
+            f"it is worth {with_interval(*worth, POINTS)} of win rate, against their mean of "
+            f"{written(worth.value - lead, POINTS)}."
+        )
+        return Claim(one.group, lead, p_value(Moments.of(excess), 0, WHOLE_WIN * count), sentence)
+
+    def _synergy_claim(self, one: Intervention) -> Claim:
+        synergy = self._estimate(self._synergy(one))
+        sentence = (
+            f"The {one.group} {one.name} is worth {'more' if synergy.value > 0 else 'less'} than "
+            f"its parts, by {with_interval(*synergy, POINTS)} of win rate."
+        )
+        chance = p_value(Moments.of(self._synergy(one)), 0, WHOLE_WIN)
+        # It is shared between the parts, and ranks by each one's share.
+        return Claim(one.group, synergy.value / len(one.parts), chance, sentence)

@@ -1,0 +1,51 @@
+"""What a position says is left of each Dinobot's current card, kept true as moves are played."""
+
+from policies.dinobot.file import note_model
+from policies.dinobot.repertoire import repertoire_of
+from sim.files import Document
+from sim.game import Game
+from sim.position import Position
+from sim.schema import validate
+
+KEY = "dinobot"
+
+
+class Notes:
+    def __init__(self, game: Game, document: Document, source: str) -> None:
+        """Takes the notes out of the document, since the game knows nothing of them."""
+        self._game = game
+        self._notes: dict[int, Document] = {}
+        players = document.get("players")
+        if not isinstance(players, list):
+            return
+        document["players"] = players = [
+            dict(one) if isinstance(one, dict) else one for one in players
+        ]
+        for seat, player in enumerate(players):
+            if isinstance(player, dict) and (note := player.pop(KEY, None)) is not None:
+                model = note_model(repertoire_of(game))
+                self._notes[seat] = validate(
+                    model, note, f"{source}: players.{seat}.{KEY}"
+                ).model_dump()
+
+    def of(self, seat: int) -> Document | None:
+        return self._notes.get(seat)
+
+    def follow(self, position: Position, move: str) -> None:
+        """Play a move, and strike the action that it carries out, with any skipped before it."""
+        note, view, length = self.of(position.to_move), position.view(), position.length
+        code = position.code_of(move)
+        position.play_code(code)
+        if note and note["actions"]:
+            repertoire = repertoire_of(self._game)
+            action = repertoire.action_of(view, code)
+            if action >= 0 and (word := repertoire.action_words()[action]) in note["actions"]:
+                del note["actions"][: note["actions"].index(word) + 1]
+        if position.length != length:
+            for stale in self._notes.values():
+                stale["actions"] = None  # it has a new card to draw
+
+    def written_into(self, document: Document) -> Document:
+        for seat, note in self._notes.items():
+            document["players"][seat][KEY] = note
+        return document

@@ -1,0 +1,77 @@
+"""Writes a policy as a commented file that loads back as the same policy."""
+
+import textwrap
+
+from policies.dinobot.policy import Dinobot
+from policies.plugins.policy import Plugin
+from policies.policy import Policy
+from sim.options import toml_text
+from sim.schema import FORMAT
+
+SETTING_NOTES = {
+    "budget": "playouts for each decision",
+    "width": "moves tried: those that greedy rates highest",
+    "horizon": "rounds or turns played out, the current one included",
+}
+
+
+def _comment(text: str, indent: str = "") -> list[str]:
+    lead = f"{indent}# "
+    return textwrap.wrap(
+        text, 100, initial_indent=lead, subsequent_indent=lead, break_on_hyphens=False
+    )
+
+
+def policy_file(policy: Policy, origin: str = "") -> str:
+    lines = [*_comment(str(type(policy).__doc__)), *_comment(origin)]
+    lines += [f"format = {FORMAT}", f'game = "{policy.game.name}"', f'policy = "{policy.kind}"']
+    defaults = policy.game.seat_options().model_dump()
+    always = policy.repertoire.tunable_seat if isinstance(policy, Dinobot) else {}
+    for key, value in policy.seat.items():
+        if key in always:
+            lines.append(f"{key} = {toml_text(value)}  # one of: {', '.join(always[key])}")
+        elif value != defaults[key]:
+            lines.append(f"{key} = {toml_text(value)}")
+    if isinstance(policy, Dinobot):
+        lines += _sheet(policy)
+    elif isinstance(policy, Plugin):
+        lines += _plugin(policy)
+    else:
+        lines += [
+            f"{key} = {value}  # {SETTING_NOTES[key]}" for key, value in policy.settings.items()
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _plugin(policy: Plugin) -> list[str]:
+    settings = policy.settings
+    where = f"file = {toml_text(settings['file'])}" if settings["file"] else '# file = "bot.py"'
+    values = [
+        f"{toml_text(name)} = {toml_text(value)}" for name, value in settings["parameters"].items()
+    ]
+    return [where, f"function = {toml_text(settings['function'])}", "", "[parameters]", *values]
+
+
+def _sheet(bot: Dinobot) -> list[str]:
+    repertoire, settings, lines = bot.repertoire, bot.settings, []
+    for switch, choices in repertoire.wording["switches"].items():
+        lines.append("")
+        for choice, texts in choices.items():
+            lines += _comment(f'"{choice}": {texts["en"]}')
+        lines.append(f"{switch} = {toml_text(settings[switch])}")
+    arrows, actions = ", ".join(repertoire.arrows.words()), ", ".join(repertoire.action_words())
+    lines += ["", *_comment(f"The action cards. Arrows: {arrows}. Actions: {actions}.")]
+    lines += ["deck = [", *(f"  {toml_text(card)}," for card in settings["deck"]), "]", ""]
+    lines += _comment(
+        "Each criterion keeps the options that do best on it, and the next decides among those. "
+        "Reorder them, drop them, or bring in one that is commented out."
+    )
+    lines.append("[lists]")
+    for name, criteria in settings["lists"].items():
+        lines += ["", f"# {repertoire.wording['lists'][name]['title']['en']}", f"{name} = ["]
+        unused = [one for one in repertoire.criteria_for(name) if one not in criteria]
+        for one in [*criteria, *unused]:
+            lead = "# " if one in unused else ""
+            lines.append(f'  {lead}"{one}",  # {repertoire.criterion_text(name, one)}')
+        lines.append("]")
+    return lines
