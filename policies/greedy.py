@@ -12,6 +12,7 @@ from sim.rulebook import Rulebook
 @record
 class Gains(Record):
     of_move: Annotated[Array[Float], MAX_MOVES]
+    notes: Annotated[Array[Float], 512]  # for the estimate's own use
 
 
 @generic

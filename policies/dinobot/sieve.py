@@ -22,6 +22,12 @@ def add_option(space: Workspace, index: int) -> None:
 
 
 @kernel
+def add_option_if(space: Workspace, index: int, is_option: bool) -> None:
+    space.options[space.count] = index
+    space.count += is_option
+
+
+@kernel
 def sift(view: Any, moves: Array[int], context: Any, which: int) -> None:
     """Narrow the options by one list, until the list ends or one option is left."""
     space, priorities = context.scratch, context.params.lists[which]

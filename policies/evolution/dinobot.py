@@ -6,7 +6,7 @@ from typing import Any
 from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
 from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
-from policies.dinobot.sieve import add_option, draw_option, only_option, sift
+from policies.dinobot.sieve import add_option, add_option_if, draw_option, only_option, sift
 from policies.evolution.criteria import (
     BLUE,
     GREEN,
@@ -31,12 +31,13 @@ from sim.evolution.moves import (
 )
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, hunger
-from sim.evolution.state import Phase
+from sim.evolution.state import MAX_ROW, Phase
 from sim.evolution.view import View
 from sim.jit import Array, Code, kernel
 
 HUNTING_AIDS = 1 << Trait.AMBUSH | 1 << Trait.PACK_HUNTING
 SMALLEST_ROW_LIMIT = 2
+ALL_PLACES = (1 << MAX_ROW) - 1
 
 
 class Action(Code):
@@ -131,10 +132,23 @@ def action_of(view: View, move: int) -> int:
     kind = kind_of(move)
     if kind != Kind.TRAIT:
         return kind if Kind.POPULATE <= kind <= Kind.SPECIATE else NO_ACTION  # numbered alike
-    trait = 1 << trait_of(card_of(move))
+    return mutation_of(card_of(move))
+
+
+@kernel
+def mutation_of(card: int) -> int:
+    trait = 1 << trait_of(card)
     if trait & (RED | GREEN):
         return Action.MUTATE_RED if trait & RED else Action.MUTATE_GREEN
     return Action.MUTATE_BLUE if trait & BLUE else Action.MUTATE_YELLOW
+
+
+@kernel
+def holds_colour(view: View, mutation: int) -> bool:
+    is_held = False
+    for index in range(view.hand.count):
+        is_held |= mutation_of(view.hand.cards[index]) == mutation
+    return is_held
 
 
 @kernel
@@ -142,12 +156,16 @@ def gather_plays(view: View, moves: Array[int], context: Any, action: int) -> No
     places = useful_places(view, context, action)
     if places == 0:
         return
+    space, kind = context.scratch, min(action, Kind.TRAIT)
     for index in range(len(moves)):
         move = moves[index]
-        if action_of(view, move) != action or places >> place_of(move) & 1 == 0:
-            continue
-        if kind_of(move) != Kind.TRAIT or suits(view, context.rules, move):
-            add_option(context.scratch, index)
+        add_option_if(space, index, (kind_of(move) == kind) & (places >> place_of(move) & 1 != 0))
+    if kind == Kind.TRAIT:
+        offered, space.count = space.count, 0
+        for option in range(offered):
+            move = moves[space.options[option]]
+            if action_of(view, move) == action and suits(view, context.rules, move):
+                add_option(space, space.options[option])
 
 
 @kernel
@@ -156,18 +174,18 @@ def useful_places(view: View, context: Any, action: int) -> int:
     row, rules, switches = view.rows[view.seat], context.rules, context.params.switches
     if view.last_round and switches[Switch.LAST_ROUND] != 0 and action == Action.GROW:
         return 0
+    if action >= Action.MUTATE_RED:
+        return ALL_PLACES if holds_colour(view, action) else 0
     if action == Action.SPECIATE:
         return int(row.count < SMALLEST_ROW_LIMIT + switches[Switch.ROW])
     places = 0
     for place in range(row.count):
         if action == Action.POPULATE:
             is_useful = growth_it_can_feed(view, rules, place) + switches[Switch.BREED] > 0
-        elif action == Action.GROW:
+        else:
             is_useful = has(row.species[place], Trait.CARNIVORE) or is_threatened(
                 view, rules, place
             )
-        else:
-            is_useful = True
         places |= is_useful << place
     return places
 

@@ -77,10 +77,16 @@ def row_worth(prospect: Prospect, outlook: Outlook) -> float:
 
 
 @kernel
+def add_to(total: Prospect, part: Prospect, times: int) -> None:
+    total.points += times * part.points
+    total.appetite += times * part.appetite
+    total.edge += times * part.edge
+
+
+@kernel
 def add_prospect(
-    view: View, rules: Rules, outlook: Outlook, row: Row, place: int, sign: int, total: Prospect
+    view: View, rules: Rules, outlook: Outlook, row: Row, place: int, total: Prospect
 ) -> None:
-    """Add a species' prospect to a total, or with a sign of -1 take it out."""
     species = row.species[place]
     mouths = float(species.population)
     if has(species, Trait.FERTILE) and view.lake > 0:
@@ -91,12 +97,12 @@ def add_prospect(
         if fed == 0:
             return  # it will starve
     else:
-        total.appetite += sign * (mouths - fed)
-        total.edge += sign * edge_of(rules, row, place, mouths - fed)
+        total.appetite += mouths - fed
+        total.edge += edge_of(rules, row, place, mouths - fed)
     draws = outlook.rounds_left * rules.cards_per_species * CARD
     points = outlook.meal * fed + rules.trait_points * species.card_count + draws
     at_stake = outlook.meal + (draws if species.population == 1 else 0.0)
-    total.points += sign * (points - at_stake * exposure(view, rules, outlook, row, place))
+    total.points += points - at_stake * exposure(view, rules, outlook, row, place)
 
 
 @kernel

@@ -8,14 +8,16 @@ from policies.evolution.estimate import (
     Outlook,
     Prospect,
     add_prospect,
+    add_to,
     row_worth,
     survey,
 )
 from policies.evolution.reading import expected_lake, grazers_in, largest_prey
 from policies.greedy import Gains, estimate_gains
-from sim.evolution.cards import NO_TRAIT, Trait, trait_of
+from sim.evolution.cards import NO_TRAIT, TRAITS, Trait, trait_of
 from sim.evolution.moves import (
     Kind,
+    Side,
     card_of,
     kind_of,
     other_trait_of,
@@ -28,19 +30,25 @@ from sim.evolution.rules import Rules
 from sim.evolution.species import add_species, has, hunger, room
 from sim.evolution.state import MAX_ROW, Phase, Row, Species
 from sim.evolution.view import View
-from sim.jit import Array, Float, Int64, Record, copy, kernel, record
+from sim.jit import Array, Float, Int32, Record, copy, kernel, members, record
 
 PLANNED_GROWTH = 2  # population that a player is expected to add after laying its food card
 SPECIES_LOST = 2.0  # beyond its traits and its last population
-EFFECTS = 2 * MAX_ROW + 2
+# Each distinct change to a species has a number: these, or a trait that it gains or loses.
+POPULATED, GROWN, SPECIATED = TRAITS + 1, TRAITS + 2, TRAITS + 3
+CHANGES = 32
 
 
 @record
-class Known(Record):
-    """The gains of discards, which do not depend on the card that is discarded."""
+class Plan(Record):
+    """One decision of the play phase. Many moves make the same change, which is judged once."""
 
-    effects: Int64  # a set
-    gain: Annotated[Array[Float], EFFECTS]
+    outlook: Outlook
+    row: Row  # a copy, to try changes on
+    total: Prospect
+    worth: Float
+    parts: Annotated[Array[Prospect], MAX_ROW]
+    judged: Annotated[Array[Int32], MAX_ROW]  # for each species, a set of changes
 
 
 @estimate_gains.of(View)
@@ -67,64 +75,67 @@ def gain_of_food_card(view: View, rules: Rules, card: int) -> float:
 
 @kernel
 def estimate_plays(view: View, moves: Array[int], rules: Rules, gains: Gains) -> None:
-    outlook, now, known, row = Outlook(), Prospect(), Known(), Row()
-    survey(view, rules, outlook)
-    copy(row, view.rows[view.seat])
-    for place in range(row.count):
-        add_prospect(view, rules, outlook, row, place, 1, now)
-    standing = row_worth(now, outlook) + KEPT_CARD * CARD * (outlook.rounds_left > 0)
-    for index in range(len(moves)):
-        move, kind = moves[index], kind_of(moves[index])
-        if kind == Kind.DONE:
-            gains.of_move[index] = 0.0
-        elif kind == Kind.TRAIT:
-            gains.of_move[index] = (
-                worth_after_change(view, rules, outlook, row, now, move) - standing
-            )
-        else:
-            effect = 2 * place_of(move) + (kind == Kind.GROW)
-            if kind == Kind.SPECIATE:
-                effect = 2 * MAX_ROW + side_of(move)
-            if known.effects >> effect & 1 == 0:
-                known.effects |= 1 << effect
-                if kind == Kind.SPECIATE:
-                    known.gain[effect] = worth_with_new_species(view, rules, outlook, side_of(move))
-                else:
-                    known.gain[effect] = worth_after_change(view, rules, outlook, row, now, move)
-            gains.of_move[index] = known.gain[effect] - standing
+    """Replacing a trait counts as losing one and gaining the other."""
+    plan = Plan()
+    survey(view, rules, plan.outlook)
+    copy(plan.row, view.rows[view.seat])
+    for place in range(plan.row.count):
+        add_prospect(view, rules, plan.outlook, plan.row, place, plan.parts[place])
+        add_to(plan.total, plan.parts[place], 1)
+    plan.worth = row_worth(plan.total, plan.outlook)
+
+    for move in moves[: len(moves) - 1]:
+        plan.judged[place_of(move)] |= 1 << change_of(move) | 1 << replaced_by(move)
+    for place in range(max(plan.row.count, 1)):
+        gains.notes[place * CHANGES + NO_TRAIT] = 0.0
+        for change in members(plan.judged[place] & ~(1 << NO_TRAIT)):
+            gains.notes[place * CHANGES + change] = gain_of_change(view, rules, plan, place, change)
+
+    card = KEPT_CARD * (plan.outlook.rounds_left > 0)
+    for index in range(len(moves) - 1):
+        move, start = moves[index], place_of(moves[index]) * CHANGES
+        gain = gains.notes[start + change_of(move)] + gains.notes[start + replaced_by(move)]
+        gains.of_move[index] = gain * (change_of(move) != replaced_by(move)) - card
+    gains.of_move[len(moves) - 1] = 0.0  # done comes last
 
 
 @kernel
-def worth_with_new_species(view: View, rules: Rules, outlook: Outlook, side: int) -> float:
-    row, total = Row(), Prospect()
-    copy(row, view.rows[view.seat])
-    add_species(row, rules, side)
-    for place in range(row.count):
-        add_prospect(view, rules, outlook, row, place, 1, total)
-    return row_worth(total, outlook)
+def change_of(move: int) -> int:
+    kind = kind_of(move)
+    discarded_for = POPULATED + kind - Kind.POPULATE + side_of(move)
+    return trait_of(card_of(move)) if kind == Kind.TRAIT else discarded_for
 
 
 @kernel
-def worth_after_change(
-    view: View, rules: Rules, outlook: Outlook, row: Row, now: Prospect, move: int
-) -> float:
-    """The row's worth after one species changes. Only a Warning Call is felt by its neighbours."""
-    place, kind, total = place_of(move), kind_of(move), Prospect()
-    species, trait, replaced = row.species[place], trait_of(card_of(move)), other_trait_of(move)
-    reach = int(kind == Kind.TRAIT and Trait.WARNING_CALL in (trait, replaced))
-    felt = range(max(place - reach, 0), min(place + reach + 1, row.count))
-    copy(total, now)
-    for other in felt:
-        add_prospect(view, rules, outlook, row, other, -1, total)
-    if kind == Kind.TRAIT:
-        species.traits = species.traits & ~(1 << replaced) | 1 << trait
-        species.card_count += replaced == NO_TRAIT
-    species.population += kind == Kind.POPULATE
-    species.size += kind == Kind.GROW
-    for other in felt:
-        add_prospect(view, rules, outlook, row, other, 1, total)
-    copy(species, view.rows[view.seat].species[place])
-    return row_worth(total, outlook)
+def replaced_by(move: int) -> int:
+    return other_trait_of(move) * (kind_of(move) == Kind.TRAIT)
+
+
+@kernel
+def gain_of_change(view: View, rules: Rules, plan: Plan, place: int, change: int) -> float:
+    """Only a Warning Call and a new species are felt by the neighbours."""
+    row, total = plan.row, Prospect()
+    species = row.species[place]
+    copy(total, plan.total)
+    first, last, shift = place, place, 0
+    if change >= SPECIATED:
+        add_species(row, rules, change - SPECIATED)
+        shift = int(change - SPECIATED == Side.LEFT)
+        first = 0 if shift else max(row.count - 2, 0)
+        last = 0 if shift else row.count - 1
+    elif change >= POPULATED:
+        species.population += change == POPULATED
+        species.size += change == GROWN
+    else:
+        species.card_count += -1 if has(species, change) else 1
+        species.traits ^= 1 << change
+        if change == Trait.WARNING_CALL:
+            first, last = max(place - 1, 0), min(place + 1, row.count - 1)
+    for felt in range(first, last + 1):
+        add_to(total, plan.parts[felt], shift - 1)  # a newcomer on the left replaces nothing
+        add_prospect(view, rules, plan.outlook, row, felt, total)
+    copy(row, view.rows[view.seat])
+    return row_worth(total, plan.outlook) - plan.worth
 
 
 @kernel

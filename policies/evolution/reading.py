@@ -14,8 +14,7 @@ def grazers_in(row: Row) -> int:
     """The population of a row's herbivores."""
     total = 0
     for place in range(row.count):
-        if not has(row.species[place], Trait.CARNIVORE):
-            total += row.species[place].population
+        total += row.species[place].population * (not has(row.species[place], Trait.CARNIVORE))
     return total
 
 

@@ -82,12 +82,13 @@ def add_to_hand(hand: Cards, card: int) -> None:
 @kernel
 def remove(pile: Cards, card: int) -> None:
     """Take out one copy of a card, if there is one, and keep the others in order."""
+    kept, is_found = 0, False
     for place in range(pile.count):
-        if pile.cards[place] == card:
-            pile.count -= 1
-            for later in range(place, pile.count):
-                pile.cards[later] = pile.cards[later + 1]
-            return
+        other = pile.cards[place]
+        pile.cards[kept] = other
+        kept += is_found | (other != card)
+        is_found |= other == card
+    pile.count = kept
 
 
 @kernel

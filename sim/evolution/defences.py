@@ -26,19 +26,15 @@ def can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: i
 def defences(attacker: Species, row: Row, place: int, rules: Rules) -> int:
     """The set of traits that keep the species at this place safe from this attacker."""
     prey = row.species[place]
-    holding = 1 << Trait.CLIMBING if not has(attacker, Trait.CLIMBING) else 0
-    if hunger(prey) == 0:
-        holding |= 1 << Trait.BURROWING
-    if attacker.population <= prey.population:
-        holding |= 1 << Trait.DEFENSIVE_HERDING
-    if strength(attacker, rules) <= prey.size + rules.hard_shell_size:
-        holding |= 1 << Trait.HARD_SHELL
-    if place + 1 < row.count and row.species[place + 1].size > prey.size:
-        holding |= 1 << Trait.SYMBIOSIS
-    holding &= prey.traits
-    if is_sheltered(row, place, attacker):
-        holding |= 1 << Trait.WARNING_CALL
-    return holding
+    has_larger_neighbour = place + 1 < row.count and row.species[place + 1].size > prey.size
+    holding = (
+        (hunger(prey) == 0) << Trait.BURROWING
+        | (not has(attacker, Trait.CLIMBING)) << Trait.CLIMBING
+        | (attacker.population <= prey.population) << Trait.DEFENSIVE_HERDING
+        | (strength(attacker, rules) <= prey.size + rules.hard_shell_size) << Trait.HARD_SHELL
+        | has_larger_neighbour << Trait.SYMBIOSIS
+    )
+    return holding & prey.traits | is_sheltered(row, place, attacker) << Trait.WARNING_CALL
 
 
 @kernel

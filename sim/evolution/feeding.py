@@ -20,7 +20,9 @@ from sim.evolution.rules import Rules
 from sim.evolution.species import has, hunger, room
 from sim.evolution.state import TALLIED_ROUNDS, Event, Phase, Row, State
 from sim.jit import clear, kernel, members
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer, offer_if
+
+HUNTS_OR_THINKS = 1 << Trait.CARNIVORE | 1 << Trait.INTELLIGENCE
 
 
 @kernel
@@ -59,26 +61,32 @@ def act_before_feeding(state: State, rules: Rules, row: Row, place: int) -> None
 
 @kernel
 def list_feedings(state: State, rules: Rules, moves: Moves) -> None:
-    player = state.players[state.to_move]
-    must_feed = False
-    for place in range(player.row.count):
-        species = player.row.species[place]
-        if room(species, rules) == 0:
-            continue
-        listed = moves.count
-        worth_ignoring = 0
-        if has(species, Trait.CARNIVORE):
-            worth_ignoring = list_attacks(state, rules, place, moves)
-        elif state.lake > 0:
-            offer(moves, make_move(Kind.GRAZE, place, NO_CARD, 0))
-        must_feed |= hunger(species) > 0 and moves.count > listed
-        if has(species, Trait.INTELLIGENCE):
-            if not has(species, Trait.CARNIVORE):
-                list_intelligence(player.hand, place, NO_TRAIT, moves)
-            for trait in members(worth_ignoring):
-                list_intelligence(player.hand, place, trait, moves)
-    if moves.count > 0 and not must_feed:
-        offer(moves, make_move(Kind.PASS, 0, NO_CARD, 0))
+    row = state.players[state.to_move].row
+    must_feed, with_more_choices = False, 0
+    for place in range(row.count):
+        species = row.species[place]
+        has_room = room(species, rules) > 0
+        can_graze = has_room & (state.lake > 0) & (not has(species, Trait.CARNIVORE))
+        offer_if(moves, can_graze, make_move(Kind.GRAZE, place, NO_CARD, 0))
+        must_feed |= can_graze & (hunger(species) > 0)
+        with_more_choices |= (has_room & (species.traits & HUNTS_OR_THINKS != 0)) << place
+    for place in members(with_more_choices):
+        must_feed |= list_hunting_and_thinking(state, rules, place, moves)
+    offer_if(moves, (moves.count > 0) & (not must_feed), make_move(Kind.PASS, 0, NO_CARD, 0))
+
+
+@kernel
+def list_hunting_and_thinking(state: State, rules: Rules, place: int, moves: Moves) -> bool:
+    """For a species with room. Returns whether it is hungry and can attack."""
+    player, listed = state.players[state.to_move], moves.count
+    species, worth_ignoring = player.row.species[place], 1 << NO_TRAIT
+    if has(species, Trait.CARNIVORE):
+        worth_ignoring = list_attacks(state, rules, place, moves)
+    must_attack = hunger(species) > 0 and moves.count > listed
+    if has(species, Trait.INTELLIGENCE):
+        for trait in members(worth_ignoring):
+            list_intelligence(player.hand, place, trait, moves)
+    return must_attack
 
 
 @kernel

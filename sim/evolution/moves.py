@@ -28,6 +28,11 @@ def make_move(kind: int, place: int, card: int, detail: int) -> int:
 
 
 @kernel
+def with_card(move: int, card: int) -> int:
+    return move | card << 16
+
+
+@kernel
 def make_attack(place: int, prey_seat: int, prey_place: int) -> int:
     return make_move(Kind.ATTACK, place, 0, prey_seat << 4 | prey_place)
 

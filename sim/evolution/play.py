@@ -1,5 +1,7 @@
 """The food phase and the play phase, in which cards leave the hand."""
 
+from typing import Annotated, Any
+
 from sim.evolution.cards import (
     FACE_DOWN,
     NO_CARD,
@@ -21,20 +23,20 @@ from sim.evolution.moves import (
     other_trait_of,
     place_of,
     side_of,
+    with_card,
 )
 from sim.evolution.rules import Rules, trait_limit
 from sim.evolution.species import add_species, add_trait, has, remove_trait
-from sim.evolution.state import Event, Phase, Player, Species, State
-from sim.jit import copy, kernel, members
-from sim.moves import Moves, offer
+from sim.evolution.state import MAX_ROW, MAX_TRAITS, Event, Phase, Player, Row, State
+from sim.jit import Array, Int32, Record, copy, kernel, record
+from sim.moves import STRIDE, Moves, offer, offer_each, offer_if
 
 
 @kernel
 def list_food_cards(state: State, moves: Moves) -> None:
     hand = state.players[state.to_move].hand
     for index in range(hand.count):
-        if not is_repeat(hand, index):
-            offer(moves, make_move(Kind.FOOD, 0, hand.cards[index], 0))
+        offer_if(moves, not is_repeat(hand, index), make_move(Kind.FOOD, 0, hand.cards[index], 0))
 
 
 @kernel
@@ -68,39 +70,58 @@ def show(state: State, seat: int) -> None:
             species.cards[index] = FACE_DOWN
 
 
+@record
+class Uses(Record):
+    """The ways to spend any one card: moves that lack only the card."""
+
+    count: Int32
+    items: Annotated[Array[Int32], MAX_ROW * (3 + MAX_TRAITS) + STRIDE]
+
+
 @kernel
 def list_plays(state: State, rules: Rules, moves: Moves) -> None:
     hand, row = state.players[state.to_move].hand, state.players[state.to_move].row
     if hand.count == 0:
         return
-    most_traits = trait_limit(rules, state.seats)
+    uses = Uses()
+    traits_in_row = list_uses(row, rules, trait_limit(rules, state.seats), uses)
     for index in range(hand.count):
         if is_repeat(hand, index):
             continue
         card = hand.cards[index]
-        for place in range(row.count):
-            species = row.species[place]
-            if species.population < rules.max_population:
-                offer(moves, make_move(Kind.POPULATE, place, card, 0))
-            if species.size < rules.max_size:
-                offer(moves, make_move(Kind.GROW, place, card, 0))
-            list_trait_plays(species, place, card, most_traits, moves)
-        if row.count < rules.max_in_row:
-            offer(moves, make_move(Kind.SPECIATE, 0, card, Side.LEFT))
-            offer(moves, make_move(Kind.SPECIATE, 0, card, Side.RIGHT))
+        if traits_in_row >> trait_of(card) & 1:
+            for use in uses.items[: uses.count]:
+                offer_if(moves, keeps_traits_different(row, use, card), with_card(use, card))
+        else:
+            offer_each(moves, uses.items, uses.count, with_card(0, card))
     offer(moves, make_move(Kind.DONE, 0, NO_CARD, 0))
 
 
 @kernel
-def list_trait_plays(species: Species, place: int, card: int, limit: int, moves: Moves) -> None:
-    """A species' traits all differ, so one that it has can only replace itself."""
-    if has(species, trait_of(card)):
-        offer(moves, make_move(Kind.TRAIT, place, card, trait_of(card)))
-        return
-    if species.card_count < limit:
-        offer(moves, make_move(Kind.TRAIT, place, card, NO_TRAIT))
-    for replaced in members(species.traits):
-        offer(moves, make_move(Kind.TRAIT, place, card, replaced))
+def list_uses(row: Row, rules: Rules, most_traits: int, uses: Any) -> int:
+    """Returns the set of all the traits in the row."""
+    traits = 0
+    for place in range(row.count):
+        species = row.species[place]
+        can_populate = species.population < rules.max_population
+        offer_if(uses, can_populate, make_move(Kind.POPULATE, place, NO_CARD, 0))
+        offer_if(uses, species.size < rules.max_size, make_move(Kind.GROW, place, NO_CARD, 0))
+        has_space = species.card_count < most_traits
+        offer_if(uses, has_space, make_move(Kind.TRAIT, place, NO_CARD, NO_TRAIT))
+        for index in range(most_traits):
+            replaced = trait_of(species.cards[index])
+            offer_if(uses, replaced != NO_TRAIT, make_move(Kind.TRAIT, place, NO_CARD, replaced))
+        traits |= species.traits
+    for side in (Side.LEFT, Side.RIGHT):
+        offer_if(uses, row.count < rules.max_in_row, make_move(Kind.SPECIATE, 0, NO_CARD, side))
+    return traits
+
+
+@kernel
+def keeps_traits_different(row: Row, use: int, card: int) -> bool:
+    """A trait that a species has can only replace itself."""
+    is_twice = has(row.species[place_of(use)], trait_of(card))
+    return not (is_twice & (kind_of(use) == Kind.TRAIT) & (other_trait_of(use) != trait_of(card)))
 
 
 @kernel

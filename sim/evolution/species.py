@@ -19,9 +19,7 @@ def hunger(species: Species) -> int:
 
 @kernel
 def fat_space(species: Species, rules: Rules) -> int:
-    if not has(species, Trait.FAT_TISSUE):
-        return 0
-    return species.size * rules.fat_per_size - species.fat
+    return has(species, Trait.FAT_TISSUE) * species.size * rules.fat_per_size - species.fat
 
 
 @kernel

@@ -21,6 +21,11 @@ from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel
 from sim.rng import Stream, next_key, shuffle
 
 
+# At least this many cells of a hand are copied, which is faster than a loop of uneven length.
+# Those beyond its cards hold nothing but what the same seat has held.
+USUAL_HAND = 8
+
+
 @record
 class View(Record):
     seat: Int8
@@ -70,7 +75,7 @@ def look_at_evolution(state: State, rules: Rules, seat: int, view: View) -> None
             copy(view.rows[other], state.players[other].row)
             view.hand_sizes[other] = state.players[other].hand.count
     view.hand.count = player.hand.count
-    for index in range(player.hand.count):
+    for index in range(max(player.hand.count, USUAL_HAND)):
         view.hand.cards[index] = player.hand.cards[index]
 
 

@@ -195,7 +195,7 @@ register_model(Members)(
 
 
 def _copy(context: Any, builder: Any, sig: Any, args: Any) -> None:
-    cgutils.raw_memmove(builder, args[0], args[1], WORD(sig.args[0].size), 1)
+    cgutils.raw_memcpy(builder, args[0], args[1], WORD(sig.args[0].size), 1)
 
 
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:

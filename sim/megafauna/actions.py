@@ -18,7 +18,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import add_basal, found_species, litter_of, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer, offer_if
 
 
 @kernel
@@ -77,8 +77,7 @@ def list_actions(world: World, rules: Rules, moves: Moves) -> None:
         return
     for shape in members(player.shapes):
         species = species_of(world, seat, shape)
-        if litter_of(species, rules) > 0:
-            offer(moves, make_move(Kind.POPULATE, shape, 0))
+        offer_if(moves, litter_of(species, rules) > 0, make_move(Kind.POPULATE, shape, 0))
         if not player.is_automa:
             list_mutations(world, rules, species, moves)
             list_body_changes(species, rules, moves)
@@ -93,13 +92,11 @@ def list_actions(world: World, rules: Rules, moves: Moves) -> None:
 
 @kernel
 def list_body_changes(species: Species, rules: Rules, moves: Moves) -> None:
-    if species.size < rules.max_size[species.shape]:
-        offer(moves, make_move(Kind.GROW, species.shape, 0))
-    if species.size > 1:
-        offer(moves, make_move(Kind.SHRINK, species.shape, 0))
+    shape = species.shape
+    offer_if(moves, species.size < rules.max_size[shape], make_move(Kind.GROW, shape, 0))
+    offer_if(moves, species.size > 1, make_move(Kind.SHRINK, shape, 0))
     for colour in range(ORGAN_COLOURS):
-        if species.basal[colour] > 0:
-            offer(moves, make_move(Kind.NEOTENY, species.shape, colour))
+        offer_if(moves, species.basal[colour] > 0, make_move(Kind.NEOTENY, shape, colour))
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.jit import kernel, members
 from sim.megafauna.names import LIVING_BIOMES, NONE, Colour, Role, Shape
 from sim.megafauna.rules import Rules
-from sim.megafauna.species import is_plant, tool_count
+from sim.megafauna.species import hexes_of, is_plant, tool_count
 from sim.megafauna.state import Species, World
 
 
@@ -14,10 +14,9 @@ def may_hunt(species: Species) -> bool:
 
 @kernel
 def can_eat(hunter: Species, prey: Species) -> bool:
-    if hunter.seat == prey.seat and hunter.shape == prey.shape:
-        return False
     is_own_shape = prey.shape == hunter.shape
-    return is_own_shape or prey.shape == Shape.ARCHETYPE or tool_count(hunter) > 0
+    is_edible = is_own_shape | (prey.shape == Shape.ARCHETYPE) | (tool_count(hunter) > 0)
+    return is_edible & (not (is_own_shape & (hunter.seat == prey.seat)))
 
 
 @kernel
@@ -64,8 +63,7 @@ def herbivore_places(world: World, rules: Rules, species: Species, hexes: int) -
     hexes &= world.habitat[species.shape] & ~species.herbivores
     places = hexes & ~world.grazed
     for hex_ in members(hexes & world.grazed):
-        if wins_as_herbivore(world, rules, species, hex_):
-            places |= 1 << hex_
+        places |= wins_as_herbivore(world, rules, species, hex_) << hex_
     return places
 
 
@@ -74,12 +72,12 @@ def carnivore_places(world: World, rules: Rules, species: Species, hexes: int) -
     """Those of these hexes whose carnivore place the species can legally take."""
     if not may_hunt(species):
         return 0
-    places = 0
-    for hex_ in members(hexes & world.habitat[species.shape] & world.grazed & ~species.carnivores):
-        if can_eat(species, world.species[world.herbivore[hex_]]) and (
-            world.carnivore[hex_] == NONE or wins_as_carnivore(world, rules, species, hex_)
-        ):
-            places |= 1 << hex_
+    with_prey = 0
+    for hex_ in members(hexes & world.habitat[species.shape] & world.grazed & ~hexes_of(species)):
+        with_prey |= can_eat(species, world.species[world.herbivore[hex_]]) << hex_
+    places = with_prey & ~world.hunted
+    for hex_ in members(with_prey & world.hunted):
+        places |= wins_as_carnivore(world, rules, species, hex_) << hex_
     return places
 
 

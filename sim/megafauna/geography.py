@@ -37,14 +37,14 @@ def neighbours(world: World, rules: Rules, hexes: int) -> int:
 @kernel
 def across(rules: Rules, hexes: int, seams: int) -> int:
     """The hexes that these seams link to these hexes. A seam has its western craton's number."""
+    if seams == 0:
+        return 0
     found = 0
-    for craton in members(seams):
-        if hexes & rules.seam_hexes[craton] == 0:
-            continue
-        for link in range(rules.seam_links):
-            west = craton * SPOTS + rules.seam_west[link]
-            east = east_of(craton) * SPOTS + rules.seam_east[link]
-            found |= (hexes >> west & 1) << east | (hexes >> east & 1) << west
+    for craton in range(CRATONS):
+        west, east = craton * SPOTS, east_of(craton) * SPOTS
+        linked = rules.linked_east[hexes >> west & CRATON_MASK] << east
+        linked |= rules.linked_west[hexes >> east & CRATON_MASK] << west
+        found |= linked * (seams >> craton & 1)
     return found
 
 

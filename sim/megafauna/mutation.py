@@ -22,7 +22,7 @@ from sim.megafauna.species import (
     species_of,
 )
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer, offer_if
 
 
 @kernel
@@ -30,10 +30,9 @@ def list_mutations(world: World, rules: Rules, species: Species, moves: Moves) -
     """The plant takes only green and blue cards."""
     for deck in range(Deck.GREEN_BLUE if is_plant(species.seat) else Deck.RED_YELLOW, 2):
         for slot in range(deck * MAX_ROW, deck * MAX_ROW + rules.row_length):
-            if world.rows[slot] == NONE:
-                continue
-            if cost_for(world, rules, species, slot) <= world.actions_left:
-                offer(moves, make_move(Kind.MUTATE, species.shape, slot))
+            if world.rows[slot] != NONE:
+                is_affordable = cost_for(world, rules, species, slot) <= world.actions_left
+                offer_if(moves, is_affordable, make_move(Kind.MUTATE, species.shape, slot))
 
 
 @kernel

@@ -79,8 +79,11 @@ class Rules(Record):
     seam_east: Annotated[Array[Int8], MAX_SEAM_LINKS]
     seam_hexes: Annotated[Array[Int64], CRATONS]
     terrain_hexes: Annotated[Array[Int64], len(Terrain)]
-    # For each set of one craton's hexes, the set of their neighbours in it.
+    # For each set of one craton's spots: their neighbours in it, and the spots that its two seams
+    # link them to.
     spread: Annotated[Array[Int16], 1 << SPOTS]
+    linked_east: Annotated[Array[Int16], 1 << SPOTS]
+    linked_west: Annotated[Array[Int16], 1 << SPOTS]
     biome: Annotated[Array[Int8], HEXES * DISK_CASES]  # by hex, then by disk
     may_lie: Annotated[Array[Int64], DISK_COLOURS]  # the hexes that each colour of disk may take
     habitat: Annotated[Array[Int8], SHAPES]  # a set of biomes

@@ -99,9 +99,13 @@ def _build_map(rules: Rules, file: MapSection) -> None:
         )
         for spot in Spot
     ]
+    links = [(Spot.named(west), Spot.named(east)) for west, east in file.seam]
     for spots in range(1 << SPOTS):
         for spot in members(spots):
             rules.spread[spots] |= neighbours[spot]
+        for west, east in links:
+            rules.linked_east[spots] |= (spots >> west & 1) << east
+            rules.linked_west[spots] |= (spots >> east & 1) << west
 
 
 def _build_biomes(rules: Rules, file: RulesFile) -> None:
