@@ -131,7 +131,8 @@ def from_document(
 def _settings_model(game: Game, kind: str) -> type[Section]:
     if kind == "dinobot":
         return settings_model(repertoire_of(game))
-    return {"search": SearchSettings, "plugin": PluginFile}.get(kind, Section)
+    models: dict[str, type[Section]] = {"search": SearchSettings, "plugin": PluginFile}
+    return models.get(kind, Section)
 
 
 @cache

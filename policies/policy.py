@@ -13,6 +13,7 @@ from sim.game import Game
 from sim.jit import Array, Int8, Record, clear, compose, fill, generic, record
 from sim.jit.entry import Entry, entry_point
 from sim.jit.kernels import address_of
+from sim.jit.records import untouched
 from sim.match import NO_ANSWER, Agent, Prompt
 from sim.rng import Stream
 from sim.rulebook import Rulebook
@@ -66,7 +67,7 @@ class Policy(ABC):
         return {"policy": self.kind, **self.seat, **self.settings}
 
     def identity(self) -> Document:
-        """What decides how it plays: the same, but for where its code lies and how it is written."""
+        """What decides how it plays, which leaves out where its code lies."""
         return {
             key: value for key, value in self.document().items() if key not in ("file", "source")
         }
@@ -128,7 +129,6 @@ def start_built_in(
     packages: Sequence[str] = (),
 ) -> Mind:
     game, params = policy.game, params or Nothing()
-    # The stream and the memory come first, so that a seat's game can be put aside as one block.
     fields = {
         "stream": Stream,
         "memory": memory,
@@ -145,7 +145,9 @@ def start_built_in(
         entry = entry_point(answer, classes, title=title, packages=reached)
     else:
         entry = Entry(answer, classes)
-    return Mind(entry, context(params=params, rules=rulebook.record), policy.role)
+    mind_context = untouched(context)
+    mind_context.params, mind_context.rules = params, rulebook.record
+    return Mind(entry, mind_context, policy.role)
 
 
 def game_module(game: Game, name: str) -> ModuleType:

@@ -17,7 +17,8 @@ class Position:
     """A state at its next decision, with the moves that are legal there."""
 
     def __init__(self, rulebook: Rulebook, state: Any) -> None:
-        self.game, self.rules, self.state = rulebook.game, rulebook.record, state
+        self.rulebook, self.state = rulebook, state
+        self.game, self.rules = rulebook.game, rulebook.record
         self._listed = Moves()
         self._run_on()
 

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from experiments.cli import games, studies  # noqa: F401 (they register the commands)
+from experiments.cli import batches, games  # noqa: F401 (they register the commands)
 from experiments.cli.shared import app, spelled_out
 from sim.errors import InputError
 

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -70,9 +71,7 @@ def study_command(games_help: str) -> Callable[[Callable[..., Any]], None]:
             result = function(**given, **counted, set=changes(set))
             emit(result, as_json)
             if result.folder and not as_json:
-                print(
-                    f"Stored in {result.folder}. For plots and a page: dinolab report {result.folder}"
-                )
+                print(f"For plots and a page: dinolab report {shlex.quote(str(result.folder))}")
 
         own = list(inspect.signature(function).parameters.values())[:-1]
         games = Annotated[str | None, typer.Option(metavar="N", help=games_help)]

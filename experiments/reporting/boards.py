@@ -36,4 +36,5 @@ def boards_page(
 
 def framed(page: str, height: int) -> str:
     """A whole page inside a notebook's cell."""
-    return f'<iframe srcdoc="{escape(page)}" style="width: 100%; height: {height}px; border: 0"></iframe>'
+    style = f"width: 100%; height: {height}px; border: 0"
+    return f'<iframe srcdoc="{escape(page)}" style="{style}"></iframe>'

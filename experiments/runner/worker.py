@@ -131,5 +131,6 @@ def _failure(player: Player) -> Exception:
     )
     return PolicyFailure(
         f"the policy {culprit.label} {fault}\n"
-        f"That was game {number}, at seat {player.table.progress.to_move}. To see it again:\n  {command}"
+        f"That was game {number}, at seat {player.table.progress.to_move}. "
+        f"To see it again:\n  {command}"
     )

@@ -15,7 +15,7 @@ TYPICAL_GAME_VARIANCE = 0.3
 
 
 def looks(most_blocks: int) -> Iterator[int]:
-    """The numbers of blocks at which to look. They do not depend on the budget, but for the last."""
+    """The numbers of blocks at which to look. Only the last depends on the budget."""
     blocks = FIRST_LOOK
     while blocks < most_blocks:
         yield blocks

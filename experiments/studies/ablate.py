@@ -177,10 +177,11 @@ def ablate(
         }
         findings = [f"{bot.label} wins {with_interval(*rate, RATE)}.", *_clearest(changes)]
         if ladder:
-            findings.append(_owed(*list(ladder.values())[:2], baseline, most))
+            plain, privileged, *_ = ladder.values()
+            findings.append(_owed(plain, privileged, baseline, most))
         if skippable:
             findings.append(
-                f"A player could skip any one of these and lose less than {100 * margin:g} point(s): "
+                f"A player could skip any one of these and lose under {margin:.1%} of win rate: "
                 f"{'; '.join(skippable)}. Skipping several at once was not tested."
             )
         study.notes.append(f"The field: {', '.join(one.label for one in field)}.")
@@ -226,4 +227,4 @@ def _owed(plain: Numbers, privileged: Numbers, own: Numbers, most: int) -> str:
         with_interval(*difference_interval(Moments.of(gain), most, WHOLE_WIN), POINTS)
         for gain in (privileged - plain, own - privileged)
     )
-    return f"Over random play, its privileges alone bring {privileges}, and its choices {choices} more."
+    return f"Over random play, its privileges bring {privileges}, and its choices {choices} more."

@@ -169,8 +169,8 @@ def _seat_claims(standings: Standings) -> list[Claim]:
     for moments, row in zip(standings.seat_wins, standings.seat_rows(), strict=True):
         lead = row["win_rate"] - even
         sentence = (
-            f"{row['name'].capitalize()} has {'an advantage' if lead > 0 else 'a disadvantage'}: it "
-            f"wins {with_interval(row['win_rate'], row['low'], row['high'], RATE)}, where "
+            f"{row['name'].capitalize()} has {'an advantage' if lead > 0 else 'a disadvantage'}: "
+            f"it wins {with_interval(row['win_rate'], row['low'], row['high'], RATE)}, where "
             f"{written(even, RATE)} would be even."
         )
         chance = p_value(moments, standings.rotations * WHOLE_WIN * even, WHOLE_WIN)

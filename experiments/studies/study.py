@@ -47,9 +47,10 @@ class Options(TypedDict, total=False):
 
 def flattened(sources: Iterable[Policies]) -> list[PolicySource]:
     """Policies may be given one by one or as a list."""
-    return [
-        one for given in sources for one in (given if isinstance(given, list | tuple) else [given])
-    ]  # type: ignore[misc]
+    flat: list[Any] = []
+    for given in sources:
+        flat += given if isinstance(given, list | tuple) else [given]
+    return flat
 
 
 def flags(values: Mapping[str, Any]) -> list[str]:

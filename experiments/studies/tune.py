@@ -127,7 +127,7 @@ def tune(
     space = space_of(start, parts, may_change_privileges=goal_rate is not None)
     if budget < FEWEST_GAMES * len(fields):
         raise InputError(f"tuning needs at least {FEWEST_GAMES * len(fields):,} games")
-    question = {"target": goal_rate, "only": parts, "shorter": shorter}
+    question: Document = {"target": goal_rate, "only": parts, "shorter": shorter}
     words = [word for field in fields for word in ("--against", *(one.label for one in field))]
     words = [start.label, *words, *flags(question)]
     question["fields"] = [len(field) for field in fields]
@@ -178,7 +178,8 @@ def tune(
 def _findings(
     baseline: Estimate, tuned: Estimate, gain: Estimate, target: float | None
 ) -> list[str]:
-    rates = f"The tuned policy wins {with_interval(*tuned, RATE)}, and the start {with_interval(*baseline, RATE)}."
+    after, before = with_interval(*tuned, RATE), with_interval(*baseline, RATE)
+    rates = f"The tuned policy wins {after}, and the baseline {before}."
     if target is None:
         if gain.low > 0:
             return [rates, f"It gains {with_interval(*gain, POINTS)}."]

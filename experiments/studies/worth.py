@@ -39,7 +39,8 @@ class Worths:
     def _synergy(self, one: Intervention) -> Numbers:
         gains = self.gains[one.name]
         blocks = min(len(gains), *(len(self.gains[part]) for part in one.parts))
-        return gains[:blocks] - sum(self.gains[part][:blocks] for part in one.parts)
+        synergy: Numbers = gains[:blocks] - sum(self.gains[part][:blocks] for part in one.parts)
+        return synergy
 
     def rows(self) -> list[Document]:
         return [
@@ -70,9 +71,9 @@ class Worths:
         excess = count * self.gains[one.name] - sum(peers)
         lead, worth = self._estimate(excess, count).value, self._estimate(self.gains[one.name])
         sentence = (
-            f"The {one.group} {one.name} is {'stronger' if lead > 0 else 'weaker'} than the others: "
-            f"it is worth {with_interval(*worth, POINTS)} of win rate, against their mean of "
-            f"{written(worth.value - lead, POINTS)}."
+            f"The {one.group} {one.name} is {'stronger' if lead > 0 else 'weaker'} than the "
+            f"others: it is worth {with_interval(*worth, POINTS)} of win rate, against their "
+            f"mean of {written(worth.value - lead, POINTS)}."
         )
         return Claim(one.group, lead, p_value(Moments.of(excess), 0, WHOLE_WIN * count), sentence)
 

@@ -48,12 +48,12 @@ def settings_model(repertoire: Repertoire) -> type[Section]:
             raise InputError(f"it needs at least one card other than '{special}'")
         return deck
 
-    actions = Annotated[
-        _action_field(repertoire),  # type: ignore[valid-type]
+    actions: Any = Annotated[
+        _action_field(repertoire),
         Field(min_length=1, max_length=MAX_CARD_ACTIONS),
         AfterValidator(special_stands_alone),
     ]
-    arrow = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
+    arrow: Any = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
     card: Any = create_model("Card", __base__=Section, arrow=arrow, actions=actions)
     lists: dict[str, Any] = {
         name: Annotated[

@@ -50,7 +50,7 @@ class Memory(Record):
 
 
 class Note(Code):
-    """What the trace records. Each note is: its kind, two numbers, a count, and that many options."""
+    """A note in the trace is its kind, two numbers, a count, and that many options."""
 
     DREW = 0
     SKIPPED = 1

@@ -16,15 +16,15 @@ from sim.evolution.view import View
 from sim.game import MAX_SEATS
 from sim.jit import Array, Float, Int8, Record, count_members, kernel, record
 
-LATER_MEALS = 0.5  # the share of the remaining rounds in which a fed population will eat again
-CARD = 1.0  # a card in a later round
+LATER_MEALS = 1.0  # the share of the remaining rounds in which a fed population will eat again
+CARD = 0.7  # a card in a later round
 KEPT_CARD = 0.6  # a card held back now
-RIVALS_GROWTH = 1.0  # population that each opponent is expected to add
+RIVALS_GROWTH = 2.0  # population that each opponent is expected to add
 ATTACK_RISK = 0.6  # that a carnivore able to attack a species does so
 UNSEEN_RISK = 0.25  # that a carnivore yet to come attacks an undefended species of size 1
-ATTACKS_A_ROUND = 1.5
+ATTACKS_A_ROUND = 4.0
 SCAVENGING = 0.8  # meals for each carnivore at the table
-SHARED_MEALS = 0.7  # the share of a cooperator's meals that find its neighbour hungry
+SHARED_MEALS = 0.35  # the share of a cooperator's meals that find its neighbour hungry
 SELF_DEFENCES = 1 << Trait.BURROWING | 1 << Trait.CLIMBING | 1 << Trait.DEFENSIVE_HERDING
 
 

@@ -32,7 +32,7 @@ from sim.evolution.state import MAX_ROW, Phase, Row, Species
 from sim.evolution.view import View
 from sim.jit import Array, Float, Int32, Record, copy, kernel, members, record
 
-PLANNED_GROWTH = 2  # population that a player is expected to add after laying its food card
+PLANNED_GROWTH = 4  # population that a player is expected to add after laying its food card
 SPECIES_LOST = 2.0  # beyond its traits and its last population
 # Each distinct change to a species has a number: these, or a trait that it gains or loses.
 POPULATED, GROWN, SPECIATED = TRAITS + 1, TRAITS + 2, TRAITS + 3

@@ -179,7 +179,7 @@ def creeples_on(world: World, seat: int, hexes: int) -> int:
 
 @kernel
 def distance_to_life(world: World, rules: Rules, hex_: int) -> int:
-    """Steps to the nearest living creeple. An open seam counts as a raft, whatever the latitudes."""
+    """Steps to the nearest living creeple. An open seam counts as a raft, at any latitudes."""
     seam, journey = rules.raft[Shape.ARCHETYPE], Journey()
     reached, distance = 1 << hex_, 0
     while reached & world.grazed == 0 and distance < HEXES + 2 * seam:

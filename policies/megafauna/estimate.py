@@ -13,13 +13,13 @@ from sim.megafauna.species import (
 )
 from sim.megafauna.state import Species, World
 
-NEWBORN = 0.7  # of a creeple, since it may find no place
+NEWBORN = 0.25  # of a creeple, since it may find no place or soon lose it
 # These promise points later, so they fade over the last turns.
 SPECIES = 2.0
 ORGAN = 0.35
-BLUE_ORGAN = 0.3  # more than another, for the newborns that it brings
+BLUE_ORGAN = 0.85  # more than another, for the newborns that it brings
 HALF_EMOTION = 0.4
-SIZE = 0.2
+SIZE = 0.55
 USEFUL_SIZE = 3
 FADING_TURNS = 4
 # The share of its creeples that a species stands to lose while a mutagen would kill it.

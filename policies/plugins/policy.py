@@ -18,6 +18,7 @@ from sim.errors import InputError, quoted
 from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
 from sim.jit.entry import Entry, jit_is_on
 from sim.jit.kernels import address_of
+from sim.jit.records import untouched
 from sim.match import Prompt
 from sim.moves import Moves, copy_moves
 from sim.rng import Stream
@@ -96,7 +97,7 @@ class Plugin(Policy):
         return _COMPILED[key]
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        shell = self._shell_class()()
+        shell = untouched(self._shell_class())
         shell.params = type(shell.params)(**self.settings["parameters"])
         sandbox = shell.sandbox
         sandbox.rules = rulebook.record

@@ -20,7 +20,6 @@ from sim.game import MAX_SEATS, imagine, look
 from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, record
 from sim.rng import Stream, next_key, shuffle
 
-
 # At least this many cells of a hand are copied, which is faster than a loop of uneven length.
 # Those beyond its cards hold nothing but what the same seat has held.
 USUAL_HAND = 8

@@ -13,6 +13,7 @@ from sim.jit.kernels import (
     kernel,
     lowest_member,
     members,
+    nth,
 )
 from sim.jit.records import (
     Array,
@@ -50,5 +51,6 @@ __all__ = [
     "kernel",
     "lowest_member",
     "members",
+    "nth",
     "record",
 ]

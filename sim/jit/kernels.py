@@ -72,6 +72,11 @@ def clear(target: Record) -> None:
     ctypes.memset(ctypes.byref(target), 0, ctypes.sizeof(target))
 
 
+def nth(first: SomeRecord, index: int) -> SomeRecord:
+    """A record of the array that `first` begins."""
+    return type(first).from_address(ctypes.addressof(first) + index * ctypes.sizeof(first))
+
+
 def count_members(mask: int) -> int:
     """How many bits are set."""
     return mask.bit_count()

@@ -202,6 +202,10 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.memset(builder, args[0], WORD(sig.args[0].size), 0)
 
 
+def _nth(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.gep(args[0], [args[1]])
+
+
 def _count_members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
 
@@ -236,6 +240,7 @@ def _primitive(function: Any, lowering: Any, typer: Any) -> None:
 _INT = types.int64
 _primitive(kernels.copy, _copy, lambda target, source: types.none if target == source else None)
 _primitive(kernels.clear, _clear, lambda target: types.none)
+_primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
 _primitive(kernels.count_members, _count_members, lambda mask: signature(_INT, _INT))
 _primitive(kernels.lowest_member, _lowest_member, lambda mask: signature(_INT, _INT))
 _primitive(kernels.members, _members, lambda mask: signature(Members(), _INT))

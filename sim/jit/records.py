@@ -10,6 +10,8 @@ import inspect
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
 
+import numpy as np
+
 Item = TypeVar("Item")
 
 Bool = Annotated[bool, ctypes.c_bool]
@@ -59,6 +61,14 @@ def compose(name: str, fields: dict[str, Any]) -> Any:
     return known or record(
         type(name, (Record,), {"__annotations__": fields, "__module__": __name__})
     )
+
+
+def untouched(cls: Any) -> Any:
+    """A zeroed record whose pages take no memory until they are written.
+
+    Lists of moves are sized for the worst case, and thousands of games can each have several.
+    """
+    return cls.from_buffer(np.zeros(ctypes.sizeof(cls), np.uint8))
 
 
 def fill(array: Array[Item], items: Iterable[Item]) -> int:

@@ -74,7 +74,7 @@ def _centre(world: World, rules: Rules, hex_: int, span: float) -> tuple[float, 
 def _seams(
     world: World, rules: Rules, centres: list[tuple[float, float]], width: float
 ) -> list[str]:
-    """A joined seam is a bridge. The last one leaves the map on the right and enters on the left."""
+    """A joined seam is a bridge. The last one runs off one side and in at the other."""
     parts = []
     for craton in Craton:
         for link in range(rules.seam_links if world.joined >> craton & 1 else 0):

@@ -68,7 +68,7 @@ def sweep(
         list[str],
         typer.Option(
             metavar="KEY=V1,V2...",
-            help="A rules key, players, an option of the first policy, or policy2.KEY. Once or twice.",
+            help="A rules key, players, the first policy's option, or policy2.KEY. At most two.",
         ),
     ],
     **options: Any,

@@ -1,0 +1,152 @@
+"""Thousands of games stepped together."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from experiments.stats.intervals import Numbers
+from experiments.studies.counts import MAX_SEED, whole_number
+from policies.loading import PolicySource, load_policy
+from policies.plugins.policy import PolicyFailure
+from policies.policy import Mind
+from sim.batch import make_schedule
+from sim.catalog import find_game
+from sim.encoding import encoding_of, starts
+from sim.errors import InputError
+from sim.match import Prompt
+from sim.rulebook import RulesSource, load_rules
+from sim.vector import Control, Report, Status, vector_classes, vector_entry
+
+MAX_BATCH = 2**16
+
+
+class Step(NamedTuple):
+    """Arrays with one row for each game. They are read-only, and the next step overwrites them."""
+
+    observations: Numbers  # of the seat to move
+    masks: Numbers  # which actions are legal
+    seats: Numbers  # the seat to move
+    slots: Numbers  # its place in the line-up: the learners come first
+    rewards: Numbers  # by slot: its share of the win, in the step that ends a game
+    scores: Numbers  # by slot, likewise
+    done: Numbers  # the game ended, and the rest of the row describes the next one
+
+
+class VectorEnv:
+    """`batch` games. The caller plays every seat that the policies in `against` do not.
+
+    A step ends at the caller's next choice in each game. Forced moves are played for it, and a game
+    that ends is followed at once by a new one.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        batch: int = 1024,
+        *,
+        players: int = 4,
+        against: Sequence[PolicySource] = (),
+        rules: RulesSource = None,
+        set: Mapping[str, Any] | None = None,
+        restarts: bool = True,
+    ) -> None:
+        self._game = found = find_game(game)
+        found.check_seats(whole_number(players, "players", 0, 1000))
+        if len(against) >= players:
+            raise InputError(f"{len(against)} opponents leave none of the {players} seats to play")
+        self.batch, self.players = whole_number(batch, "batch", 1, MAX_BATCH), players
+        self._rulebook, encoding = load_rules(found, rules, set), encoding_of(found)
+        self.action_parts, self.observation_parts = (
+            starts(encoding.actions),
+            starts(encoding.observation),
+        )
+        self.actions, self.observation_size = (
+            self.action_parts["end"],
+            self.observation_parts["end"],
+        )
+        self._entry, self._prompt = vector_entry(found), Prompt()
+        self._control = Control(games=batch, restarts=restarts)
+        self._arrays = [(cls * batch)() for cls in (*vector_classes(found), Report)]
+        self._lanes, observations, masks, reports = self._arrays
+        self._reports = np.frombuffer(reports, np.dtype(Report))
+        self._observations = np.frombuffer(observations, np.int16).reshape(batch, -1)
+        self._masks = np.frombuffer(masks, bool).reshape(batch, -1)
+        self._opponents = [load_policy(found, source) for source in against]
+        self._minds: list[list[Mind]] = []
+        for slot, policy in enumerate(self._opponents, players - len(against)):
+            # Each game has its own mind, for its stream and its memory.
+            self._minds.append([policy.start(self._rulebook) for _ in range(batch)])
+            for lane, mind in zip(self._lanes, self._minds[-1], strict=True):
+                lane.lineup[slot] = mind.agent()
+        self._is_ready = False
+
+    def reset(self, seed: int = 0) -> Step:
+        """Start games 0 to `batch` - 1 of a seed. With opponents, the seats rotate as in `run`."""
+        rotations = self.players if self._opponents else 1
+        seed = whole_number(seed, "seed", 0, MAX_SEED)
+        self._control.schedule = make_schedule(seed, self.players, rotations)
+        self._reports["number"] = np.arange(self.batch)
+        return self._advance(is_reset=True)
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Take one action in each game. If any is illegal, no game moves."""
+        given = np.asarray(actions)
+        if not self._is_ready:
+            raise InputError("call reset() before step()")
+        if given.shape != (self.batch,) or given.dtype.kind not in "iu":
+            raise InputError(
+                f"actions must be {self.batch} whole numbers, not {given.shape} of {given.dtype}"
+            )
+        self._reports["action"] = given
+        return self._advance(is_reset=False)
+
+    def random_actions(self, random: np.random.Generator) -> Numbers:
+        """One legal action for each game, all equally likely. Faster than reading the masks."""
+        lanes = np.frombuffer(self._lanes, np.uint8).reshape(self.batch, -1)
+        count, legal = (getattr(self._lanes._type_, name) for name in ("legal_count", "legal"))
+        counts = lanes[:, count.offset : count.offset + count.size].view(np.int32)[:, 0]
+        listed = lanes[:, legal.offset : legal.offset + legal.size].view(np.int16)
+        chosen: Numbers = listed[
+            np.arange(self.batch), (random.random(self.batch) * counts).astype(int)
+        ]
+        return chosen
+
+    def legal_moves(self, index: int) -> dict[int, str]:
+        """One game's legal actions, each with its move as text."""
+        lane = self._lanes[index]
+        pairs = zip(lane.legal[: lane.legal_count], lane.moves, strict=False)
+        return {action: self._game.move_text(self._rulebook.record, move) for action, move in pairs}
+
+    def _advance(self, is_reset: bool) -> Step:
+        self._control.is_reset = is_reset
+        firsts = [array[0] for array in self._arrays]
+        status = self._entry(self._control, *firsts, self._rulebook.record, self._prompt)
+        self._is_ready = status in (Status.STEPPED, Status.ILLEGAL_ACTION)
+        if status != Status.STEPPED:
+            raise self._failure(Status(status), self._control.culprit)
+        reports = self._reports
+        slots = reports["slot"][np.arange(self.batch), reports["seat"]]
+        by_slot = [reports[name][:, : self.players] for name in ("rewards", "scores")]
+        arrays = [
+            self._observations,
+            self._masks,
+            reports["seat"],
+            slots,
+            *by_slot,
+            reports["is_done"],
+        ]
+        return Step(*(np.broadcast_to(array, array.shape) for array in arrays))
+
+    def _failure(self, status: Status, index: int) -> Exception:
+        report = self._reports[index]
+        if status == Status.ILLEGAL_ACTION:
+            return InputError(f"action {report['action']} is not legal in game {index}")
+        if status == Status.NEVER_ASKED:
+            return InputError("under these rules the games end before the learner has a choice")
+        if status == Status.AGENT_FAILED:
+            slot = report["slot"][self._lanes[index].table.progress.to_move] - self.players
+            faults = self._minds[slot][index].faults or ["failed; `run` will say where"]
+            return PolicyFailure(f"the policy {self._opponents[slot].label} {faults[0]}")
+        return RuntimeError(f"the kernel failed in game {index}")

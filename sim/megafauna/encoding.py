@@ -1,0 +1,167 @@
+"""Megafauna for learning agents."""
+
+from sim.encoding import NO_ACTION, Encoding, action_of, observe, starts
+from sim.jit import Array, count_members, kernel, members
+from sim.megafauna.climate import disks_in
+from sim.megafauna.geography import neighbours
+from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
+from sim.megafauna.names import (
+    CRATONS,
+    EMOTION_COLOURS,
+    HEXES,
+    NONE,
+    ORGAN_COLOURS,
+    SEATS,
+    SHAPES,
+    Reservoir,
+)
+from sim.megafauna.rules import MAX_CREEPLES, MAX_ROW, Rules
+from sim.megafauna.species import hexes_of, number_of, species_of
+from sim.megafauna.state import World
+
+DERIVED_PLACES = 12  # a species' oldest derived organs, which alone can be promoted
+PLACES = 2 * HEXES
+SLOTS = 2 * MAX_ROW
+NEAR = 10  # neighbours of a hex; the standard map has at most 6
+SPECIES_CELLS = 4 + 2 * ORGAN_COLOURS + EMOTION_COLOURS
+SEAT_CELLS = 2 + SHAPES * SPECIES_CELLS
+
+ENCODING = Encoding(
+    actions=[
+        ("pass_or_forgo", 1),
+        ("resurrect_or_claim_medea", 1),
+        ("place", PLACES),
+        ("disk", PLACES),
+        ("gun", 2),
+        ("disease", SEATS * SHAPES),
+        ("populate_or_disperse", SHAPES),
+        ("resize", 2 * SHAPES),
+        ("neoteny", SHAPES * ORGAN_COLOURS),
+        ("automa_mutate", ORGAN_COLOURS),
+        ("mutate_or_speciate", SHAPES * SLOTS),
+        ("promote", SHAPES * DERIVED_PLACES * (1 + MAX_CREEPLES)),
+        ("rescue", PLACES * NEAR),
+    ],
+    observation=[
+        ("table", 14),
+        ("cratons", 2 * CRATONS),
+        ("hexes", 3 * HEXES),
+        ("rows", SLOTS),
+        ("derived", SHAPES * DERIVED_PLACES),
+        ("seats", SEATS * SEAT_CELLS),
+    ],
+)
+_, FIRST, PLACE, DISK, GUN, DISEASE, SPECIES, RESIZE, NEOTENY, CUBE, CARD, PROMOTE, RESCUE, _ = (
+    starts(ENCODING.actions).values()
+)
+_, CRATON_CELLS, HEX_CELLS, ROW_CELLS, DERIVED_CELLS, PLAYER_CELLS, _ = starts(
+    ENCODING.observation
+).values()
+
+
+@kernel
+def seats_after(world: World, seat: int) -> int:
+    return seat - world.seat if seat >= world.seat else seat - world.seat + world.seats
+
+
+@kernel
+def as_seen(world: World, number: int) -> int:
+    """A species' number, counting seats from the viewer's."""
+    species = world.species[number]
+    return seats_after(world, species.seat) * SHAPES + species.shape
+
+
+@kernel
+def rank_in(mask: int, member: int) -> int:
+    return count_members(mask & (1 << member) - 1)
+
+
+@action_of.of(World)
+def action_in_megafauna(world: World, rules: Rules, move: int) -> int:
+    kind, shape, detail = kind_of(move), shape_of(move), detail_of(move)
+    place = 2 * hex_of(move) + role_of(move)
+    if kind == Kind.PLACE:
+        return PLACE + place
+    if kind in (Kind.MUTATE, Kind.SPECIATE):
+        return CARD + shape * SLOTS + detail
+    if kind in (Kind.PLACE_DISK, Kind.RELEASE, Kind.GUN):
+        return (GUN if kind == Kind.GUN else DISK + place) + (detail != Reservoir.ATMOSPHERE)
+    if kind in (Kind.POPULATE, Kind.DISPERSE):
+        return SPECIES + shape
+    if kind in (Kind.GROW, Kind.SHRINK):
+        return RESIZE + 2 * shape + (kind == Kind.SHRINK)
+    if kind in (Kind.PROMOTE, Kind.BEAR_DAUGHTER):
+        return promotion_action(world, rules, move)
+    if kind == Kind.NEOTENY:
+        return NEOTENY + shape * ORGAN_COLOURS + detail
+    if kind == Kind.AUTOMA_MUTATE:
+        return CUBE + detail
+    if kind == Kind.DISEASE:
+        return DISEASE + as_seen(world, detail)
+    if kind == Kind.RESCUE:
+        origin = rank_in(neighbours(world, rules, 1 << hex_of(move)), detail)
+        return RESCUE + place * NEAR + origin if origin < NEAR else NO_ACTION
+    return FIRST if kind in (Kind.RESURRECT, Kind.CLAIM_MEDEA) else 0
+
+
+@kernel
+def promotion_action(world: World, rules: Rules, move: int) -> int:
+    """By the organ's age, then by the creeple that a daughter replaces, from 1 in hex order."""
+    species, organ = species_of(world, world.seat, shape_of(move)), 0
+    for index in range(world.derived_count):
+        if world.derived[index].species == number_of(species):
+            if rules.cards[world.derived[index].card].kind == detail_of(move):
+                break
+            organ += 1
+    creeple = 0 if kind_of(move) == Kind.PROMOTE else 1 + rank_in(hexes_of(species), hex_of(move))
+    action = PROMOTE + (species.shape * DERIVED_PLACES + organ) * (1 + MAX_CREEPLES) + creeple
+    return action if organ < DERIVED_PLACES else NO_ACTION
+
+
+@observe.of(World)
+def observe_megafauna(world: World, rules: Rules, row: Array[int]) -> None:
+    row[0], row[1], row[2], row[3] = world.phase, world.turn, world.seats, world.seat
+    row[4], row[5] = seats_after(world, world.first), seats_after(world, world.medea)
+    row[6], row[7], row[8] = world.actions_left, world.placing + 1, world.rescues_left
+    row[9], row[10] = world.event + 1, world.icon
+    for reservoir in range(3):
+        row[11 + reservoir] = disks_in(world, reservoir)
+    for craton in range(CRATONS):
+        row[CRATON_CELLS + 2 * craton] = world.latitude[craton]
+        row[CRATON_CELLS + 2 * craton + 1] = world.joined >> craton & 1
+    for hex_ in range(HEXES):
+        row[HEX_CELLS + 3 * hex_] = world.biome[hex_]
+    for hex_ in members(world.grazed):
+        row[HEX_CELLS + 3 * hex_ + 1] = 1 + as_seen(world, world.herbivore[hex_])
+    for hex_ in members(world.hunted):
+        row[HEX_CELLS + 3 * hex_ + 2] = 1 + as_seen(world, world.carnivore[hex_])
+    for slot in range(SLOTS):
+        row[ROW_CELLS + slot] = (
+            0 if world.rows[slot] == NONE else 1 + rules.cards[world.rows[slot]].kind
+        )
+    for seat in range(world.seats):
+        observe_player(world, seat, row)
+    for shape in members(world.players[world.seat].shapes):
+        cell, end = (
+            DERIVED_CELLS + shape * DERIVED_PLACES,
+            DERIVED_CELLS + (shape + 1) * DERIVED_PLACES,
+        )
+        for organ in world.derived[: world.derived_count]:
+            if organ.species == world.seat * SHAPES + shape and cell < end:
+                row[cell] = 1 + rules.cards[organ.card].kind
+                cell += 1
+
+
+@kernel
+def observe_player(world: World, seat: int, row: Array[int]) -> None:
+    start = PLAYER_CELLS + seats_after(world, seat) * SEAT_CELLS
+    row[start], row[start + 1] = world.players[seat].fossils, world.players[seat].is_automa
+    for shape in members(world.players[seat].shapes):
+        species, cell = species_of(world, seat, shape), start + 2 + shape * SPECIES_CELLS
+        row[cell], row[cell + 1] = species.size, species.living
+        row[cell + 2], row[cell + 3] = species.newborns, species.endangered
+        for colour in range(ORGAN_COLOURS):
+            row[cell + 4 + colour] = species.organs[colour]
+            row[cell + 4 + ORGAN_COLOURS + colour] = species.basal[colour]
+        for colour in range(EMOTION_COLOURS):
+            row[cell + 4 + 2 * ORGAN_COLOURS + colour] = species.halves[colour]

@@ -1,0 +1,127 @@
+"""What holds at every step of whole games."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from policies.loading import load_policy
+from sim.catalog import find_game
+from sim.evolution.cards import FACE_DOWN, NO_CARD
+from sim.evolution.state import State
+from sim.game import imagine
+from sim.position import Position
+from sim.rng import Stream
+from tests.support.evolution import playing, species
+from tests.support.table import new_game, random_walk
+
+SWITCHES = [{}, {"simultaneous": True, "late_reshuffle": "next_round"}]
+
+
+def listed(pile):
+    return list(pile.cards[: pile.count])
+
+
+def cards_in(state):
+    cards = listed(state.deck) + listed(state.discards) + listed(state.set_aside)
+    for player in state.players[: state.seats]:
+        cards += listed(player.hand) + [player.food_card] * (player.food_card != NO_CARD)
+        for one in player.row.species[: player.row.count]:
+            cards += one.cards[: one.card_count]
+    return Counter(cards)
+
+
+@pytest.mark.parametrize("rules", SWITCHES)
+@pytest.mark.parametrize("players", range(2, 7))
+def test_cards_and_limits_hold_and_the_game_ends(players, rules):
+    for seed in range(4):
+        for position in random_walk(new_game("evolution", players, seed, rules), seed):
+            state = position.state
+            assert cards_in(state) == Counter(listed(position.rules.deck))
+            assert cards_in(state).total() == 129
+            assert len(set(position.moves)) == len(position.moves)
+            assert state.lake >= 0
+            for player in state.players[:players]:
+                assert player.row.count <= 10
+                for one in player.row.species[: player.row.count]:
+                    assert 1 <= one.size <= 6
+                    assert 0 <= one.food <= one.population <= 6
+                    assert one.population >= 1
+                    assert 0 <= one.fat <= one.size
+                    assert one.traits.bit_count() == one.card_count <= (2 if players == 2 else 3)
+        assert state.last_round
+
+
+def facts(view):
+    view.hand.cards[view.hand.count :] = [0] * (len(view.hand.cards) - view.hand.count)
+    return bytes(view)
+
+
+@pytest.mark.parametrize("rules", SWITCHES)
+def test_an_imagined_game_looks_the_same_and_has_every_card(rules):
+    game = new_game("evolution", 4, 5, rules)
+    for step, position in enumerate(random_walk(game, 5)):
+        if step % 3 == 0 and not position.is_over:
+            state = State()
+            imagine(position.view(), position.rules, Stream(step), state)
+            assert cards_in(state) == cards_in(position.state)
+            imagined = Position(position.rulebook, state)
+            assert imagined.moves == position.moves
+            assert facts(imagined.view()) == facts(position.view())
+
+
+def with_hidden_cards_shuffled(position, chooser):
+    """The deck, the discards, and the others' hands, food cards and bags are hidden."""
+    state = State.from_buffer_copy(position.state)
+    others = [state.players[seat] for seat in range(state.seats) if seat != position.to_move]
+    piles = [state.deck, state.discards, state.set_aside, *(player.hand for player in others)]
+    laid = [player for player in others if player.food_card != NO_CARD]
+    cards = [card for pile in piles for card in listed(pile)] + [one.food_card for one in laid]
+    chooser.shuffle(cards)
+    for pile in piles:
+        pile.cards[: pile.count] = sorted(cards.pop() for _ in range(pile.count))
+    for player in laid:
+        player.food_card = cards.pop()
+    for player in others:
+        player.bag = chooser.randrange(50)
+    state.stream.position = chooser.getrandbits(63)
+    return Position(position.rulebook, state)
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "dinobot", "search:budget=2,horizon=1"])
+def test_changing_hidden_cards_never_changes_a_choice(name):
+    game, chooser = new_game("evolution", 3, 9), random.Random(9)
+    mind = load_policy(game.game, name).start(game.rulebook, compiled=False)
+    for step, position in enumerate(random_walk(game, 9)):
+        if len(position.codes) > 1 and step % (15 if name.startswith("search") else 2) == 0:
+            other = with_hidden_cards_shuffled(position, chooser)
+            assert bytes(other.view()) == bytes(position.view())
+            assert mind.ask(other.view(), other.codes, 1) == mind.ask(
+                position.view(), position.codes, 1
+            )
+
+
+def test_another_players_new_trait_shows_only_as_a_card():
+    views = [
+        playing([species()], f"{trait}:3").play(f"trait 0 {trait}").position.view()
+        for trait in ("climbing", "burrowing")
+    ]
+    seen = views[0].rows[0].species[0]
+    assert (seen.cards[0], seen.traits) == (FACE_DOWN, 0)
+    assert bytes(views[0].rows) == bytes(views[1].rows)
+
+
+def test_in_simultaneous_play_nobody_sees_what_the_others_did():
+    def view_after(*moves):
+        game = playing([species()], "ambush:0 ambush:1", rules={"simultaneous": True})
+        return bytes(game.play(*moves, "done").position.view())
+
+    assert view_after("speciate left ambush") == view_after("trait 0 ambush") == view_after()
+
+
+def test_a_gift_turns_the_first_card_of_every_deal_into_its_trait():
+    role = load_policy(find_game("evolution"), "random:gift=blank,second_gift=blank").role
+    hands = [
+        one["hand"] for one in new_game("evolution", 3, 0, roles=[0, role, 0]).document()["players"]
+    ]
+    assert [sum(card.startswith("blank") for card in hand) for hand in hands] == [0, 2, 0]

@@ -1,0 +1,57 @@
+"""Sets up positions and plays them, in words close to the rules'."""
+
+import random
+
+import experiments
+from sim.catalog import find_game
+from sim.game import set_up
+from sim.position import Position
+from sim.rulebook import load_rules
+
+
+class Table:
+    def __init__(self, game, position, rules=None, seed=0):
+        self.rulebook = load_rules(find_game(game), changes=rules)
+        self.position = Position.read(self.rulebook, position, seed, "the test")
+
+    def play(self, *moves):
+        for move in moves:
+            self.position.play_code(self.position.code_of(move))
+        return self
+
+    @property
+    def moves(self):
+        return self.position.moves
+
+    def offered(self, start):
+        return sorted(move for move in self.moves if move.startswith(start))
+
+    @property
+    def scores(self):
+        return self.position.scores()
+
+    def __getitem__(self, key):
+        return self.position.document()[key]
+
+    def player(self, seat):
+        return self["players"][seat]
+
+
+def advice(game, position, policy="dinobot", **options):
+    return experiments.position({"game": game, **position}, ask=policy, **options).advice
+
+
+def new_game(game, players, seed, rules=None, roles=None):
+    rulebook = load_rules(find_game(game), changes=rules)
+    state = rulebook.game.state()
+    set_up(state, rulebook.record, players, roles or [0] * players, seed)
+    return Position(rulebook, state)
+
+
+def random_walk(position, seed):
+    """Yields the position at every decision of a random game, and at its end."""
+    chooser = random.Random(seed)
+    while not position.is_over:
+        yield position
+        position.play_code(chooser.choice(position.codes))
+    yield position
