@@ -16,16 +16,16 @@ from sim.rulebook import Rulebook
 from sim.schema import Section, whole
 
 MAX_WIDTH = 64
-MAX_BUDGET = 20_000  # keeps one decision short enough for Ctrl-C to be answered
+MAX_BUDGET = 100_000
 # Moves that greedy rates alike are often one move with different cards, so few are worth trying.
 MOST_ALIKE = 2
 TRIED = -1e30
 
 
 class SearchSettings(Section):
-    budget: int = whole(1, MAX_BUDGET, 256)
+    budget: int = whole(1, MAX_BUDGET, 64)
     width: int = whole(2, MAX_WIDTH, 8)
-    horizon: int = whole(1, 1000, 3)
+    horizon: int = whole(1, 1000, 2)
 
 
 @record
@@ -95,9 +95,9 @@ def play_out(context: Any, seat: int, move: int, stream: Stream) -> float:
     while moves.count > 0 and duration(state) < horizon:
         choice = 0
         if moves.count > 1:
-            look(state, rules, mover, space.view)
+            look(state, rules, mover, space.seen)
             choice = greedy_choice(
-                space.view, moves.items[: moves.count], rules, space.gains, stream
+                space.seen, moves.items[: moves.count], rules, space.gains, stream
             )
         apply(state, rules, moves.items[choice])
         mover = next_decision(state, rules, moves)
@@ -129,7 +129,7 @@ class Search(Policy):
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         game = self.game
         package = str(game_module(game, "greedy").__package__)
-        fields = {"imagined": game.state, "state": game.state, "view": game.view}
+        fields = {"imagined": game.state, "state": game.state, "seen": game.view}
         space = compose("SearchSpace", {**fields, "moves": Moves, "gains": Gains})
         params = SearchParams(**self.settings)
         return start_built_in(

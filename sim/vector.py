@@ -171,6 +171,7 @@ def describe(
     observe(view, rules, observation.cells)
     for index in range(lane.legal_count):
         mask.cells[lane.legal[index]] = 0
+        lane.legal[index] = NO_ACTION
     count = 0
     for index in range(prompt.moves.count):
         action = action_of(view, rules, prompt.moves.items[index])

@@ -1,10 +1,13 @@
 import json
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import policies
+import sim
 from experiments.cli import execute
 
 settings.register_profile(
@@ -46,3 +49,12 @@ def dinolab(capsys, tmp_path, monkeypatch):
         return Outcome(status, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def pig(monkeypatch):
+    """Adds the tiny game, as if its two folders lay in `sim/` and `policies/`."""
+    for package in (sim, policies):
+        folder = Path(__file__).with_name("third_game") / package.__name__
+        monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
+    return "pig"

@@ -13,7 +13,7 @@ from policies.plugins.policy import PolicyFailure
 from policies.policy import Mind
 from sim.batch import make_schedule
 from sim.catalog import find_game
-from sim.encoding import encoding_of, starts
+from sim.encoding import NO_ACTION, encoding_of, starts
 from sim.errors import InputError
 from sim.match import Prompt
 from sim.rulebook import RulesSource, load_rules
@@ -27,6 +27,8 @@ class Step(NamedTuple):
 
     observations: Numbers  # of the seat to move
     masks: Numbers  # which actions are legal
+    actions: Numbers  # the same as a list, padded with -1
+    moves: Numbers  # each of those as the kernel packs it, which is what a plug-in gets
     seats: Numbers  # the seat to move
     slots: Numbers  # its place in the line-up: the learners come first
     rewards: Numbers  # by slot: its share of the win, in the step that ends a game
@@ -73,6 +75,9 @@ class VectorEnv:
         self._reports = np.frombuffer(reports, np.dtype(Report))
         self._observations = np.frombuffer(observations, np.int16).reshape(batch, -1)
         self._masks = np.frombuffer(masks, bool).reshape(batch, -1)
+        self._counts = self._column("legal_count", np.int32)[:, 0]
+        self._legal, self._moves = self._column("legal", np.int16), self._column("moves", np.int32)
+        self._legal.fill(NO_ACTION)
         self._opponents = [load_policy(found, source) for source in against]
         self._minds: list[list[Mind]] = []
         for slot, policy in enumerate(self._opponents, players - len(against)):
@@ -104,14 +109,15 @@ class VectorEnv:
 
     def random_actions(self, random: np.random.Generator) -> Numbers:
         """One legal action for each game, all equally likely. Faster than reading the masks."""
-        lanes = np.frombuffer(self._lanes, np.uint8).reshape(self.batch, -1)
-        count, legal = (getattr(self._lanes._type_, name) for name in ("legal_count", "legal"))
-        counts = lanes[:, count.offset : count.offset + count.size].view(np.int32)[:, 0]
-        listed = lanes[:, legal.offset : legal.offset + legal.size].view(np.int16)
-        chosen: Numbers = listed[
-            np.arange(self.batch), (random.random(self.batch) * counts).astype(int)
-        ]
+        places = (random.random(self.batch) * self._counts).astype(np.intp)
+        chosen: Numbers = self._legal[np.arange(self.batch), places]
         return chosen
+
+    def _column(self, name: str, dtype: type) -> Numbers:
+        """One field of every game's lane."""
+        field = getattr(self._lanes._type_, name)
+        lanes = np.frombuffer(self._lanes, np.uint8).reshape(self.batch, -1)
+        return lanes[:, field.offset : field.offset + field.size].view(dtype)
 
     def legal_moves(self, index: int) -> dict[int, str]:
         """One game's legal actions, each with its move as text."""
@@ -126,12 +132,14 @@ class VectorEnv:
         self._is_ready = status in (Status.STEPPED, Status.ILLEGAL_ACTION)
         if status != Status.STEPPED:
             raise self._failure(Status(status), self._control.culprit)
-        reports = self._reports
+        reports, longest = self._reports, self._counts.max()
         slots = reports["slot"][np.arange(self.batch), reports["seat"]]
         by_slot = [reports[name][:, : self.players] for name in ("rewards", "scores")]
         arrays = [
             self._observations,
             self._masks,
+            self._legal[:, :longest],
+            self._moves[:, :longest],
             reports["seat"],
             slots,
             *by_slot,

@@ -54,6 +54,10 @@ def read_manifest(folder: Path) -> Document:
     for key, kind in MANIFEST_FIELDS.items():
         if not isinstance(manifest.get(key), kind):
             raise InputError(f"{folder / MANIFEST} is damaged: '{key}' is missing or wrong")
+    policies, rotations = manifest["policies"], manifest["question"].get("rotations")
+    are_named = all(isinstance(one, dict) and isinstance(one.get("label"), str) for one in policies)
+    if not are_named or (manifest["study"] == "run" and rotations not in (1, len(policies))):
+        raise InputError(f"{folder / MANIFEST} is damaged: its line-up is missing or wrong")
     return manifest
 
 

@@ -131,7 +131,9 @@ class Lab:
         owners: deque[int] = deque()
         tasks = self._tasks(requests, gaps, owners)
         last_arrival = None
-        with closing(self.pool.play(tasks, self._store_of is not None, holds_the_gil)) as chunks:
+        is_light = all(matchup.is_light for matchup in matchups)
+        played = self.pool.play(tasks, self._store_of is not None, holds_the_gil, is_light)
+        with closing(played) as chunks:
             for chunk in chunks:
                 index, now = owners.popleft(), time.perf_counter()
                 matchup = requests[index].matchup
@@ -160,8 +162,7 @@ class Lab:
     def _chunk_games(self, matchup: Matchup, left: int) -> int:
         speed = self._speeds.get(_kind(matchup))
         if speed is None:
-            is_quick = jit_is_on() and all(policy.is_light for policy in matchup.lineup)
-            games = float(FIRST_LIGHT_CHUNK if is_quick else 1)
+            games = float(FIRST_LIGHT_CHUNK if jit_is_on() and matchup.is_light else 1)
         else:
             seconds = (time.perf_counter() - self._began) * SHARE_OF_ELAPSED
             seconds = min(max(seconds, SHORTEST_CHUNK_SECONDS), LONGEST_CHUNK_SECONDS)

@@ -33,6 +33,10 @@ class Matchup:
     def labels(self) -> list[str]:
         return [policy.label for policy in self.lineup]
 
+    @property
+    def is_light(self) -> bool:
+        return all(policy.is_light for policy in self.lineup)
+
     @cached_property
     def key(self) -> str:
         """Differs between any two matchups whose games or stored rows could differ."""

@@ -33,7 +33,7 @@ class Pool:
         self._cluster.close()
 
     def play(
-        self, tasks: Iterable[Task], wants_files: bool, holds_the_gil: bool
+        self, tasks: Iterable[Task], wants_files: bool, holds_the_gil: bool, is_light: bool
     ) -> Generator[Chunk, None, None]:
         """The chunks, in the order of their tasks. Tasks are taken only as workers come free."""
         backend = self.backend
@@ -42,9 +42,12 @@ class Pool:
         if backend == "dask":
             self._connect()
         halt = Event() if backend == "threads" else None
+        # With one job joblib plays in this thread, whatever the back end, and a long decision
+        # would then hold up Ctrl-C. Two workers fed one task at a time avoid that.
+        is_kept_apart = self.jobs == 1 and (backend == "dask" or (halt and not is_light))
         parallel = joblib.Parallel(
-            # With one job joblib would play here, whatever the back end.
-            n_jobs=max(self.jobs, 2) if backend == "dask" else self.jobs,
+            n_jobs=2 if is_kept_apart else self.jobs,
+            pre_dispatch=1 if is_kept_apart else 2 * self.jobs,
             backend={"threads": "threading", "processes": "loky", "dask": "dask"}[backend],
             return_as="generator",
             batch_size=1,

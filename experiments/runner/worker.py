@@ -36,7 +36,7 @@ class Player:
         )
         for slot, mind in enumerate(self.minds):
             self.batch.lineup[slot] = mind.agent()
-        self.slice = FIRST_SLICE[all(policy.is_light for policy in matchup.lineup)]
+        self.slice = FIRST_SLICE[matchup.is_light]
 
     def play(self, start: int, games: int) -> bool:
         """Play at most `BATCH_GAMES`, and say whether every policy answered as it should."""

@@ -11,8 +11,9 @@ from experiments.runner.matchup import Matchup
 from experiments.runner.worker import Player
 from experiments.studies.run import run
 from experiments.studies.study import Study
+from policies.loading import policy_names
 from sim.batch import BATCH_GAMES
-from sim.catalog import game_names
+from sim.catalog import find_game, game_names
 from sim.errors import InputError
 from sim.files import Document
 
@@ -56,7 +57,7 @@ def bench(*games: str, seconds: float = 1.0) -> Bench:
         raise InputError(f"seconds must be above 0 and at most 3600, not {seconds}")
     rows, cores = [], joblib.cpu_count()
     for game in games or game_names():
-        for kind in KINDS:
+        for kind in (kind for kind in KINDS if kind in policy_names(find_game(game))):
             study = Study("bench", game, {})
             lineup = study.load([kind] * min(4, study.game.seats[-1]))
             speed = kernel_speed(study.matchup(lineup, rotations=1), seconds)

@@ -30,7 +30,7 @@ def trial_class(game: Game) -> Any:
             "is_over": Bool,
             "to_move": Int8,
             "scores": Annotated[Array[Int32], MAX_SEATS],
-            "view": game.view,
+            "seen": game.view,
             "moves": Moves,
         },
     )
@@ -85,5 +85,5 @@ def run_trial(request: Request, trial: Any, sandbox: Any) -> int:
     copy_moves(trial.moves, moves)
     for seat in range(state.seats):
         trial.scores[seat] = score(state, rules, seat)
-    look(state, rules, sandbox.origin.seat, trial.view)
+    look(state, rules, sandbox.origin.seat, trial.seen)
     return 1

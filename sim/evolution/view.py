@@ -144,8 +144,10 @@ def imagine_face_down(species: Species, unseen: Cards) -> None:
         while found >= 0 and has(species, trait_of(unseen.cards[found])):
             found -= 1
         if found < 0:
-            species.face_down -= species.card_count - index
-            species.card_count = index
+            while species.card_count > index:
+                species.card_count -= 1
+                species.face_down -= 1
+                species.cards[species.card_count] = NO_CARD
             return
         species.cards[index] = unseen.cards[found]
         species.traits |= 1 << trait_of(species.cards[index])

@@ -1,0 +1,43 @@
+# Each target builds what it needs. The README gives the plain commands behind them.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint lab results bench
+
+demo: .venv/installed
+	$(BIN)/dinolab run evolution dinobot greedy random random --games 1M --out runs/demo
+	$(BIN)/dinolab report runs/demo | tail -n 1
+
+# First the rules as plain Python, which is where coverage can be measured; then all, compiled.
+test: .venv/installed-dev
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov tests/sim tests/experiments/test_learning.py
+	DINOLAB_NOTEBOOK_SCALE=0.05 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests notebooks
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lab: .venv/installed-lab
+	$(BIN)/jupyter lab notebooks
+
+results: .venv/installed
+	$(BIN)/python -m results.build
+
+bench: .venv/installed .venv-peers/installed
+	$(BIN)/python -m benchmarks.speed --peers .venv-peers/bin/python
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install -q -e '.[$*]'
+	touch $@
+
+.venv-peers/installed:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install -q open_spiel pgx catanatron
+	touch $@

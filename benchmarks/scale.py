@@ -1,0 +1,70 @@
+"""Time and memory as a run grows, start-up, and what each chunk costs the coordinator.
+
+python -m benchmarks.scale
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import experiments
+
+DINOLAB = [sys.executable, "-m", "experiments.cli"]
+RUN = "run evolution random random random random"
+
+
+def cost(line: str) -> tuple[float, float]:
+    """Seconds, and the most megabytes in memory."""
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [*DINOLAB, *line.split()], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, line
+    return time.perf_counter() - began, usage.ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+
+
+def growth() -> None:
+    totals = []
+    for games in ("1M", "10M"):
+        with tempfile.TemporaryDirectory() as folder:
+            run, report = cost(f"{RUN} --games {games} --out {folder}"), cost(f"report {folder}")
+            stored = sum(entry.stat().st_size for entry in os.scandir(f"{folder}/games"))
+        totals.append((run[0] + report[0], max(run[1], report[1])))
+        print(
+            f"{games} games and their report: {totals[-1][0]:.1f} s, {totals[-1][1]:.0f} MB; {stored / 1e6:.0f} MB on disk"
+        )
+    print(
+        f"Ratios: time {totals[1][0] / totals[0][0]:.2f}, memory {totals[1][1] / totals[0][1]:.2f}"
+    )
+
+
+def coordinator() -> None:
+    """This process's CPU time, which includes the scheduler's, over a run on a local cluster."""
+    with tempfile.TemporaryDirectory() as folder:
+        spent = []
+        for games in (8, 1_000_000):
+            began, out = time.process_time(), f"{folder}/{games}"
+            experiments.run(
+                "evolution", ["random"] * 4, games=games, backend="dask", out=out, progress=False
+            )
+            spent.append(time.process_time() - began)
+        chunks = len(list(os.scandir(f"{out}/games")))
+    extra = spent[1] - spent[0]
+    print(
+        f"Coordinator and scheduler: {1000 * extra / chunks:.0f} ms a chunk, {extra:.2f} s a million games"
+    )
+
+
+if __name__ == "__main__":
+    demo = "run evolution dinobot greedy random random --games 1000"
+    cost(demo)
+    print(f"--help: {cost('--help')[0]:.2f} s. A run of 1,000 games: {cost(demo)[0]:.2f} s.")
+    growth()
+    import distributed  # noqa: F401 (so that importing it is not counted)
+
+    coordinator()

@@ -1,0 +1,1 @@
+"""Long checks of what the docs claim. The tests run a quick, seeded part of some."""

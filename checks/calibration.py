@@ -1,0 +1,137 @@
+"""Measures how often the lab's intervals and verdicts are right.
+
+    python -m checks.calibration --seeds 1000
+
+Each part plays real games of Evolution, mostly between random players that differ by a gift. The
+truth is known by symmetry, or from every seed's games
+together, which are a thousand times as many as one interval has.
+"""
+
+import argparse
+from collections import Counter
+from typing import Any
+
+import joblib
+import pandas as pd
+
+import experiments
+from experiments.stats.intervals import critical_value
+
+QUIET: Any = {"jobs": 1, "progress": False}
+PLAIN, TWIN = "random", "random:gift=none"
+MARGIN = 0.02
+
+
+def each_seed(function: Any, seeds: int, *arguments: Any) -> list[Any]:
+    function(0, *arguments)  # compiles here, once
+    tasks = (joblib.delayed(function)(seed, *arguments) for seed in range(seeds))
+    return list(joblib.Parallel(n_jobs=-1)(tasks))
+
+
+def coverage(rows: pd.DataFrame, truth: float) -> str:
+    return f"{((rows.low <= truth) & (truth <= rows.high)).mean():.1%}"
+
+
+def one_run(seed: int, lineup: list[str], games: int) -> tuple[Any, Any]:
+    result = experiments.run("evolution", lineup, games=games, seed=seed, **QUIET).to_dict()
+    return result["policies"], result["seats"]
+
+
+def check_runs(seeds: int) -> None:
+    for lineup, sizes in (
+        ([TWIN, "random:gift=long_neck", PLAIN, PLAIN], (200, 5000)),
+        (["dinobot", PLAIN, PLAIN, PLAIN], (200,)),
+    ):
+        for games in sizes:
+            runs = each_seed(one_run, seeds, lineup, games)
+            for table, key in ((0, "policy"), (1, "seat")):
+                rows = pd.DataFrame([row for run in runs for row in run[table]])
+                for name, group in rows.groupby(key, sort=False):
+                    truth, narrowest = group.win_rate.mean(), (group.high - group.low).min()
+                    print(
+                        f"run, {games} games, {key} {name}: truth {truth:.4f}, covered "
+                        f"{coverage(group, truth)}, narrowest {narrowest:.4f}",
+                        flush=True,
+                    )
+
+
+def one_comparison(seed: int, a: str, b: str, margin: float) -> tuple[str, int, float, float]:
+    result = experiments.compare("evolution", a, b, [PLAIN] * 3, margin=margin, seed=seed, **QUIET)
+    return result.verdict, result.games, result.low, result.high
+
+
+def fixed_size(rate: float, gap: float, power: float) -> float:
+    """The games that an unpaired test at 5% needs, both sides together."""
+    z = critical_value(1) + critical_value(1, 2 * (1 - power))
+    return 2 * z * z * (rate * (1 - rate) + (rate + gap) * (1 - rate - gap)) / gap**2
+
+
+def check_comparisons(seeds: int) -> None:
+    def summary(a: str, b: str, margin: float, truth: float) -> tuple[Counter[str], float]:
+        rows = pd.DataFrame(
+            each_seed(one_comparison, seeds, a, b, margin),
+            columns=["verdict", "games", "low", "high"],
+        )
+        verdicts = Counter(rows.verdict)
+        print(
+            f"compare {a} with {b}, margin {margin:.4f}, true gap {truth:.4f}: {dict(verdicts)}, "
+            f"covered {coverage(rows, truth)}, mean games {rows.games.mean():,.0f}",
+            flush=True,
+        )
+        return verdicts, float(rows.games.mean())
+
+    # It draws from the other end of the list, so its games part from random's at once.
+    verdicts, games = summary("checks/mirror.py", PLAIN, MARGIN, 0.0)
+    right = min(verdicts["equivalent"] / seeds, 1 - 0.5 / seeds)
+    fixed = fixed_size(0.25, MARGIN, (1 + right) / 2)
+    print(f"  unpaired, to find equivalence as often: {fixed:,.0f} games ({games / fixed:.2f})")
+    stronger = "random:gift=fertile"
+    gap = (
+        experiments.run(
+            "evolution", stronger, [PLAIN] * 3, games=1e6, seed=seeds
+        ).policies.win_rate[0]
+        - 0.25
+    )
+    verdicts, games = summary(stronger, PLAIN, abs(gap) / 2, gap)
+    found = min(verdicts["better" if gap > 0 else "worse"] / seeds, 1 - 0.5 / seeds)
+    for power in (found, 0.9):
+        fixed = fixed_size(0.25, gap, power)
+        print(
+            f"  an unpaired test with power {power:.2%}: {fixed:,.0f} games ({games / fixed:.2f})"
+        )
+
+
+ENTRANTS = [
+    PLAIN,
+    *(f"random:gift={trait}" for trait in ("long_neck", "foraging", "carnivore", "horns")),
+]
+
+
+def one_league(seed: int, games: int) -> Any:
+    return experiments.league("evolution", ENTRANTS, games=games, seed=seed, **QUIET).policies
+
+
+def check_leagues(seeds: int) -> None:
+    truth = experiments.league("evolution", ENTRANTS, games=2e6, seed=seeds).policies.set_index(
+        "policy"
+    )
+    for name, rows in pd.concat(each_seed(one_league, seeds, 1000)).groupby("policy"):
+        rating = float(truth.rating[name])
+        print(
+            f"league, 1000 games, {name}: truth {rating:.0f}, covered {coverage(rows, rating)}",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parts = {"run": check_runs, "compare": check_comparisons, "league": check_leagues}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--seeds", type=int, default=1000)
+    given = parser.parse_args()
+    for part in given.parts:
+        parts[part](given.seeds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""Every page, in a real browser."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+import experiments
+from policies import plugin
+
+pytestmark = pytest.mark.compiled
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+STORED = Path(__file__).parents[1] / "formats" / "1"
+STUDIES = ["run", "compare", "league", "balance", "sweep", "ablate", "tune"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(params=[1280, 375], ids=["desk", "phone"])
+def opened(browser, request):
+    """Opens a page, and afterwards checks that it logged no error and fetched nothing."""
+    page, faults = browser.new_page(viewport={"width": request.param, "height": 800}), []
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+
+    def open_page(path):
+        address = Path(path).resolve().as_uri()
+        page.on("request", lambda asked: asked.url == address or faults.append(asked.url))
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= request.param
+        return page
+
+    yield open_page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="module", params=STUDIES)
+def report(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report") / request.param
+    return experiments.report(shutil.copytree(STORED / request.param, folder))
+
+
+def test_a_report_shows_its_plots_and_its_command(report, opened):
+    page = opened(report.report)
+    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
+    assert len(widths) == len(list((report.folder / "report").glob("*.png"))) > 0
+    assert min(widths) > 0
+    assert report.command in page.inner_text("footer")
+
+
+def first_move(view, moves, context):
+    return 0
+
+
+def test_a_policys_name_stays_text(opened, tmp_path):
+    names = ["<b>=1+1", r"=$\bad$</script>"]
+    experiments.run(
+        "evolution", [plugin(first_move, name) for name in names], games=8, out=tmp_path
+    )
+    page = opened(experiments.report(tmp_path).report)
+    assert all(name in page.inner_text("table") for name in names)
+    assert page.locator("b").count() == 0
+    assert list(pd.read_csv(tmp_path / "report" / "policies.csv").policy) == [
+        names[0],
+        f"'{names[1]}",
+    ]
+    labels = experiments.load(tmp_path).plot().axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == names
+
+
+@pytest.mark.parametrize("game", ["evolution", "megafauna"])
+def test_a_replay_steps_through_every_move_with_dinobots_reasons(game, opened, tmp_path):
+    name = "</script><b>"
+    moves = experiments.play(
+        game, "dinobot", plugin(first_move, name), html=tmp_path / "game.html"
+    ).moves
+    page = opened(tmp_path / "game.html")
+    assert moves.move[0] in page.inner_text("#move")
+    assert page.locator("#reasons li").all_inner_texts() == moves.reasons[0] != []
+    board = page.inner_html("#board")
+    page.click("#next")
+    page.keyboard.press("ArrowRight")
+    assert moves.move[2] in page.inner_text("#move")
+    page.fill("#step", str(len(moves)))
+    assert "Won by seat" in page.inner_text("#move")
+    assert page.inner_html("#board") != board
+    assert page.locator("b").count() == 0
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+@pytest.mark.parametrize("game", ["evolution", "megafauna"])
+def test_a_sheet_prints_on_one_page_and_its_cards_on_another(game, lang, opened, tmp_path):
+    page = opened(experiments.sheet(game, "dinobot", lang=lang, out=tmp_path).path)
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
+
+
+def test_a_file_that_is_shown_edited_played_and_printed_says_the_same_throughout(opened, tmp_path):
+    text = experiments.show("megafauna", "dinobot")
+    text = text.replace('  "least_present",', '  # "least_present",').replace(
+        '  # "most_room",', '  "most_room",'
+    )
+    text = text.replace('level = "normal"', 'level = "hard"').replace(
+        '"mutate white"', '"mutate red"'
+    )
+    (file := tmp_path / "mine.toml").write_text(text, encoding="utf-8")
+    populate = ["most_newborns", "most_organs", "most_room"]
+    shown = experiments.show("megafauna", file).to_dict()
+    assert shown["lists"]["populate"] == populate
+    reasons = " ".join(
+        line
+        for deal in range(3)
+        for lines in experiments.play("megafauna", file, "random", deal=deal).moves.reasons
+        for line in lines
+    )
+    assert "populate 2, most_organs" in reasons
+    assert "least_present" not in reasons
+    assert "mutate white" not in reasons
+    page = opened(experiments.sheet("megafauna", file, out=tmp_path).path)
+    listed = page.evaluate(
+        "[...document.querySelectorAll('#list-populate li')].map(li => li.dataset.criterion)"
+    )
+    cards = page.evaluate(
+        """[...document.querySelectorAll('.card')].map(card => ({
+            arrow: card.dataset.arrow,
+            actions: [...card.querySelectorAll('li')].map(li => li.dataset.action)}))"""
+    )
+    assert (listed, cards) == (populate, shown["deck"])
+    assert "Level: hard · starting cubes: blue, green · starting fossils: 5" in page.inner_text(
+        "body"
+    )

@@ -1,0 +1,163 @@
+import pytest
+
+from policies.dinobot.repertoire import repertoire_of
+from sim.catalog import find_game
+from tests.support.evolution import carnivore, species
+from tests.support.table import advice
+
+HUNTER = [carnivore(size=2)]
+
+
+def asking(phase, row, hand="horns:3", actions=(), others=([], []), arrow="left", **fields):
+    own = {
+        "species": row,
+        "hand": hand.split(),
+        "dinobot": {"arrow": arrow, "actions": list(actions)},
+    }
+    players = [own, *({"species": other} for other in others)]
+    position = {"phase": phase, "lake": 12, "players": players, **fields}
+    return lambda policy="dinobot": advice("evolution", position, policy)
+
+
+def doing(action, row, hand="horns:3", **fields):
+    return asking("play", row, hand, [action], **fields)
+
+
+def food(hand, row=()):
+    return asking("food", list(row), hand)
+
+
+def spending(hand):
+    return doing("populate", [species()], hand)
+
+
+def feeding(row, *others, **fields):
+    return asking("feed", row, "", others=(*others, [], [])[:2], **fields)
+
+
+SMALL_AND_LARGE = [species(), species(size=2, population=2)]
+BARE_AND_NOT = [species(), species("foraging")]
+TWO_HUNTERS = [carnivore(size=2), carnivore("ambush", size=3, population=2)]
+MIXED = [species(), carnivore(size=4)]
+PREY = ([species(size=2)], [])
+
+DECIDED = {
+    ("food", "suits_row"): (food("horns:1 horns:5", [species()]), ":5"),
+    ("food", "highest_food"): (food("horns:1 horns:5"), ":5"),
+    ("food", "lowest_food"): (food("horns:1 horns:5"), ":1"),
+    ("food", "keep_staples"): (food("foraging:2 horns:5"), "horns"),
+    ("food", "red_card"): (food("ambush:2 horns:5"), "ambush"),
+    ("food", "yellow_card"): (food("ambush:2 horns:5"), "horns"),
+    ("populate", "most_newborns"): (doing("populate", BARE_AND_NOT, lake=3), "populate 1"),
+    ("populate", "least_present"): (doing("populate", SMALL_AND_LARGE), "populate 0"),
+    ("populate", "most_present"): (doing("populate", SMALL_AND_LARGE), "populate 1"),
+    ("populate", "most_organs"): (doing("populate", BARE_AND_NOT), "populate 1"),
+    ("populate", "most_staples"): (doing("populate", BARE_AND_NOT), "populate 1"),
+    ("populate", "carnivore"): (doing("populate", MIXED, others=PREY), "populate 1"),
+    ("populate", "herbivore"): (doing("populate", MIXED, others=PREY), "populate 0"),
+    ("populate", "arrow"): (doing("populate", BARE_AND_NOT, arrow="right"), "populate 1"),
+    ("grow", "carnivore"): (doing("grow", MIXED, others=(HUNTER, [])), "grow 1"),
+    ("grow", "most_present"): (doing("grow", TWO_HUNTERS), "grow 1"),
+    ("grow", "most_organs"): (doing("grow", TWO_HUNTERS), "grow 1"),
+    ("grow", "largest"): (doing("grow", TWO_HUNTERS), "grow 1"),
+    ("grow", "smallest"): (doing("grow", TWO_HUNTERS), "grow 0"),
+    ("grow", "arrow"): (doing("grow", TWO_HUNTERS), "grow 0"),
+    ("speciate", "arrow"): (doing("speciate", [species()]), "left"),
+    ("speciate", "beside_helper"): (doing("speciate", [species("cooperation")]), "right"),
+    ("mutate", "threatened"): (
+        doing("mutate yellow", SMALL_AND_LARGE, others=(HUNTER, [])),
+        "trait 0",
+    ),
+    ("mutate", "most_present"): (doing("mutate yellow", SMALL_AND_LARGE), "trait 1"),
+    ("mutate", "largest"): (doing("mutate yellow", SMALL_AND_LARGE), "trait 1"),
+    ("mutate", "arrow"): (doing("mutate yellow", SMALL_AND_LARGE), "trait 0"),
+    ("mutate", "staple"): (doing("mutate green", [species()], "scavenger long_neck"), "long_neck"),
+    ("mutate", "most_staples"): (doing("mutate yellow", BARE_AND_NOT), "trait 1"),
+    ("mutate", "most_organs"): (doing("mutate yellow", BARE_AND_NOT), "trait 1"),
+    ("mutate", "fewest_organs"): (doing("mutate yellow", BARE_AND_NOT), "trait 0"),
+    ("mutate", "lowest_food"): (doing("mutate yellow", [species()], "horns:1 climbing:5"), "horns"),
+    ("spend", "red_card"): (spending("ambush:2 horns:5"), "ambush"),
+    ("spend", "yellow_card"): (spending("ambush:2 horns:5"), "horns"),
+    ("spend", "lowest_food"): (spending("ambush:2 horns:5"), "ambush"),
+    ("spend", "highest_food"): (spending("ambush:2 horns:5"), "horns"),
+    ("spend", "not_green"): (spending("scavenger:2 horns:5"), "horns"),
+    ("spend", "keep_staples"): (spending("scavenger:2 foraging:5"), "scavenger"),
+    ("feed", "fewest_chances"): (feeding([species(size=6), carnivore()], [species()]), "attack"),
+    ("feed", "no_own_losses"): (
+        feeding([carnivore(population=2)], [species("horns"), species()]),
+        "1.1",
+    ),
+    ("feed", "strike_leader"): (
+        feeding([carnivore()], [species()], [species(population=2)]),
+        "2.0",
+    ),
+    ("feed", "most_food"): (
+        feeding([species(population=3), species("foraging", population=3)]),
+        "graze 1",
+    ),
+    ("feed", "arrow"): (feeding([carnivore()], [species()], [species()], arrow="right"), "2.0"),
+    ("feed", "unfed"): (feeding([species(population=2, food=1), species()]), "graze 1"),
+    ("feed", "hungry"): (feeding([species("fat_tissue", food=1), species()]), "graze 1"),
+    ("feed", "most_organs"): (feeding(BARE_AND_NOT), "graze 1"),
+    ("feed", "herbivore"): (feeding([species(size=6), carnivore()], [species()]), "graze"),
+    ("feed", "kill"): (feeding([carnivore()], [species(population=2), species()]), "1.1"),
+}
+
+
+def test_every_criterion_of_every_list_has_a_position():
+    repertoire = repertoire_of(find_game("evolution"))
+    assert set(DECIDED) == {
+        (name, one) for name in repertoire.lists.words() for one in repertoire.criteria_for(name)
+    }
+
+
+@pytest.mark.parametrize(("name", "criterion"), DECIDED)
+def test_a_criterion_decides_alone(name, criterion):
+    ask, expected = DECIDED[name, criterion]
+    assert all(
+        expected in option for option in ask(f'dinobot:lists.{name}=["{criterion}"]')["options"]
+    )
+    assert not all(expected in option for option in ask(f"dinobot:lists.{name}=[]")["options"])
+
+
+def test_its_food_card_is_low_unless_its_herbivores_outnumber_the_leaders():
+    ask = asking("food", [species()], "horns:1 horns:5", others=([species()], []))
+    assert ask()["move"] == "food horns:1"
+
+
+def test_a_useless_action_is_skipped():
+    ask = asking("play", [species()], "ambush:0", ["mutate red", "grow", "speciate"])
+    assert ask()["move"] == "speciate left ambush:0"
+
+
+def test_it_populates_only_what_it_expects_to_feed():
+    ask = asking("play", [species(population=2)], "horns:3", ["populate", "speciate"], lake=0)
+    assert ask()["move"].startswith("speciate")
+    assert ask("dinobot:breed=tight")["move"].startswith("populate")
+
+
+def test_it_keeps_its_cards_when_no_action_of_its_deck_can_apply():
+    assert (
+        doing("grow", [species()])('dinobot:deck=[{arrow="left",actions=["grow"]}]')["move"]
+        == "done"
+    )
+
+
+def test_it_wipes_out_its_own_species_only_when_the_rules_leave_no_choice():
+    assert feeding([carnivore(), species(food=1)], [species("horns")], lake=0)()["move"].startswith(
+        "attack"
+    )
+    ask = feeding([carnivore(population=2), species(food=1)], [species("horns")], lake=0)
+    assert ask()["options"] == ["attack 0 1.0"]
+
+
+def test_when_it_may_pass_it_feeds_only_without_losses():
+    fed = carnivore("fat_tissue", population=2, food=2)
+    assert feeding([fed], [species("horns")])()["move"] == "pass"
+    assert feeding([fed], [species()])()["move"] == "attack 0 1.0"
+
+
+def test_it_uses_intelligence_when_that_lets_a_hungry_species_eat():
+    ask = asking("feed", [carnivore("intelligence")], others=([species("climbing")], []), lake=0)
+    assert ask()["move"] == "intelligence 0 horns:3 ignoring climbing"
+    assert asking("feed", [species("intelligence")], lake=0)()["move"] == "intelligence 0 horns:3"

@@ -1,0 +1,68 @@
+"""Compiled code is kept, is never stale, and is no loss when it cannot be kept."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.compiled
+
+MAIN = """
+import toy.rule
+from sim.jit.entry import entry_point
+from sim.rng import Stream
+
+def entry(stream):
+    return toy.rule.answer()
+
+print(entry_point(entry, [Stream], title="a toy", packages=["toy"])(Stream()))
+"""
+
+
+def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path):
+    def run(answer, cache=tmp_path / "cache"):
+        rule = f"from sim.jit import kernel\n@kernel\ndef answer():\n    return {answer}\n"
+        (tmp_path / "toy" / "rule.py").write_text(rule)
+        environment = os.environ | {
+            "DINOLAB_CACHE": str(cache),
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+        }
+        done = subprocess.run(
+            [sys.executable, "-B", "main.py"],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+        return done.stdout.strip(), "Compiling a toy" in done.stderr
+
+    (tmp_path / "toy").mkdir()
+    (tmp_path / "main.py").write_text(MAIN)
+    assert [run(1), run(1), run(2)] == [("1", True), ("1", False), ("2", True)]
+    for file in (tmp_path / "cache").rglob("*.nbc"):
+        file.write_bytes(b"damaged")
+    assert run(2)[0] == "2"
+    assert run(2, cache=tmp_path / "main.py" / "no folder") == ("2", True)
+
+
+@pytest.mark.parametrize(
+    ("game", "other"), [("evolution", "megafauna"), ("megafauna", "evolution")]
+)
+def test_running_one_game_never_loads_the_other(game, other):
+    run = f"experiments.run('{game}', 'dinobot', 'greedy', games=2)"
+    code = f"import sys, experiments; {run}; print(*sys.modules)"
+    modules = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout
+    assert game in modules
+    assert other not in modules
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, experiments.cli; print(*sys.modules)"
+    modules = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout
+    assert not {"numba", "numpy", "pandas", "matplotlib", "pydantic"} & set(modules.split())

@@ -1,0 +1,1 @@
+"""What the policies need to know about Pig."""
