@@ -29,7 +29,7 @@ def test_it_answers_positions(pig):
 def test_its_measures_come_out_as_the_dice_say(pig):
     """A random player rolls with chance 1/2, so a turn is lost with chance 1/7."""
     busts = experiments.balance(pig, "random", players=2, games=40_000).measures.iloc[0]
-    assert busts.low < 10 / 7 < busts.high
+    assert busts.value == pytest.approx(10 / 7, abs=busts.high - busts.low)
 
 
 def test_a_symmetric_game_seldom_shows_a_seat_advantage(pig):

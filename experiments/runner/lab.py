@@ -4,7 +4,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from experiments.runner.matchup import Matchup
 from experiments.runner.pool import Pool, Task
 from experiments.runner.progress import Progress
 from experiments.runner.store import ChunkStore, Stored
-from experiments.runner.worker import play_chunk
+from experiments.runner.worker import AgentFailed, explained, play_chunk
 from experiments.stats.intervals import Numbers
 from sim.batch import batch_entry
 from sim.errors import InputError
@@ -133,7 +133,7 @@ class Lab:
         last_arrival = None
         is_light = all(matchup.is_light for matchup in matchups)
         played = self.pool.play(tasks, self._store_of is not None, holds_the_gil, is_light)
-        with closing(played) as chunks:
+        with closing(played) as chunks, _explaining_failures(matchups):
             for chunk in chunks:
                 index, now = owners.popleft(), time.perf_counter()
                 matchup = requests[index].matchup
@@ -170,6 +170,15 @@ class Lab:
             fair_share = max(left / (2 * self.pool.jobs), speed * SHORTEST_CHUNK_SECONDS / 10)
             games = min(speed * seconds, fair_share, MOST_GAMES_IN_CHUNK)
         return max(int(games) // matchup.rotations, 1) * matchup.rotations
+
+
+@contextmanager
+def _explaining_failures(matchups: Sequence[Matchup]) -> Iterator[None]:
+    try:
+        yield
+    except AgentFailed as failure:
+        matchup = next(one for one in matchups if one.key == failure.args[0])
+        raise explained(failure, matchup) from None
 
 
 def _kind(matchup: Matchup) -> object:

@@ -45,13 +45,14 @@ class Pool:
         # With one job joblib plays in this thread, whatever the back end, and a long decision
         # would then hold up Ctrl-C. Two workers fed one task at a time avoid that.
         is_kept_apart = self.jobs == 1 and (backend == "dask" or (halt and not is_light))
-        parallel = joblib.Parallel(
-            n_jobs=2 if is_kept_apart else self.jobs,
-            pre_dispatch=1 if is_kept_apart else 2 * self.jobs,
-            backend={"threads": "threading", "processes": "loky", "dask": "dask"}[backend],
-            return_as="generator",
-            batch_size=1,
-        )
+        names = {"threads": "threading", "processes": "loky", "dask": "dask"}
+        with joblib.parallel_config(backend=names[backend]):
+            parallel = joblib.Parallel(
+                n_jobs=2 if is_kept_apart else self.jobs,
+                pre_dispatch=1 if is_kept_apart else 2 * self.jobs,
+                return_as="generator",
+                batch_size=1,
+            )
         chunks = parallel(joblib.delayed(play_chunk)(*task, wants_files, halt) for task in tasks)
         try:
             for chunk in chunks:  # noqa: UP028 (it must be closed after the halt, and quietly)

@@ -23,6 +23,10 @@ class Halted(Exception):
     """The run was stopped, and this chunk is no longer wanted."""
 
 
+class AgentFailed(Exception):
+    """Its arguments: the matchup's key, the game, the slot, the seat, and any known faults."""
+
+
 class Player:
     """Everything that one thread needs to play a matchup's games."""
 
@@ -69,8 +73,10 @@ class Player:
             : self.batch.games
         ]
 
-    def failed_slot(self) -> int:
-        return int(self.batch.outcomes[self.batch.finished].slot[self.table.progress.to_move])
+    def failure(self) -> AgentFailed:
+        seat = self.table.progress.to_move
+        slot = self.batch.outcomes[self.batch.finished].slot[seat]
+        return AgentFailed(self.matchup.key, self.number, slot, seat, self.minds[slot].faults)
 
 
 def play_chunk(
@@ -83,7 +89,7 @@ def play_chunk(
     for first in range(start, stop, step):
         games = min(step, stop - first)
         if not player.play(first, games):
-            raise _failure(player)
+            raise player.failure()
         chunk.outcomes[first - start : first - start + games] = player.outcomes()
         if matchup.keeps_tallies:
             for name, sums in _tally_sums(player, chunk).items():
@@ -114,23 +120,20 @@ def _tally_sums(player: Player, chunk: Chunk) -> dict[str, Numbers]:
     }
 
 
-def _failure(player: Player) -> Exception:
-    """Compiled code keeps no line numbers, so the game is played again with the plug-in traced."""
-    matchup, number, slot = player.matchup, player.number, player.failed_slot()
+def explained(failure: AgentFailed, matchup: Matchup) -> Exception:
+    """Plays the game again with the plug-in traced, here where its source is.
+
+    Neither compiled code nor code that was sent to a worker keeps its lines.
+    """
+    _, number, slot, seat, faults = failure.args
     culprit, command = matchup.lineup[slot], matchup.command_for(number)
     if not isinstance(culprit, Plugin):
         return RuntimeError(f"{culprit.label} failed in: {command}")
-    lineup = tuple(
-        traced(culprit) if index == slot else one for index, one in enumerate(matchup.lineup)
-    )
-    again = Player(dataclasses.replace(matchup, lineup=lineup), player.halt)
+    lineup = (*matchup.lineup[:slot], traced(culprit), *matchup.lineup[slot + 1 :])
+    again = Player(dataclasses.replace(matchup, lineup=lineup))
     again.play(number, 1)
-    faults = again.minds[slot].faults or player.minds[slot].faults
-    fault = (
-        faults[0] if faults else "raised an exception or gave an illegal answer, when compiled only"
-    )
+    fault, *_ = *again.minds[slot].faults, *faults, "failed, but only when compiled"
     return PolicyFailure(
         f"the policy {culprit.label} {fault}\n"
-        f"That was game {number}, at seat {player.table.progress.to_move}. "
-        f"To see it again:\n  {command}"
+        f"That was game {number}, at seat {seat}. To see it again:\n  {command}"
     )

@@ -35,6 +35,8 @@ FEWEST_BLOCKS = 8
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3
 PAIRS_DRAWN = 20
+# A seat's edge is there in every game, while a gift is a forced dose, so it ranks higher.
+SEAT_WEIGHT = 3
 
 
 class Balance(Result):
@@ -174,7 +176,7 @@ def _seat_claims(standings: Standings) -> list[Claim]:
             f"{written(even, RATE)} would be even."
         )
         chance = p_value(moments, standings.rotations * WHOLE_WIN * even, WHOLE_WIN)
-        claims.append(Claim("seat", lead, chance, sentence))
+        claims.append(Claim("seat", lead * (SEAT_WEIGHT if lead > 0 else 1), chance, sentence))
     return claims
 
 

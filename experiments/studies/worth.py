@@ -17,7 +17,7 @@ class Claim(NamedTuple):
     """A finding, if its chance survives the correction for many tests."""
 
     kind: str
-    effect: float  # in win rate
+    effect: float  # findings are ranked by its size
     chance: float
     sentence: str
 

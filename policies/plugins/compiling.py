@@ -40,7 +40,8 @@ def compile_plugin(
         raise NotCompilable(f"it returns {returned}, not a whole number")
 
     def answer(view: Any, prompt: Any, shell: Any) -> int:
-        moves = prepare(view, prompt, shell)
+        prepare(view, prompt, shell)
+        moves = shell.moves.items[: shell.moves.count]
         try:
             prompt.answer = choose(view, moves, shell.context)
         except Exception:
@@ -83,6 +84,8 @@ def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
 
 
 def _reason(error: Exception) -> str:
+    if isinstance(error, KeyError):  # how Numba meets a name that a record lacks
+        return f"there is no field {error}"
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     lines = [line.strip() for line in text.splitlines() if not BOILERPLATE.match(line.strip())]
     place = re.search(r'File "([^"]+)", line (\d+)', text)

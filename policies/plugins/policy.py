@@ -45,6 +45,8 @@ class Plugin(Policy):
     function: Callable[..., int]
     # Runs as Python and notes the line of each return, to explain a failure.
     is_traced: bool = False
+    # Already found so, which spares each worker the attempt and the warning.
+    is_uncompilable: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers may share no disk with us, so the user's own modules travel whole."""
@@ -55,7 +57,7 @@ class Plugin(Policy):
             if module and is_users(module):
                 cloudpickle.register_pickle_by_value(module)
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return _unpickled, (cloudpickle.dumps(fields),)
+        return _unpickled, (cloudpickle.dumps(fields | {"is_uncompilable": self.holds_the_gil}),)
 
     @property
     def holds_the_gil(self) -> bool:
@@ -82,7 +84,7 @@ class Plugin(Policy):
         return compose("Shell", {**fields, "tries_moves": Bool, "moves": Moves})
 
     def _compiled(self, shell: Any) -> Entry | None:
-        if self.is_traced or not jit_is_on():
+        if self.is_traced or self.is_uncompilable or not jit_is_on():
             return None
         key = (self.settings["fingerprint"], shell.tag)
         if key not in _COMPILED:
@@ -121,7 +123,8 @@ class Plugin(Policy):
                 returned_at[0] = frame.f_lineno
 
         def answer(view: Any, prompt: Prompt, shell: Any) -> int:
-            moves = prepare(view, prompt, shell)
+            prepare(view, prompt, shell)
+            moves = shell.moves.items[: shell.moves.count]
             if self.is_traced:
                 sys.setprofile(note_return)
             try:
@@ -175,7 +178,7 @@ def _is_index(given: Any, count: int) -> bool:
 
 
 @kernel
-def prepare(view: Any, prompt: Prompt, shell: Any) -> Array[int]:
+def prepare(view: Any, prompt: Prompt, shell: Any) -> None:
     """Undo whatever the plug-in wrote in its last game, and give it its own copy of the moves."""
     context = shell.context
     if prompt.is_new_game:
@@ -188,5 +191,3 @@ def prepare(view: Any, prompt: Prompt, shell: Any) -> Array[int]:
         copy(shell.sandbox.origin, view)
         shell.sandbox.has_begun = False
     copy_moves(shell.moves, prompt.moves)
-    moves: Array[int] = shell.moves.items[: shell.moves.count]
-    return moves

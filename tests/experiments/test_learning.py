@@ -64,7 +64,7 @@ def test_random_self_play_hands_out_one_win_a_game(game):
     ended = 0
     for _ in range(500):
         step = env.step(env.random_actions(random))
-        assert step.rewards.sum(axis=1) == pytest.approx(step.done)
+        assert step.rewards.sum(axis=1) == pytest.approx(step.done * 1.0)
         assert (step.masks.sum(axis=1) > 1).all()
         ended += step.done.sum()
     assert ended > 64

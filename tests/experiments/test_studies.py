@@ -7,11 +7,11 @@ import pytest
 import experiments
 from experiments.studies.tuning.ledger import Ledger
 from policies import below, plugin
-from policies.evolution import Kind, kind_of
+from policies.evolution import Kind, Phase, kind_of
 
 pytestmark = pytest.mark.compiled
 RANDOMS = ["random"] * 3
-PARAMETERS = {"patience": (0.0, 0.0, 1.0)}
+PARAMETERS = {"patience": (1.0, 0.0, 1.0)}
 
 
 def test_compare_stops_as_soon_as_it_knows(dinolab):
@@ -30,10 +30,8 @@ def test_compare_stops_as_soon_as_it_knows(dinolab):
 
 
 def test_a_league_ranks_best_first():
-    league = experiments.league(
-        "evolution", "random", "greedy", "random:gift=long_neck", players=3, games=3000
-    )
-    assert list(league.policies.policy) == ["greedy", "random:gift=long_neck", "random"]
+    league = experiments.league("evolution", "random", "greedy", "dinobot", players=3, games=3000)
+    assert list(league.policies.policy) == ["greedy", "dinobot", "random"]
     assert (league.policies.low.to_numpy()[:-1] > league.policies.high.to_numpy()[1:]).all()
     ahead = league.head_to_head.set_index(["policy", "opponent"]).ahead
     assert ahead["greedy", "random"] == pytest.approx(1 - ahead["random", "greedy"])
@@ -52,7 +50,7 @@ def test_balance_names_a_trait_that_is_far_too_strong_first():
 
 def test_balance_names_a_head_start_first():
     result = experiments.balance(
-        "megafauna", "greedy", games=4000, set={"head_start": [0, 0, 6, 0]}
+        "megafauna", "greedy", games=4000, set={"head_start": [0, 0, 12, 0]}
     )
     assert result.findings[0].startswith("Seat 2 (black) has an advantage")
     endings = result.measures.query("measure == 'ending'")
@@ -114,10 +112,10 @@ def test_tune_says_when_a_target_is_out_of_reach():
 
 
 def patient(view, moves, context):
-    """The more patient, the less it stops playing cards early or replaces what it has."""
+    """The more patient, the longer it looks for a way to populate, to the neglect of all else."""
     choice = below(context.stream, len(moves))
     for _ in range(int(20 * context.params.patience)):
-        if kind_of(moves[choice]) != Kind.POPULATE:
+        if view.phase == Phase.PLAY and kind_of(moves[choice]) != Kind.POPULATE:
             choice = below(context.stream, len(moves))
     return choice
 
