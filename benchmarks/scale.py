@@ -36,7 +36,8 @@ def growth() -> None:
             stored = sum(entry.stat().st_size for entry in os.scandir(f"{folder}/games"))
         totals.append((run[0] + report[0], max(run[1], report[1])))
         print(
-            f"{games} games and their report: {totals[-1][0]:.1f} s, {totals[-1][1]:.0f} MB; {stored / 1e6:.0f} MB on disk"
+            f"{games} games and their report: {totals[-1][0]:.1f} s, {totals[-1][1]:.0f} MB; "
+            f"{stored / 1e6:.0f} MB on disk"
         )
     print(
         f"Ratios: time {totals[1][0] / totals[0][0]:.2f}, memory {totals[1][1] / totals[0][1]:.2f}"
@@ -56,7 +57,8 @@ def coordinator() -> None:
         chunks = len(list(os.scandir(f"{out}/games")))
     extra = spent[1] - spent[0]
     print(
-        f"Coordinator and scheduler: {1000 * extra / chunks:.0f} ms a chunk, {extra:.2f} s a million games"
+        f"Coordinator and scheduler: {1000 * extra / chunks:.0f} ms a chunk, "
+        f"{extra:.2f} s a million games"
     )
 
 

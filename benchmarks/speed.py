@@ -140,18 +140,18 @@ def measure(game: str, peers: dict[str, Any]) -> None:
             f"{rate:,.0f} games/s ({rate / random_games:.2f})"
         )
     print(
-        f"  interpreted: {interpreted:,.0f} decisions/s; compiled is {random / interpreted:.0f} times that"
+        f"  interpreted: {interpreted:,.0f} decisions/s; "
+        f"compiled is {random / interpreted:.0f} times that"
     )
     print(f"  a stored run: {speed['stored'] / random_games:.2f} of the bare kernel")
     print(f"  two jobs: {speed['stored, two jobs'] / speed['stored']:.2f} times one")
-    print(
-        f"  recording measures: {speed['with measures'] / speed['without measures']:.2f} of the speed"
-    )
+    print(f"  measures: {speed['with measures'] / speed['without measures']:.2f} of the speed")
     steps = vector(game)
     print(f"  vectorised: {steps:,.0f} steps/s")
     for name, row in peers.items():
         print(
-            f"  over {name}: random {random / row['decisions']:.1f}, vectorised {steps / row['decisions']:.1f}"
+            f"  over {name}: random {random / row['decisions']:.1f}, "
+            f"vectorised {steps / row['decisions']:.1f}"
         )
 
 

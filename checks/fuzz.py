@@ -173,7 +173,7 @@ def extreme_rules(game: str, random: Random) -> Document:
         places = [(box, key) for box, key in places_in(changed) if isinstance(box, dict)]
         holder, key = random.choice([place for place in places if "colour" not in place[0]])
         if isinstance(holder[key], bool):
-            attempts = [not holder[key]]
+            attempts: list[Any] = [not holder[key]]
         elif isinstance(holder[key], int):
             attempts = sorted(EDGES, reverse=random.random() < 0.6)
         elif isinstance(holder[key], list) and all(type(item) is int for item in holder[key]):

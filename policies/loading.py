@@ -18,16 +18,17 @@ from policies.plugins.settings import PluginFile, plugin_settings
 from policies.policy import Policy
 from policies.random import Random
 from policies.search import Search, SearchSettings
-from sim.errors import InputError, known, located, quoted
-from sim.files import Document, read_document, tidy
+from sim.errors import InputError, known, located, normal, quoted
+from sim.files import Document, expanded, read_document, tidy
 from sim.game import Game
-from sim.options import options_text, overlaid, parse_options, with_changes
+from sim.options import options_text, overlaid, parse_options, split_items, with_changes
 from sim.schema import Section, as_text, validate, without_header
 
 PolicySource = str | Path | Callable[..., int] | Handle | Policy
 KINDS: dict[str, type[Policy]] = {
     cls.kind: cls for cls in (Random, Greedy, Dinobot, Search, Plugin)
 }
+LABEL_WITH_OPTIONS = re.compile(r"(.*?):([\w. -]+=.*)", re.DOTALL)
 FILE_NAME = re.compile(r"(.*?\.(py|toml|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
@@ -70,16 +71,15 @@ def _from_text(game: Game, text: str) -> Policy:
     else:
         document, options = read_document(Path(file[1])), file[3] or ""
         if isinstance(document.get("file"), str):
-            document["file"] = str(Path(file[1]).parent / Path(document["file"]).expanduser())
+            document["file"] = str(Path(file[1]).parent / expanded(document["file"]))
     with located(text):
         changes = parse_options(options)
     return from_document(game, text, document, changes)
 
 
-def varied(policy: Policy, options: Mapping[str, Any], label: str | None = None) -> Policy:
+def varied(policy: Policy, options: Mapping[str, Any]) -> Policy:
     """The same policy with some options changed. Its label is a text that names it again."""
-    has_options = "=" in policy.label
-    label = label or policy.label + options_text(options, "," if has_options else ":")
+    label = _label_with(policy.label, options)
     document = (
         {**policy.document(), "file": None} if isinstance(policy, Plugin) else policy.document()
     )
@@ -90,6 +90,14 @@ def varied(policy: Policy, options: Mapping[str, Any], label: str | None = None)
         kept = {key: value for key, value in policy.settings.items() if key != "parameters"}
         changed.settings.update(kept)
     return changed
+
+
+def _label_with(label: str, options: Mapping[str, Any]) -> str:
+    parts = LABEL_WITH_OPTIONS.fullmatch(label)
+    if parts is None:
+        return label + options_text(options)
+    kept = [item for item in split_items(parts[2]) if normal(item.partition("=")[0]) not in options]
+    return f"{parts[1]}:{','.join([*kept, options_text(options, '')]).strip(',')}"
 
 
 def from_document(

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,9 +18,14 @@ LONGEST_LINE = 100_000
 Document = dict[str, Any]
 
 
+def expanded(path: str | Path) -> Path:
+    """With `~` as the home folder. `Path.expanduser` raises on a name that only looks like one."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     try:
-        with path.expanduser().open("rb") as file:
+        with expanded(path).open("rb") as file:
             content = file.read(largest + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 from experiments.cli import batches, games  # noqa: F401 (they register the commands)
-from experiments.cli.shared import app, spelled_out
+from experiments.cli.shared import JSON_STREAM, app, spelled_out
 from sim.errors import InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -18,7 +19,9 @@ def execute(arguments: Sequence[str]) -> int:
     handler = logging.StreamHandler(sys.stderr)
     logging.getLogger("dinolab").addHandler(handler)
     try:
-        app(spelled_out(arguments), prog_name="dinolab")
+        JSON_STREAM.set(sys.stdout)
+        with redirect_stdout(sys.stderr if "--json" in arguments else sys.stdout):
+            app(spelled_out(arguments), prog_name="dinolab")
     except SystemExit as ending:
         if ending.code == INTERRUPTED:
             print("\nStopped. With --out, the same command goes on from here.", file=sys.stderr)

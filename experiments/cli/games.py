@@ -1,6 +1,5 @@
 """The commands that look at one game, position or policy."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -31,7 +30,7 @@ def _page(given: str | None, default: Path) -> Path | None:
 def _emit_with_page(result: Any, as_json: bool, page: Path | None) -> None:
     emit(result, as_json)
     if page:
-        print(f"Wrote {page}", file=sys.stderr if as_json else sys.stdout)
+        print(f"Wrote {page}")
 
 
 @app.command()

@@ -4,8 +4,9 @@ import inspect
 import json
 import shlex
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -24,6 +25,9 @@ app = typer.Typer(
 
 POLICY_HELP = "NAME[:key=value,...], a .toml policy file, or FILE.py[:function]."
 NEXT_FIELD = "\0"  # between two uses of --against
+
+# With --json, whatever else is printed, by a plug-in say, goes to standard error.
+JSON_STREAM: ContextVar[TextIO] = ContextVar("json_stream")
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `dinolab list`.")]
 OnePolicy = Annotated[str, typer.Argument(metavar="POLICY", help=POLICY_HELP)]
@@ -136,7 +140,7 @@ def changes(assignments: list[str] | None) -> Document:
 
 def emit(result: Any, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(result.to_dict()))
+        print(json.dumps(result.to_dict()), file=JSON_STREAM.get())
     elif hasattr(result, "_sections"):
         from rich.console import Console
 

@@ -70,11 +70,11 @@ class VectorEnv:
         )
         self._entry, self._prompt = vector_entry(found), Prompt()
         self._control = Control(games=batch, restarts=restarts)
-        self._arrays = [(cls * batch)() for cls in (*vector_classes(found), Report)]
+        self._arrays: list[Any] = [(cls * batch)() for cls in (*vector_classes(found), Report)]
         self._lanes, observations, masks, reports = self._arrays
-        self._reports = np.frombuffer(reports, np.dtype(Report))
+        self._reports: Any = np.frombuffer(reports, np.dtype(Report))
         self._observations = np.frombuffer(observations, np.int16).reshape(batch, -1)
-        self._masks = np.frombuffer(masks, bool).reshape(batch, -1)
+        self._masks = np.frombuffer(masks, np.bool_).reshape(batch, -1)
         self._counts = self._column("legal_count", np.int32)[:, 0]
         self._legal, self._moves = self._column("legal", np.int16), self._column("moves", np.int32)
         self._legal.fill(NO_ACTION)

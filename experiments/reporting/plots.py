@@ -95,7 +95,7 @@ def _dots(figure: Figure, axes: Axes, section: Section, chart: Dots) -> None:
     axes.set_ylim(len(table) - 0.4, -0.6)
     axes.set_xlabel(textwrap.fill(chart.axis, 36))
     axes.xaxis.set_major_formatter(_ticks(section.value_format))
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     axes.grid()
 
 
@@ -143,11 +143,12 @@ def _heat(figure: Figure, axes: Axes, section: Section, chart: Heat) -> None:
     columns = rows if set(columns) == set(rows) else columns
     cells = np.full((len(rows), len(columns)), np.nan)
     half_widths = cells.copy()
-    for cell in table.to_dict("records"):
+    for cell in table.astype(dict.fromkeys([chart.value, "low", "high"], float)).to_dict("records"):
         place = rows.index(cell[chart.row]), columns.index(cell[chart.column])
         cells[place], half_widths[place] = cell[chart.value], (cell["high"] - cell["low"]) / 2
     figure.set_figheight(min(3.4 + 0.4 * len(rows), 7))
-    reach = max(np.nanmax(np.abs(cells - chart.centre)), 1e-3)
+    # Differences within the noise must not get strong colours.
+    reach = max(np.nanmax(np.abs(cells - chart.centre)), 2 * np.nan_to_num(half_widths).max(), 1e-3)
     # Purple and orange stay apart for colour-blind readers.
     norm = CenteredNorm(chart.centre, reach)
     image = axes.imshow(cells, cmap="PuOr_r", norm=norm, aspect="auto")
@@ -164,6 +165,6 @@ def _heat(figure: Figure, axes: Axes, section: Section, chart: Heat) -> None:
         if not np.isnan(value):
             ink = "white" if abs(value - chart.centre) > 0.6 * reach else "black"
             spread = half_widths[row, column] * (100 if style in (RATE, POINTS) else 1)
-            words = f"{written(value, style)}\n±{spread:.1f}"
+            words = written(value, style) + ("" if np.isnan(spread) else f"\n±{spread:.1f}")
             axes.text(column, row, words, ha="center", va="center", color=ink, fontsize=8.5)
     figure.colorbar(image, location="bottom", label=chart.axis, format=_ticks(style), aspect=30)

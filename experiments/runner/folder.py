@@ -34,6 +34,10 @@ MANIFEST_FIELDS = {
 FREE_KEYS = re.compile(r"format|version|code|command|games|policies\.\d+\.(file|source)")
 
 
+class OtherCode(InputError):
+    """A folder's games were played by code that this Dinolab cannot go on from."""
+
+
 def read_stored(path: Path) -> Document:
     text = read_text(path, LARGEST_STORED_JSON)
     try:
@@ -78,10 +82,13 @@ def claimed(folder: Path, manifest: Document) -> Iterator[Document | None]:
         for partial in folder.rglob(f".*{PARTIAL_SUFFIX}"):
             partial.unlink()
         if earlier is None or earlier["games"] != manifest["games"]:
-            (folder / RESULT).unlink(missing_ok=True)
             # The code that began the study is the one that later code is checked against.
             write_json(folder / MANIFEST, manifest | {"code": (earlier or manifest).get("code")})
-        yield earlier
+        try:
+            yield earlier
+        except OtherCode:
+            write_json(folder / MANIFEST, earlier)
+            raise
     finally:
         lock.release()
 

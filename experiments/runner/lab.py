@@ -10,14 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from experiments.runner.chunk import Chunk
+from experiments.runner.folder import OtherCode
 from experiments.runner.matchup import Matchup
 from experiments.runner.pool import Pool, Task
 from experiments.runner.progress import Progress
 from experiments.runner.store import ChunkStore, Stored
-from experiments.runner.worker import AgentFailed, explained, play_chunk
+from experiments.runner.worker import AgentFailed, Player, explained, play_chunk
 from experiments.stats.intervals import Numbers
-from sim.batch import batch_entry
-from sim.errors import InputError
 from sim.jit.entry import jit_is_on
 
 # Chunks are sized by time: short at first, so that little is lost, and longer as a run goes on,
@@ -104,7 +103,7 @@ class Lab:
         for one in found:
             chunk, again = one.read(), play_chunk(matchup, one.start, one.stop, wants_file=False)
             if chunk.digested() != again.digested():
-                raise InputError(
+                raise OtherCode(
                     f"the games in {one.path.parent} were played by other code, and this Dinolab "
                     "plays them differently. They can still be reported; to play on, choose "
                     "another --out."
@@ -126,13 +125,14 @@ class Lab:
         if not gaps:
             return
         matchups = [requests[index].matchup for index, _, _ in gaps]
-        holds_the_gil = _compile(matchups)
+        kinds = list({_kind(matchup): matchup for matchup in matchups}.values())
+        for matchup in kinds:
+            Player(matchup)  # compiles once, here, before any worker starts
         self.progress.begin()
         owners: deque[int] = deque()
         tasks = self._tasks(requests, gaps, owners)
         last_arrival = None
-        is_light = all(matchup.is_light for matchup in matchups)
-        played = self.pool.play(tasks, self._store_of is not None, holds_the_gil, is_light)
+        played = self.pool.play(tasks, kinds, self._store_of is not None)
         with closing(played) as chunks, _explaining_failures(matchups):
             for chunk in chunks:
                 index, now = owners.popleft(), time.perf_counter()
@@ -184,14 +184,3 @@ def _explaining_failures(matchups: Sequence[Matchup]) -> Iterator[None]:
 def _kind(matchup: Matchup) -> object:
     """Alike for matchups that play at about the same speed."""
     return tuple(policy.kind if policy.is_light else policy.label for policy in matchup.lineup)
-
-
-def _compile(matchups: Sequence[Matchup]) -> bool:
-    """Compile once here, before any worker starts, and say whether any policy runs as Python."""
-    holds_the_gil = False
-    for matchup in {_kind(matchup): matchup for matchup in matchups}.values():
-        batch_entry(matchup.game)
-        for policy in matchup.lineup:
-            policy.start(matchup.rulebook)
-            holds_the_gil |= policy.holds_the_gil
-    return holds_the_gil

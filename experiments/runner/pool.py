@@ -1,8 +1,9 @@
 """Spreads chunks over threads, processes or a Dask cluster, through joblib."""
 
 import logging
+import pickle
 import warnings
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
 from threading import Event
 from typing import Any
@@ -33,12 +34,19 @@ class Pool:
         self._cluster.close()
 
     def play(
-        self, tasks: Iterable[Task], wants_files: bool, holds_the_gil: bool, is_light: bool
+        self, tasks: Iterable[Task], matchups: Sequence[Matchup], wants_files: bool
     ) -> Generator[Chunk, None, None]:
-        """The chunks, in the order of their tasks. Tasks are taken only as workers come free."""
-        backend = self.backend
+        """The chunks, in the order of their tasks. Tasks are taken only as workers come free.
+
+        `matchups` has one of each kind that the tasks use.
+        """
+        backend, is_light = self.backend, all(matchup.is_light for matchup in matchups)
+        policies = [policy for matchup in matchups for policy in matchup.lineup]
+        holds_the_gil = any(policy.holds_the_gil for policy in policies)
         if backend == "auto":
             backend = "processes" if holds_the_gil or not jit_is_on() else "threads"
+        if backend == "dask" or (backend == "processes" and self.jobs > 1):
+            pickle.dumps(policies)  # a policy that cannot travel says so here, in plain words
         if backend == "dask":
             self._connect()
         halt = Event() if backend == "threads" else None

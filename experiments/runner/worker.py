@@ -132,7 +132,7 @@ def explained(failure: AgentFailed, matchup: Matchup) -> Exception:
     lineup = (*matchup.lineup[:slot], traced(culprit), *matchup.lineup[slot + 1 :])
     again = Player(dataclasses.replace(matchup, lineup=lineup))
     again.play(number, 1)
-    fault, *_ = *again.minds[slot].faults, *faults, "failed, but only when compiled"
+    fault = (again.minds[slot].faults or faults or ["failed, but only when compiled"])[0]
     return PolicyFailure(
         f"the policy {culprit.label} {fault}\n"
         f"That was game {number}, at seat {seat}. To see it again:\n  {command}"

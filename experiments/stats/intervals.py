@@ -63,9 +63,8 @@ def critical_value(blocks: int, alpha: float = ALPHA) -> float:
 
 def mean_interval(moments: Moments, scale: float) -> Estimate:
     """Student's interval for the mean of a block, divided by `scale`."""
-    half_width = critical_value(moments.blocks) * math.sqrt(
-        moments.variance / max(moments.blocks, 1)
-    )
+    variance = padded_variance(moments, 1) if moments.variance == 0 else moments.variance
+    half_width = critical_value(moments.blocks) * math.sqrt(variance / max(moments.blocks, 1))
     return Estimate(moments.mean, moments.mean - half_width, moments.mean + half_width).scaled(
         1 / scale
     )

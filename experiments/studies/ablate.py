@@ -169,7 +169,7 @@ def ablate(
             "baseline": rate.named("win_rate"),
             "changes": changes,
             "skippable": skippable,
-            "criteria": _criterion_rows(bot, counts, blocks * seats),
+            "criteria": criterion_rows(bot, counts, blocks * seats),
             "privileges": [
                 {"player": name, **rate_interval(Moments.of(values), most).named("win_rate")}
                 for name, values in (ladder | {bot.label: baseline} if ladder else {}).items()
@@ -201,7 +201,7 @@ def _change_rows(
     ]
 
 
-def _criterion_rows(bot: Dinobot, counts: Counter[str], games: int) -> list[Document]:
+def criterion_rows(bot: Dinobot, counts: Counter[str], games: int) -> list[Document]:
     return [
         {"list": name, "criterion": criterion, "consulted": counts[f"{name}.consulted"] / games}
         | {what: counts[f"{name}.{criterion}.{what}"] / games for what in ("narrowed", "decided")}

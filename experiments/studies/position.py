@@ -109,7 +109,7 @@ class Desk:
             "scores": reached.scores(),
             "notes": [game.notice] if game.notice else [],
         }
-        if asked := ask or own_ask:
+        if asked := own_ask or ask:
             policy = load_policy(game, asked)
             if not reached.is_over:
                 fields["advice"] = self._advice(policy, reached, notes.of(reached.to_move))

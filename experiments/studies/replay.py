@@ -15,7 +15,7 @@ from policies.loading import from_document, load_policy
 from policies.policy import Policy
 from sim.catalog import find_game
 from sim.errors import InputError
-from sim.files import Document, read_text
+from sim.files import Document, expanded, read_text
 from sim.game import Game
 from sim.rulebook import RulesSource, load_rules
 
@@ -50,7 +50,7 @@ def replay(
     folder: str | Path, number: int, *, policy: Policies = (), html: str | Path | None = None
 ) -> Transcript:
     """Play one game of a stored run again. `policy` gives plug-ins that have moved."""
-    folder = Path(folder).expanduser()
+    folder = expanded(folder)
     manifest = read_manifest(folder)
     if manifest["study"] != "run":
         raise InputError(

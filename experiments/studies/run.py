@@ -149,7 +149,8 @@ def load_run(folder: Path, manifest: Document) -> RunResult:
         fields["findings"] = [f"This run is unfinished: it has {done}. {finish}"]
     elif (folder / RESULT).is_file():
         saved = read_stored(folder / RESULT)["result"]
-        fields |= {key: saved[key] for key in ("games_per_second", "notes")}
+        if saved["digest"] == standings.digest:
+            fields |= {key: saved[key] for key in ("games_per_second", "notes")}
     result = RunResult(fields | {"finished": is_finished}, folder)
     result._labels = labels
     return result

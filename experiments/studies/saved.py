@@ -9,13 +9,14 @@ from experiments.reporting.result import Result
 from experiments.runner.folder import RESULT, read_manifest, read_stored
 from experiments.studies.run import load_run
 from sim.errors import InputError, known
+from sim.files import expanded
 
 STUDIES = ("run", "compare", "league", "balance", "sweep", "ablate", "tune")
 
 
 def load(folder: str | Path) -> Any:
     """The result that a study stored in its `out` folder."""
-    folder = Path(folder).expanduser()
+    folder = expanded(folder)
     manifest = read_manifest(folder)
     kind = known(manifest["study"], STUDIES, "study")
     try:
@@ -28,7 +29,11 @@ def load(folder: str | Path) -> Any:
             )
         importlib.import_module(f"experiments.studies.{kind}")
         cls = next(cls for cls in Result.__subclasses__() if cls.kind == kind)
-        result = cls(read_stored(folder / RESULT)["result"], folder)
+        stored = read_stored(folder / RESULT)
+        result = cls(stored["result"], folder)
+        if stored["games"] != manifest["games"]:
+            extension = f"An extension to {manifest['games']:,} games is unfinished."
+            result.findings.insert(0, f"{extension} This is the result from before it.")
         result._sections()
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(

@@ -15,7 +15,7 @@ from policies.dinobot.repertoire import LANGUAGES
 from policies.loading import PolicySource, load_policy
 from sim.catalog import find_game
 from sim.errors import InputError, known
-from sim.files import Document
+from sim.files import Document, expanded
 from sim.options import leaves
 from sim.rulebook import RulesSource, load_rules
 
@@ -110,7 +110,7 @@ def sheet(
         notice=wording["notice"][lang],
         command=shlex.join(command),
     )
-    path = Path(out).expanduser() if out else None
+    path = expanded(out) if out else None
     if path:
         path = path if path.suffix.lower() in (".html", ".htm") else path / f"sheet-{lang}.html"
         write_whole(path, page)

@@ -11,6 +11,8 @@ from experiments.stats.intervals import Moments, Numbers, mean_interval, rate_in
 from sim.files import Document
 from sim.game import Game
 
+MOST_VALUES = 300
+
 
 class Histogram:
     """How often each value occurs, with the sums over blocks that its intervals need."""
@@ -37,12 +39,15 @@ class Histogram:
         return sum(value * times for value, times in self.totals.items()) / self.totals.total()
 
     def rows(self, name: str) -> list[Document]:
+        """Values that never occurred are listed too, unless they are very many."""
+        span = range(min(self.totals), max(self.totals))
+        between = dict.fromkeys(span, 0) if len(span) <= MOST_VALUES else {}
         return [
             {name: value}
             | rate_interval(Moments(self.blocks, times, self.squares[value]), self.in_block).named(
                 "share"
             )
-            for value, times in sorted(self.totals.items())
+            for value, times in sorted((between | dict(self.totals)).items())
         ]
 
 

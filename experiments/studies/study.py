@@ -22,7 +22,7 @@ from policies.loading import PolicySource, load_policy
 from policies.policy import Policy
 from sim.catalog import find_game
 from sim.errors import InputError, known
-from sim.files import Document
+from sim.files import Document, expanded
 from sim.jit.cache import sources_hash
 from sim.options import value_text
 from sim.rulebook import Rulebook, RulesSource, load_rules
@@ -91,10 +91,10 @@ class Study:
         self._backend = known(options.get("backend", "auto"), BACKENDS, "back end")
         if scheduler and self._backend != "dask":
             raise InputError("--scheduler needs --backend dask")
-        self.folder = Path(out).expanduser() if out else None
+        self.folder = expanded(out) if out else None
         self.policies: list[Policy] = []
         self.notes = [self.game.notice] if self.game.notice else []
-        self.command = ""
+        self.command, self._games = "", 0
 
     def load(self, *sources: Policies) -> list[Policy]:
         """Load policies. One name stands for one policy, so a namesake gets a number."""
@@ -142,6 +142,7 @@ class Study:
     ) -> Iterator[Lab]:
         """`words` follow the game in the command. `question` is all else that must not change."""
         rules = rules_flags(self.rulebook, self._options.get("rules"), self._options.get("set"))
+        self._games = games
         shared = flags({"games": games, "seed": self.seed or None})
         self.command = shlex.join(["dinolab", self.kind, self.game.name, *words, *shared, *rules])
         with ExitStack() as stack:
@@ -188,6 +189,6 @@ class Study:
         told = {"findings": findings, "notes": self.notes, "command": self.command}
         result = cls({**shared, **fields, **told}, self.folder)
         if self.folder:
-            header = {"format": FORMAT, "program": PROGRAM}
+            header = {"format": FORMAT, "program": PROGRAM, "games": self._games}
             write_json(self.folder / RESULT, {**header, "result": result.to_dict()})
         return result

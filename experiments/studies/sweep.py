@@ -20,12 +20,13 @@ from experiments.studies.study import Options, Policies, Study
 from policies.loading import varied
 from policies.policy import Policy
 from sim.catalog import find_game
-from sim.errors import InputError, normal, quoted, suggestion
+from sim.errors import InputError, quoted, suggestion
 from sim.files import Document, tidy
 from sim.options import keys_ending, leaves, value_text
 from sim.rulebook import load_rules
 
 MOST_CELLS = 400
+COLUMNS = ("seat", "seats", "name", "win_rate", "low", "high", "mean_score", "length", "change")
 PLAYERS = "players"
 POLICY_KEY = re.compile(r"policy(\d?)\.(.+)")
 
@@ -118,24 +119,23 @@ def _matchup(
     study: Study, lineup: Sequence[Policy], setting: Document
 ) -> tuple[Matchup, list[str]]:
     """One cell's matchup, and the names that its slots had before any option changed."""
-    seated, rules = list(lineup), {}
+    seated, rules, labels = list(lineup), {}, [policy.label for policy in lineup]
     players = len(lineup)
     for given, value in setting.items():
         slot, key = _resolved(study, lineup, given)
         if slot is not None:
+            if re.match(r"policy\d", given) and labels.count(labels[slot]) > 1:
+                labels[slot] += f" ({slot + 1})"  # a number picks one seat out of its namesakes
             changed = varied(seated[slot], {key: value})
-            named = lineup[slot].label
-            seated = [
-                changed if one.label == named else now
-                for one, now in zip(lineup, seated, strict=True)
-            ]
+            named = zip(labels, seated, strict=True)
+            seated = [changed if label == labels[slot] else one for label, one in named]
         elif key == PLAYERS:
             players = whole_number(value, PLAYERS, 0, 1000)
             study.game.check_seats(players)
         else:
             rules[key] = value
     slots = [min(slot, len(lineup) - 1) for slot in range(players)]
-    names = [lineup[slot].label for slot in slots]
+    names = [labels[slot] for slot in slots]
     rulebook = load_rules(study.game, study.rulebook.document, rules) if rules else study.rulebook
     rotations = players if len(set(names)) > 1 else 1
     return study.matchup(
@@ -162,6 +162,8 @@ def sweep(
         raise InputError("name at least one policy")
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     cells = [_matchup(study, lineup, setting) for setting in settings]
+    if (fewest := min(matchup.seats for matchup, _ in cells)) < len(lineup):
+        study.notes.append(f"With {fewest} players, only the first {fewest} policies have a seat.")
     requests = [Request(matchup, 0, blocks_for(asked, matchup.rotations)) for matchup, _ in cells]
     standings = [Standings(study.game, names, matchup.rotations) for matchup, names in cells]
     wins: list[list[Numbers]] = [[] for _ in cells]
@@ -186,7 +188,7 @@ def sweep(
                 fields["changes"].append(named | estimate.named("change"))
         for row in fields["seats"]:
             row.pop("name", None)
-        return study.finish(Sweep, fields, _findings(fields, lineup[0].label))
+        return study.finish(Sweep, fields, _findings(fields, cells[0][1][0]))
 
 
 def _grid(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
@@ -197,7 +199,9 @@ def _grid(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
             raise InputError(f"{key} needs a list of values")
     if math.prod(map(len, vary.values())) > MOST_CELLS:
         raise InputError(f"a sweep has at most {MOST_CELLS} settings")
-    grid = tidy({normal(key): list(values) for key, values in vary.items()}, "vary")
+    grid = tidy({key: list(values) for key, values in vary.items()}, "vary")
+    # A parameter may have the name of a column of the results.
+    grid = {f"policy.{key}" if key in COLUMNS else key: values for key, values in grid.items()}
     for key, values in grid.items():
         if len(set(map(repr, values))) < len(values):
             raise InputError(f"{key} has a value twice")

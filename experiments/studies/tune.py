@@ -9,6 +9,7 @@ from experiments.disk import write_whole
 from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Section, with_interval, written
 from experiments.reporting.result import Result
 from experiments.runner.chunk import WHOLE_WIN
+from experiments.runner.folder import OtherCode
 from experiments.runner.lab import Lab, Request
 from experiments.stats.intervals import (
     Estimate,
@@ -21,7 +22,7 @@ from experiments.studies.counts import Count, fraction, game_count
 from experiments.studies.study import Options, Study, flags
 from experiments.studies.tuning.ledger import Ledger
 from experiments.studies.tuning.race import Goal, Search
-from experiments.studies.tuning.spaces import space_of
+from experiments.studies.tuning.spaces import SheetSpace, space_of
 from policies.loading import PolicySource, varied
 from policies.policy import Policy
 from policies.writing import policy_file
@@ -125,6 +126,8 @@ def tune(
         study.game.check_seats(1 + len(field))
     parts = [only] if isinstance(only, str) else list(only)
     space = space_of(start, parts, may_change_privileges=goal_rate is not None)
+    if shorter and not isinstance(space, SheetSpace):
+        raise InputError("--shorter is for a Dinobot's sheet, and a plug-in has none")
     if budget < FEWEST_GAMES * len(fields):
         raise InputError(f"tuning needs at least {FEWEST_GAMES * len(fields):,} games")
     question: Document = {"target": goal_rate, "only": parts, "shorter": shorter}
@@ -136,7 +139,7 @@ def tune(
         closing(Ledger(study.folder)) as ledger,
     ):
         if lab.has_other_code and len(ledger):
-            raise InputError(
+            raise OtherCode(
                 f"the trials in {study.folder} were played by other code, so they cannot be mixed "
                 f"with new ones. Choose another --out; you can start from its {BEST}."
             )

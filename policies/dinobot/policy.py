@@ -55,10 +55,12 @@ class Dinobot(Policy):
     def advise(
         self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document | None
     ) -> int:
-        """Without a list of actions, it has yet to draw this turn's card."""
+        """Without a list of actions, it has yet to draw this turn's card, unless it has acted."""
         note, memory = note or {}, mind.context.memory
         begun, is_acting = self.repertoire.turns_begun(view)
         memory.card = build_card(self.repertoire, note.get("arrow"), note.get("actions") or [])
-        memory.turn = begun - (is_acting and note.get("actions") is None)
+        has_arrow_in_force = note.get("arrow") and self.repertoire.is_mid_card(view)
+        has_drawn = note.get("actions") is not None or has_arrow_in_force
+        memory.turn = begun - (is_acting and not has_drawn)
         mind.context.stream.position = key
         return mind.ask(view, moves, None)

@@ -20,6 +20,8 @@ class Repertoire:
     choose: Callable[..., int]
     # How many cards it would have drawn by now, and whether it is playing the last of them.
     turns_begun: Callable[[Any], tuple[int, bool]]
+    # Whether it has already acted on this turn's card.
+    is_mid_card: Callable[[Any], bool]
     arrows: type[Code]  # from 1
     actions: type[Code]
     lists: type[Code]

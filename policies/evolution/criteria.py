@@ -71,7 +71,9 @@ class Criterion(Code):
     MOST_FOOD = 24
     KILL = 25
     BESIDE_HELPER = 26
-    ARROW = 27
+    STOPS_ATTACK = 27
+    PAYS_AT_ONCE = 28
+    ARROW = 29
 
 
 @rate.of(View)
@@ -196,6 +198,10 @@ def rate_move(view: View, rules: Rules, criterion: int, move: int) -> int:
     row = view.rows[view.seat]
     if criterion == Criterion.NO_OWN_LOSSES:
         return int(not costs_its_own(view, rules, move))
+    if criterion == Criterion.STOPS_ATTACK:
+        return int(stops_attack(view, rules, move))
+    if criterion == Criterion.PAYS_AT_ONCE:
+        return bank_plants_with(row, place_of(move), trait_of(card_of(move)))
     if criterion == Criterion.BESIDE_HELPER:
         return helpers_at(row, side_of(move))
     if kind_of(move) != Kind.ATTACK:
@@ -206,6 +212,32 @@ def rate_move(view: View, rules: Rules, criterion: int, move: int) -> int:
     if criterion == Criterion.KILL:
         return int(prey.population == 1 and prey_seat_of(move) != view.seat)
     return int(prey_seat_of(move) == leader_of(view))
+
+
+@kernel
+def stops_attack(view: View, rules: Rules, mutation: int) -> bool:
+    """Whether the trait would make a species safe that an opponent could attack now."""
+    place = place_of(mutation)
+    if not is_threatened(view, rules, place):
+        return False
+    species = view.rows[view.seat].species[place]
+    traits = species.traits
+    species.traits |= 1 << trait_of(card_of(mutation))
+    is_safe = not is_threatened(view, rules, place)
+    species.traits = traits
+    return is_safe
+
+
+@kernel
+def bank_plants_with(row: Row, place: int, trait: int) -> int:
+    """The plants that the row would get before feeding, if this species had this trait."""
+    plants, is_passed_on = 0, False
+    for other in range(row.count):
+        traits = row.species[other].traits | (other == place) << trait
+        meals = (traits >> Trait.LONG_NECK & 1) + is_passed_on
+        plants += meals * (1 + (traits >> Trait.FORAGING & 1))
+        is_passed_on = meals > 0 and traits >> Trait.COOPERATION & 1 != 0
+    return plants
 
 
 @kernel

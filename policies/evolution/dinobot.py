@@ -12,11 +12,13 @@ from policies.evolution.criteria import (
     GREEN,
     RED,
     STAPLES,
+    YELLOW,
     Arrow,
     Criterion,
     costs_its_own,
     growth_it_can_feed,
     is_gored,
+    stops_attack,
 )
 from policies.evolution.reading import is_threatened, largest_prey
 from sim.evolution.cards import NO_TRAIT, Trait, trait_of
@@ -65,6 +67,7 @@ class Switch(Code):
     BREED = 0
     ROW = 1
     LAST_ROUND = 2
+    DEFEND = 3
 
 
 class Rule(Code):
@@ -164,7 +167,7 @@ def gather_plays(view: View, moves: Array[int], context: Any, action: int) -> No
         offered, space.count = space.count, 0
         for option in range(offered):
             move = moves[space.options[option]]
-            if action_of(view, move) == action and suits(view, context.rules, move):
+            if action_of(view, move) == action and suits(view, context, move):
                 add_option(space, space.options[option])
 
 
@@ -191,13 +194,17 @@ def useful_places(view: View, context: Any, action: int) -> int:
 
 
 @kernel
-def suits(view: View, rules: Rules, move: int) -> bool:
+def suits(view: View, context: Any, move: int) -> bool:
     """It never replaces a trait, and gives none to a species that could not use it."""
     species, trait = view.rows[view.seat].species[place_of(move)], trait_of(card_of(move))
     if other_trait_of(move) != NO_TRAIT:
         return False
     if trait == Trait.CARNIVORE:
-        return species.traits & STAPLES == 0 and largest_prey(view, rules, species, 0) > 0
+        return species.traits & STAPLES == 0 and largest_prey(view, context.rules, species, 0) > 0
+    if view.last_round and context.params.switches[Switch.LAST_ROUND] != 0:
+        return True
+    if YELLOW >> trait & 1 and context.params.switches[Switch.DEFEND] != 0:
+        return stops_attack(view, context.rules, move)
     if has(species, Trait.CARNIVORE):
         return trait not in (Trait.FORAGING, Trait.LONG_NECK)
     return HUNTING_AIDS >> trait & 1 == 0
@@ -263,6 +270,7 @@ def wipes_out(view: View, rules: Rules, attack: int) -> bool:
 REPERTOIRE = Repertoire(
     choose=choose,
     turns_begun=turns_begun,
+    is_mid_card=lambda view: False,
     arrows=Arrow,
     actions=Action,
     lists=List,

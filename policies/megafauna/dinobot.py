@@ -80,18 +80,26 @@ def draw_for_turns_begun(world: World, context: Any) -> None:
         memory.turn += 1
         if memory.must_reshuffle:
             reshuffle(memory)
-        # Only Lazarus goes through its actions unasked, and it cannot claim Medea.
-        is_this_turn = is_acting and memory.turn == begun
-        can_claim = is_this_turn and world.medea != world.seat and not world.has_acted
-        can_claim = can_claim and not is_lazarus(world, world.seat)
         draw_card(context)
-        while is_special(memory):
-            memory.must_reshuffle = True
-            if can_claim:
-                break
-            context.scratch.count = 0
-            note(context, Note.RULE, Rule.REDRAW, 0)
-            draw_card(context)
+        # Only Lazarus goes through its actions unasked, and it cannot claim Medea.
+        resolve_medea_card(context, is_acting and memory.turn == begun and can_claim_medea(world))
+
+
+@kernel
+def can_claim_medea(world: World) -> bool:
+    return world.medea != world.seat and not world.has_acted and not is_lazarus(world, world.seat)
+
+
+@kernel
+def resolve_medea_card(context: Any, can_claim: bool) -> None:
+    """If it cannot claim Medea it draws again. Either way the turn ends with a reshuffle."""
+    if not is_special(context.memory):
+        return
+    while is_special(context.memory) and not can_claim:
+        context.scratch.count = 0
+        note(context, Note.RULE, Rule.REDRAW, 0)
+        draw_card(context)
+    context.memory.must_reshuffle = True
 
 
 @kernel
@@ -117,6 +125,7 @@ def action_of(world: World, move: int) -> int:
 @kernel
 def choose_action(world: World, moves: Array[int], context: Any) -> int:
     """The card's actions in order. One that is impossible is skipped, and costs nothing."""
+    resolve_medea_card(context, can_claim_medea(world))  # a position may have left it on top
     action = take_action(context.memory)
     while action != NO_ACTION:
         for index in range(len(moves)):
@@ -188,6 +197,7 @@ def has_allowed_place(world: World, context: Any, speciation: int) -> bool:
 REPERTOIRE = Repertoire(
     choose=choose,
     turns_begun=turns_begun,
+    is_mid_card=lambda world: world.has_acted or world.placing != NONE,
     arrows=Arrow,
     actions=Action,
     lists=List,

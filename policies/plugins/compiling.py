@@ -8,7 +8,8 @@ from typing import Any
 
 import numba
 
-from policies.plugins.source import is_users, names_used, plain_function
+from policies.plugins.fingerprint import names_used
+from policies.plugins.source import is_users, plain_function
 from sim.jit.compiler import entry_signature
 from sim.jit.entry import CompiledEntry
 from sim.jit.lowering import numba_type

@@ -11,7 +11,8 @@ from typing import Annotated, Any
 
 import cloudpickle
 
-from policies.plugins.source import at_line, described, is_users, names_used, reachable
+from policies.plugins.fingerprint import names_used, reachable
+from policies.plugins.source import at_line, described, is_users
 from policies.plugins.trial import continue_trial, sandbox_class, trial_class, trial_entry, try_move
 from policies.policy import Mind, Nothing, Policy
 from sim.errors import InputError, quoted
@@ -57,7 +58,13 @@ class Plugin(Policy):
             if module and is_users(module):
                 cloudpickle.register_pickle_by_value(module)
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return _unpickled, (cloudpickle.dumps(fields | {"is_uncompilable": self.holds_the_gil}),)
+        fields["is_uncompilable"] = self.holds_the_gil
+        try:
+            return _unpickled, (cloudpickle.dumps(fields),)
+        except Exception as error:  # pickling runs the user's code, which may raise anything
+            raise InputError(
+                f"{self.label} cannot be sent to another process ({error}): use --jobs 1"
+            ) from None
 
     @property
     def holds_the_gil(self) -> bool:
@@ -153,24 +160,17 @@ def traced(policy: Policy) -> Policy:
 
 
 def _unpickled(fields: bytes) -> Plugin:
+    sys.stdout = sys.stderr  # this is a worker, whose prints must not mix with the result
     return Plugin(**cloudpickle.loads(fields))
 
 
 def _tries_moves(function: Callable[..., int]) -> bool:
-    """Code that cannot be read through, such as an object's, is taken to try moves."""
-    for used in reachable(function):
-        if used is try_move or used is continue_trial:
-            return True
-        if isinstance(used, FunctionType):
-            if is_users(used) and {"try_move", "continue_trial"} & set(names_used(used)):
-                return True
-        elif (
-            used is function
-            or type(used).__module__ == function.__module__
-            or (isinstance(used, type) and used.__module__ == function.__module__)
-        ):
-            return True
-    return False
+    trying = {try_move.__name__, continue_trial.__name__}
+    return any(
+        used in (try_move, continue_trial) or trying & set(names_used(used))
+        for used in reachable(function)
+        if isinstance(used, FunctionType)
+    )
 
 
 def _is_index(given: Any, count: int) -> bool:

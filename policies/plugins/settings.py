@@ -5,13 +5,13 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from policies.plugins.source import fingerprint, load_function, plain_function, reachable
+from policies.plugins.fingerprint import fingerprint, reachable
+from policies.plugins.source import load_function, plain_function
 from sim.errors import InputError, known, normal, quoted
-from sim.files import Document
+from sim.files import Document, expanded
 from sim.schema import Section
 
 Number = bool | int | float
@@ -86,7 +86,7 @@ def plugin_settings(
     if function is None:
         if file.file is None:
             raise InputError("it was a Python function: pass that function again to play it")
-        path = Path(file.file).expanduser().resolve()
+        path = expanded(file.file).resolve()
         function, text = load_function(path, file.function)
     function = plain_function(function)
     _check_signature(function)

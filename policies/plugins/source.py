@@ -1,24 +1,20 @@
-"""Loads a user's file, and tells one version of a user's code from another."""
+"""Loads a user's file, and finds the user's own lines in an error."""
 
 import hashlib
 import linecache
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
-
-import joblib
 
 from sim.errors import InputError, suggestion
 from sim.files import read_text
 
 OUR_PACKAGES = ("sim", "policies", "experiments")
 LIBRARY_FOLDERS = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
-PLAIN_VALUES = (bool, int, float, complex, str, bytes, type(None))
 
 
 def load_function(path: Path, name: str) -> tuple[FunctionType, str]:
@@ -88,69 +84,3 @@ def at_line(file: str, line: int) -> str:
     linecache.checkcache(file)
     code = linecache.getline(file, line).strip()
     return f"at {file}, line {line}" + (f": {code}" if code else "")
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
-def names_used(function: FunctionType) -> list[str]:
-    return sorted({name for code in _codes(function.__code__) for name in code.co_names})
-
-
-def reachable(function: Callable[..., Any]) -> list[Any]:
-    """The function, and every global or enclosed value that it and the user's helpers use."""
-    found: dict[int, Any] = {}
-    waiting: list[tuple[Any, list[str]]] = [(function, [])]
-    while waiting:
-        value, attributes = waiting.pop()
-        value = plain_function(value)
-        if id(value) in found:
-            continue
-        found[id(value)] = value
-        if isinstance(value, FunctionType) and (value is function or is_users(value)):
-            names = names_used(value)
-            used = [value.__globals__[name] for name in names if name in value.__globals__]
-            used += [cell.cell_contents for cell in value.__closure__ or ()]
-            used += value.__defaults__ or ()
-            waiting += [(item, names) for item in used]
-        elif is_users(value):
-            waiting += [
-                (vars(value)[name], attributes) for name in attributes if name in vars(value)
-            ]
-    return list(found.values())
-
-
-def fingerprint(function: Callable[..., Any], text: str) -> str:
-    """Changes whenever the file's text, the code that it calls, or the data that it reads do."""
-    digest = hashlib.sha256(text.encode())
-    for value in reachable(function):
-        digest.update(_identity(value).encode())
-    return digest.hexdigest()[:20]
-
-
-def _identity(value: Any) -> str:
-    if isinstance(value, FunctionType) and is_users(value):
-        return repr(
-            [
-                (code.co_code, code.co_names, [_constant(item) for item in code.co_consts])
-                for code in _codes(value.__code__)
-            ]
-        )
-    if isinstance(value, ModuleType):
-        return Path(str(value.__file__)).read_bytes().hex() if is_users(value) else value.__name__
-    if isinstance(value, PLAIN_VALUES):
-        return repr(value)
-    try:
-        return str(joblib.hash(value))
-    except Exception:  # it cannot be pickled, so its class is all that can be told
-        return type(value).__qualname__
-
-
-def _constant(value: Any) -> str:
-    if isinstance(value, frozenset):
-        return repr(sorted(map(repr, value)))
-    return "" if isinstance(value, CodeType) else repr(value)

@@ -23,22 +23,29 @@ def cache_root() -> Path:
     return Path(chosen) if chosen else user_cache_path("dinolab", appauthor=False)
 
 
-@cache
-def _content_hash(path: Path) -> bytes:
-    return hashlib.sha256(path.read_bytes()).digest()
+def _folder_hash(folder: Path) -> bytes:
+    digest = hashlib.sha256()
+    for path in sorted(folder.glob("*.py")):
+        digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.digest()
+
+
+# Taken when a folder's first kernel is defined, so it describes the code that this process runs.
+hash_at_import = cache(_folder_hash)
+
+
+def _folders(packages: Iterable[str]) -> list[Path]:
+    return [Path(folder) for name in sorted(packages) for folder in sys.modules[name].__path__]
 
 
 def sources_hash(packages: Iterable[str]) -> str:
-    """A hash of the Python files that lie directly in these imported packages.
+    """A hash of the Python files that lie directly in these imported packages."""
+    return hashlib.sha256(b"".join(map(hash_at_import, _folders(packages)))).hexdigest()
 
-    Each file is read once, so the hash keeps describing the code that this process runs.
-    """
-    digest = hashlib.sha256()
-    for package in sorted(packages):
-        for folder in sys.modules[package].__path__:
-            for path in sorted(Path(folder).glob("*.py")):
-                digest.update(path.name.encode() + _content_hash(path))
-    return digest.hexdigest()
+
+def were_edited(packages: Iterable[str]) -> bool:
+    """Since their import. This process may then hold a mix of old and new code."""
+    return any(hash_at_import(folder) != _folder_hash(folder) for folder in _folders(packages))
 
 
 def entry_folder(name: str, key: str) -> Path | None:

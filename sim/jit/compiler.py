@@ -11,7 +11,7 @@ import numba
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
-from sim.jit.cache import entry_folder, sources_hash
+from sim.jit.cache import entry_folder, sources_hash, were_edited
 from sim.jit.lowering import KERNEL_OPTIONS, numba_type
 from sim.jit.records import Record
 
@@ -52,6 +52,9 @@ def compile_cached(
         sys.version,
         numba.config.BOUNDSCHECK,
     )
+    if were_edited(packages):
+        log.warning("Compiling %s as it was imported. Restart Python to use your edits.", title)
+        return build(cache=False)
     folder = entry_folder(function.__name__, repr(key))
     if folder is None:
         log.warning(

@@ -3,9 +3,11 @@
 import ctypes
 from collections.abc import Callable, Iterator
 from enum import EnumType, IntEnum
+from pathlib import Path
 from typing import Any, Generic, ParamSpec, Self, TypeVar
 from weakref import WeakValueDictionary
 
+from sim.jit.cache import hash_at_import
 from sim.jit.records import Record
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,6 +19,7 @@ SomeRecord = TypeVar("SomeRecord", bound=Record)
 def kernel(function: Function) -> Function:
     """Let compiled code call this function. Called from Python, it stays plain Python."""
     function.__dict__["is_kernel"] = True
+    hash_at_import(Path(function.__code__.co_filename).parent)
     return function
 
 

@@ -103,9 +103,9 @@ def _build_map(rules: Rules, file: MapSection) -> None:
     for spots in range(1 << SPOTS):
         for spot in members(spots):
             rules.spread[spots] |= neighbours[spot]
-        for west, east in links:
-            rules.linked_east[spots] |= (spots >> west & 1) << east
-            rules.linked_west[spots] |= (spots >> east & 1) << west
+        for western, eastern in links:
+            rules.linked_east[spots] |= (spots >> western & 1) << eastern
+            rules.linked_west[spots] |= (spots >> eastern & 1) << western
 
 
 def _build_biomes(rules: Rules, file: RulesFile) -> None:

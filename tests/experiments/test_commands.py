@@ -126,6 +126,7 @@ def test_a_bad_line_gets_an_error_and_the_rest_their_answers(dinolab):
         ("tune evolution dinobot --against random --only dek", "nearest is 'deck'"),
         ("tune evolution dinobot --against random --target 35", "between 0 and 1"),
         ("sheet evolution dinobot --lang de", "en, fr"),
+        ("run evolution ~nobody9/bot.py random", "cannot read"),
         ("report nowhere", "no such folder"),
         ("position none.json", "cannot read none.json"),
     ],

@@ -108,10 +108,18 @@ def test_a_run_by_other_code_is_extended_only_if_its_games_still_come_out_the_sa
     assert "came out the same" in dinolab(f"{RUN} --games 60").err
     edit_manifest(seed=1)  # as if other code had made other games from the seed
     assert "plays them differently" in dinolab(f"{RUN} --games 90 --seed 1").err
+    assert dinolab("report mine --json").json["finished"]
     assert "comes out differently" in dinolab("replay mine 0").err
     edit_manifest(seed=0, game_version=0)
     assert "game_version" in dinolab(f"{RUN} --games 90").err
     assert "not replayed" in dinolab("replay mine 0").err
+
+
+def test_an_unfinished_extension_keeps_the_result_from_before(dinolab):
+    before = dinolab("league evolution random dinobot --games 100 --out mine --json").json
+    edit_manifest(games=5000)
+    report = dinolab("report mine --json").json
+    assert (report["policies"], "unfinished" in report["findings"][0]) == (before["policies"], True)
 
 
 def test_a_newer_format_and_a_damaged_manifest_are_refused(dinolab):

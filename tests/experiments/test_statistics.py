@@ -40,6 +40,10 @@ def test_a_mean_has_students_interval_and_so_has_a_ratio_to_a_constant():
     ] == pytest.approx(student)
 
 
+def test_a_mean_of_blocks_that_are_all_alike_still_has_width():
+    assert mean_interval(Moments.of(np.full(4, 8)), 1).high > 8
+
+
 def test_holm():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 

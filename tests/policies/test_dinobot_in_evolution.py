@@ -71,6 +71,11 @@ DECIDED = {
     ("mutate", "most_present"): (doing("mutate yellow", SMALL_AND_LARGE), "trait 1"),
     ("mutate", "largest"): (doing("mutate yellow", SMALL_AND_LARGE), "trait 1"),
     ("mutate", "arrow"): (doing("mutate yellow", SMALL_AND_LARGE), "trait 0"),
+    ("mutate", "stops_attack"): (
+        doing("mutate yellow", [species()], "horns climbing", others=(HUNTER, [])),
+        "climbing",
+    ),
+    ("mutate", "pays_at_once"): (doing("mutate green", BARE_AND_NOT, "long_neck"), "trait 1"),
     ("mutate", "staple"): (doing("mutate green", [species()], "scavenger long_neck"), "long_neck"),
     ("mutate", "most_staples"): (doing("mutate yellow", BARE_AND_NOT), "trait 1"),
     ("mutate", "most_organs"): (doing("mutate yellow", BARE_AND_NOT), "trait 1"),
@@ -134,6 +139,13 @@ def test_it_populates_only_what_it_expects_to_feed():
     ask = asking("play", [species(population=2)], "horns:3", ["populate", "speciate"], lake=0)
     assert ask()["move"].startswith("speciate")
     assert ask("dinobot:breed=tight")["move"].startswith("populate")
+
+
+def test_the_defend_and_last_round_switches_change_what_suits():
+    ask = asking("play", [species()], "horns:3", ["mutate yellow", "speciate"], last_round=True)
+    assert ask()["move"].startswith("trait")
+    assert ask("dinobot:defend=when_it_helps")["move"].startswith("speciate")
+    assert ask("dinobot:defend=when_it_helps,last_round=for_points")["move"].startswith("trait")
 
 
 def test_it_keeps_its_cards_when_no_action_of_its_deck_can_apply():

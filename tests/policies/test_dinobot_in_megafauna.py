@@ -6,8 +6,10 @@ import pytest
 
 import experiments
 from policies.dinobot.repertoire import repertoire_of
+from policies.loading import load_policy
 from sim.catalog import find_game
 from tests.support.megafauna import FAR_AWAY, asked, dinobot, event_rules, player, position, species
+from tests.support.table import new_game
 
 PLANT = player(species("siberia.c"))
 
@@ -239,6 +241,24 @@ def test_on_the_medea_card_it_claims_medea_unless_it_holds_it_or_has_just_resurr
     assert first_moves(own) == {"claim medea", "mutate red"}
     assert first_moves(own, medea=1) == {"mutate red"}
     assert first_moves(own, actions_left=1) == {"mutate red"}
+
+
+def test_a_medea_card_left_on_top_by_a_position_is_redrawn_too():
+    assert first_moves(dinobot(species("c"), actions=["medea"]), medea=1) == {"mutate red"}
+
+
+def test_the_arrow_holds_in_the_middle_of_an_action():
+    own = dinobot(species("c"), arrow="north", actions=None)
+    for seed in range(4):
+        assert action(own, placing="flyer", seed=seed)["move"] == "place baltica.n herbivore"
+
+
+def test_the_turn_ends_with_a_reshuffle_even_if_medea_was_the_last_card():
+    game = new_game("megafauna", 2, 0, roles=[1, 0])
+    mind = load_policy(game.game, "dinobot").start(game.rulebook, compiled=False)
+    mind.context.memory.discarded = 0b11111111
+    mind.ask(game.view(), game.codes, None)
+    assert mind.context.memory.must_reshuffle
 
 
 def cards_by_turn(policy, seed):

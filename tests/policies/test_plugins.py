@@ -129,6 +129,49 @@ def test_changed_code_is_never_mistaken_for_the_old(dinolab):
     assert "moved or changed" in dinolab("replay mine 3").err
 
 
+def test_a_changed_method_of_an_imported_class_is_noticed(dinolab):
+    write("bot.py", "from brain import Brain\nchoose = Brain().pick\n")
+    for answer, status in (("0", 0), ("0", 0), ("len(moves) - 1", 2)):
+        write(
+            "brain.py",
+            f"class Brain:\n    def pick(self, view, moves, _):\n        return {answer}\n",
+        )
+        assert dinolab("run evolution bot.py random --games 2 --jobs 1 --out mine").status == status
+
+
+def test_closures_that_differ_only_in_which_value_is_where_are_told_apart():
+    def make(first, second, third):
+        return lambda view, moves, context: (len(moves) - 1) * second + 0 * (first + third)
+
+    assert digest("evolution", make(0, 0, 1), 8) != digest("evolution", make(0, 1, 1), 8)
+
+
+def test_what_a_plug_in_prints_stays_out_of_the_json(dinolab):
+    write("bot.py", "def choose(view, moves, context):\n    print('thinking')\n    return 0\n")
+    outcome = dinolab("run evolution bot.py random --games 2 --json")
+    assert (outcome.json["games"], "thinking" in outcome.err) == (2, True)
+
+
+def test_one_that_cannot_be_sent_to_a_process_says_so(dinolab):
+    write(
+        "bot.py", "import threading\nL = threading.Lock()\nchoose = lambda v, m, c: 0 * L.locked()"
+    )
+    assert "use --jobs 1" in dinolab("run evolution bot.py random --games 2 --jobs 2").err
+    assert dinolab("run evolution bot.py random --games 2 --jobs 1").status == 0
+
+
+def test_a_sweep_of_one_seats_parameter_and_the_command_for_its_failure(dinolab):
+    source = "PARAMETERS = {'low': 0}\ndef choose(v, m, context):\n    return context.params.low\n"
+    write("bot.py", source)
+    rows = dinolab("sweep evolution bot.py bot.py --vary policy2.low=0,1 --games 2 --json").json
+    assert [row["policy"] for row in rows["policies"]] == ["bot.py", "bot.py (2)"] * 2
+    tiny = "sweep evolution bot.py --vary players=2,3 --vary low=0,1 --games 1 --out mine --json"
+    assert [row["policy.low"] for row in dinolab(tiny).json["lengths"]] == [0, 1, 0, 1]
+    assert dinolab("report mine").status == 0
+    failed = dinolab("sweep evolution bot.py:low=0 random --vary low=0,999 --games 2")
+    assert "answered 999" in dinolab("", *shlex.split(failed.err.splitlines()[-1])[1:]).err
+
+
 def test_a_run_of_a_function_replays_when_it_is_given_again(tmp_path):
     run = experiments.run("evolution", plugin(at_random, "mine"), "random", games=4, out=tmp_path)
     with pytest.raises(experiments.InputError, match="policy="):

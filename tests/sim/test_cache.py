@@ -10,9 +10,14 @@ import pytest
 pytestmark = pytest.mark.compiled
 
 MAIN = """
+import os
+from pathlib import Path
 import toy.rule
 from sim.jit.entry import entry_point
 from sim.rng import Stream
+
+if os.environ.get("EDIT"):
+    Path("toy/rule.py").write_text(Path("toy/rule.py").read_text().replace("3", "4"))
 
 def entry(stream):
     return toy.rule.answer()
@@ -22,11 +27,12 @@ print(entry_point(entry, [Stream], title="a toy", packages=["toy"])(Stream()))
 
 
 def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path):
-    def run(answer, cache=tmp_path / "cache"):
+    def run(answer, cache=tmp_path / "cache", edit=""):
         rule = f"from sim.jit import kernel\n@kernel\ndef answer():\n    return {answer}\n"
         (tmp_path / "toy" / "rule.py").write_text(rule)
         environment = os.environ | {
             "DINOLAB_CACHE": str(cache),
+            "EDIT": edit,
             "PYTHONPATH": str(Path(__file__).parents[2]),
         }
         done = subprocess.run(
@@ -41,6 +47,7 @@ def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path):
     (tmp_path / "toy").mkdir()
     (tmp_path / "main.py").write_text(MAIN)
     assert [run(1), run(1), run(2)] == [("1", True), ("1", False), ("2", True)]
+    assert [run(3, edit="after the import")[0], run(4)[0]] == ["3", "4"]
     for file in (tmp_path / "cache").rglob("*.nbc"):
         file.write_bytes(b"damaged")
     assert run(2)[0] == "2"

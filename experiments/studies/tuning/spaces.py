@@ -72,7 +72,7 @@ class SheetSpace:
         }
         edits: list[tuple[Edit, float]] = [
             (self._edit_list, 0.7 * len(self.lists)),
-            (self._edit_switch, 0.4 * len(self.switches)),
+            (self._edit_switch, 0.6 * len(self.switches)),
             (self._edit_every_card, 3.0 * self.is_deck_free),
             (self._edit_one_card, 1.5 * self.is_deck_free),
         ]

@@ -1,0 +1,1 @@
+"""The current studies, and the code that rebuilds them."""
