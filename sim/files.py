@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,6 +36,8 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         text = _decode(content)
     except UnicodeError:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252") from None
+    if not text.strip("\ufeff \t\r\n"):
+        raise InputError(f"{path} is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
 
 
@@ -60,13 +63,13 @@ def read_document(path: Path) -> Document:
 
 def parse_json(text: str, source: str) -> Document:
     try:
-        return tidy(json.loads(text, object_pairs_hook=_without_repeats), source)
+        return tidy(json.loads(_plain_spaces(text), object_pairs_hook=_without_repeats), source)
     except RecursionError:
         raise _too_deep(source) from None
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(f"{source} is not valid JSON: {error}") from None
+        raise InputError(f"{source} is not valid JSON: {_with_line(error, text)}") from None
 
 
 def parse_toml(text: str, source: str) -> Document:
@@ -76,13 +79,24 @@ def parse_toml(text: str, source: str) -> Document:
         if len(line) > LONGEST_LINE or (key.count(".") > DEEPEST_NESTING and "," not in key):
             raise _too_deep(source)
     try:
-        return tidy(tomllib.loads(text), source)
+        return tidy(tomllib.loads(_plain_spaces(text)), source)
     except RecursionError:
         raise _too_deep(source) from None
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(f"{source} is not valid TOML: {error}") from None
+        raise InputError(f"{source} is not valid TOML: {_with_line(error, text)}") from None
+
+
+def _plain_spaces(text: str) -> str:
+    """No-break spaces come with text pasted from a page, and cannot be told from spaces by eye."""
+    return text.replace("\u00a0", " ").replace("\u202f", " ")
+
+
+def _with_line(error: ValueError, text: str) -> str:
+    place = re.search(r"line (\d+)", str(error))
+    line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]) if place else ""
+    return f"{error}, in {quoted(line.strip())}" if line.strip() else str(error)
 
 
 def parse_value(text: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from sim.errors import InputError, known, quoted
+from sim.errors import InputError, known, normal, quoted
 from sim.files import Document
 
 FORMAT = 1
@@ -56,7 +56,7 @@ def without_header(document: Document, game: str, source: str) -> Document:
     body = dict(document)
     check_format(body.pop("format", FORMAT), source)
     named = body.pop("game", game)
-    if not isinstance(named, str) or named.strip().lower() != game:
+    if not isinstance(named, str) or normal(named) != game:
         raise InputError(f"{source} is for the game {quoted(named)}, not '{game}'")
     return body
 

@@ -89,6 +89,7 @@ def test_every_move_has_its_own_action_and_every_view_fits_its_row(game):
 RULES = '# é\n[Species]\n"Max Size" = 5\n[traits]\nHard-Shell.size = 2\n'
 SAVED = {
     "utf-8": RULES.encode(),
+    "pasted": RULES.replace(" = ", "\u00a0=\u00a0").encode(),
     "mark": codecs.BOM_UTF8 + RULES.encode(),
     "windows": RULES.replace("\n", "\r\n").encode("cp1252"),
     "old mac": RULES.replace("\n", "\r").encode(),
@@ -113,6 +114,8 @@ def test_a_file_reads_the_same_however_it_was_saved(form, tmp_path):
     ("name", "content", "message"),
     [
         ("a.toml", b"x = ", "not valid TOML"),
+        ("a.toml", b"a = 1\n```", "in '```'"),
+        ("a.toml", b"\n", "is empty"),
         ("a.json", b"{", "not valid JSON"),
         ("a.json", b"[1]", "must hold keys"),
         ("a.json", b'{"a": 1, "a": 2}', "given twice"),
