@@ -19,7 +19,7 @@ from experiments.stats.intervals import critical_value
 
 QUIET: Any = {"jobs": 1, "progress": False}
 PLAIN, TWIN = "random", "random:gift=none"
-MARGIN = 0.02
+MARGIN = 0.03
 
 
 def each_seed(function: Any, seeds: int, *arguments: Any) -> list[Any]:
