@@ -6,7 +6,8 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/dinolab run evolution dinobot greedy random random --games 1M --out runs/demo
-	$(BIN)/dinolab report runs/demo | tail -n 1
+	$(BIN)/dinolab report runs/demo > /dev/null
+	@echo "The report is runs/demo/report.html"
 
 # First the rules as plain Python, which is where coverage can be measured; then all, compiled.
 test: .venv/installed-dev
