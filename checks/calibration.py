@@ -66,39 +66,34 @@ def fixed_size(rate: float, gap: float, power: float) -> float:
     return 2 * z * z * (rate * (1 - rate) + (rate + gap) * (1 - rate - gap)) / gap**2
 
 
-def check_comparisons(seeds: int) -> None:
-    def summary(a: str, b: str, margin: float, truth: float) -> tuple[Counter[str], float]:
-        rows = pd.DataFrame(
-            each_seed(one_comparison, seeds, a, b, margin),
-            columns=["verdict", "games", "low", "high"],
-        )
-        verdicts = Counter(rows.verdict)
-        print(
-            f"compare {a} with {b}, margin {margin:.4f}, true gap {truth:.4f}: {dict(verdicts)}, "
-            f"covered {coverage(rows, truth)}, mean games {rows.games.mean():,.0f}",
-            flush=True,
-        )
-        return verdicts, float(rows.games.mean())
+def comparisons(seeds: int, a: str, margin: float, truth: float) -> tuple[Counter[str], float]:
+    """The verdicts on A against plain random play, and the mean number of games."""
+    outcomes = each_seed(one_comparison, seeds, a, PLAIN, margin)
+    rows = pd.DataFrame(outcomes, columns=["verdict", "games", "low", "high"])
+    verdicts = Counter(rows.verdict)
+    print(
+        f"compare {a}, margin {margin:.4f}, true gap {truth:.4f}: {dict(verdicts)}, "
+        f"covered {coverage(rows, truth)}, mean games {rows.games.mean():,.0f}",
+        flush=True,
+    )
+    return verdicts, float(rows.games.mean())
 
-    # It draws from the other end of the list, so its games part from random's at once.
-    verdicts, games = summary("checks/mirror.py", PLAIN, MARGIN, 0.0)
+
+def check_equals(seeds: int) -> None:
+    verdicts, games = comparisons(seeds, "checks/mirror.py", MARGIN, 0.0)
     right = min(verdicts["equivalent"] / seeds, 1 - 0.5 / seeds)
     fixed = fixed_size(0.25, MARGIN, (1 + right) / 2)
     print(f"  unpaired, to find equivalence as often: {fixed:,.0f} games ({games / fixed:.2f})")
-    stronger = "random:gift=fertile"
-    gap = (
-        experiments.run(
-            "evolution", stronger, [PLAIN] * 3, games=1e6, seed=seeds
-        ).policies.win_rate[0]
-        - 0.25
-    )
-    verdicts, games = summary(stronger, PLAIN, abs(gap) / 2, gap)
-    found = min(verdicts["better" if gap > 0 else "worse"] / seeds, 1 - 0.5 / seeds)
-    for power in (found, 0.9):
+
+
+def check_gap(seeds: int) -> None:
+    stronger = "random:gift=foraging"
+    truth = experiments.run("evolution", stronger, [PLAIN] * 3, games=1e6, seed=seeds)
+    gap = truth.policies.win_rate[0] - 0.25
+    verdicts, games = comparisons(seeds, stronger, gap / 2, gap)
+    for power in (min(verdicts["better"] / seeds, 1 - 0.5 / seeds), 0.9):
         fixed = fixed_size(0.25, gap, power)
-        print(
-            f"  an unpaired test with power {power:.2%}: {fixed:,.0f} games ({games / fixed:.2f})"
-        )
+        print(f"  unpaired, with power {power:.2%}: {fixed:,.0f} games ({games / fixed:.2f})")
 
 
 ENTRANTS = [
@@ -124,7 +119,7 @@ def check_leagues(seeds: int) -> None:
 
 
 def main() -> None:
-    parts = {"run": check_runs, "compare": check_comparisons, "league": check_leagues}
+    parts = {"run": check_runs, "equals": check_equals, "gap": check_gap, "league": check_leagues}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seeds", type=int, default=1000)
