@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from experiments.stats.intervals import Numbers
-from experiments.studies.counts import MAX_SEED, whole_number
+from experiments.studies.counts import MAX_SEED, player_count, whole_number
 from policies.loading import PolicySource, load_policy
 from policies.plugins.policy import PolicyFailure
 from policies.policy import Mind
@@ -55,7 +55,7 @@ class VectorEnv:
         restarts: bool = True,
     ) -> None:
         self._game = found = find_game(game)
-        found.check_seats(whole_number(players, "players", 0, 1000))
+        player_count(players, found)
         if len(against) >= players:
             raise InputError(f"{len(against)} opponents leave none of the {players} seats to play")
         self.batch, self.players = whole_number(batch, "batch", 1, MAX_BATCH), players

@@ -19,7 +19,7 @@ from experiments.stats.intervals import (
     p_value,
     rate_interval,
 )
-from experiments.studies.counts import Count, blocks_for, fraction, game_count
+from experiments.studies.counts import FEWEST_BLOCKS, Count, blocks_for, fraction, game_count
 from experiments.studies.study import Options, Policies, Study
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.records import SPECIAL_ACTION
@@ -36,7 +36,6 @@ TITLES = {
     "switch": "Changing each switch",
 }
 MOST_FINDINGS = 4
-FEWEST_BLOCKS = 8
 
 
 class Variant(NamedTuple):

@@ -19,7 +19,13 @@ from experiments.reporting.result import Result
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
 from experiments.stats.intervals import ALPHA, Moments, holm, p_value, rate_interval
-from experiments.studies.counts import Count, blocks_for, game_count, whole_number
+from experiments.studies.counts import (
+    FEWEST_BLOCKS,
+    Count,
+    blocks_for,
+    game_count,
+    player_count,
+)
 from experiments.studies.measures import Measures
 from experiments.studies.run import lengths_section, seats_section
 from experiments.studies.standings import Standings
@@ -31,7 +37,6 @@ from sim.game import Game, Intervention, Measure
 
 # How the games are shared out. What a game has no use for goes to the others.
 OBSERVING, SINGLES, COMBINATIONS, SKILL = 20, 36, 42, 2
-FEWEST_BLOCKS = 8
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3
 PAIRS_DRAWN = 20
@@ -115,7 +120,7 @@ def balance(
     """Seat one policy everywhere, watch the games, and measure each thing's worth by giving it."""
     asked = game_count(games)
     study = Study("balance", game, options)
-    study.game.check_seats(whole_number(players, "players", 0, 1000))
+    player_count(players, study.game)
     [player], interventions = study.load(policy), study.game.interventions
     blocks, others = _blocks(asked, players, interventions), [player] * (players - 1)
     observed = Request(study.matchup([player, *others], keeps_tallies=True), 0, blocks[OBSERVING])

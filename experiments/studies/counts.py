@@ -6,10 +6,12 @@ from decimal import Decimal
 from typing import Any
 
 from sim.errors import InputError, quoted
+from sim.game import Game
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_JOBS = 4096
+FEWEST_BLOCKS = 8  # for each line-up of a study, so that its variance means something
 COUNT = re.compile(r"(\d+(?:\.\d+)?(?:e\+?\d{1,4})?)\s*([kmb]?)")
 SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
@@ -36,6 +38,12 @@ def whole_number(given: Any, name: str, lowest: int, highest: int) -> int:
             f"{name} must be a whole number from {lowest} to {highest:,}, not {quoted(given)}"
         )
     return operator.index(given)
+
+
+def player_count(given: Any, game: Game) -> int:
+    players = whole_number(given, "players", 0, 1000)
+    game.check_seats(players)
+    return players
 
 
 def fraction(given: Any, name: str) -> float:

@@ -13,7 +13,13 @@ from experiments.runner.chunk import WHOLE_WIN, Chunk
 from experiments.runner.lab import Request
 from experiments.stats.intervals import ALPHA, Moments, Numbers, holm, p_value, rate_interval
 from experiments.stats.ratings import AVERAGE_RATING, TableResults, circles, fit_ratings
-from experiments.studies.counts import Count, blocks_for, game_count, whole_number
+from experiments.studies.counts import (
+    FEWEST_BLOCKS,
+    Count,
+    blocks_for,
+    game_count,
+    player_count,
+)
 from experiments.studies.study import Options, Policies, Study
 from sim.catalog import find_game
 from sim.errors import InputError
@@ -21,7 +27,6 @@ from sim.files import Document
 
 MAX_POLICIES = 24
 MOST_TABLES = 300
-FEWEST_BLOCKS = 8  # at each table, for resampling to mean something
 BLOCKS_APART = 10**11  # so that no two tables share a deal
 
 
@@ -85,7 +90,7 @@ def league(
     """Rate policies from balanced tables of `players` seats."""
     asked = game_count(games)
     study = Study("league", game, options)
-    study.game.check_seats(whole_number(players, "players", 0, 1000))
+    player_count(players, study.game)
     entrants = study.load(*policies)
     names = [policy.label for policy in entrants]
     if not 2 <= len(names) <= MAX_POLICIES:

@@ -14,7 +14,7 @@ from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
 from experiments.runner.matchup import Matchup
 from experiments.stats.intervals import Moments, Numbers, difference_interval
-from experiments.studies.counts import Count, blocks_for, game_count, whole_number
+from experiments.studies.counts import Count, blocks_for, game_count, player_count, whole_number
 from experiments.studies.standings import Standings
 from experiments.studies.study import Options, Policies, Study
 from policies.loading import varied
@@ -130,8 +130,7 @@ def _matchup(
             named = zip(labels, seated, strict=True)
             seated = [changed if label == labels[slot] else one for label, one in named]
         elif key == PLAYERS:
-            players = whole_number(value, PLAYERS, 0, 1000)
-            study.game.check_seats(players)
+            players = player_count(value, study.game)
         else:
             rules[key] = value
     slots = [min(slot, len(lineup) - 1) for slot in range(players)]
