@@ -1,18 +1,34 @@
 """The policy `greedy`. Each game's `estimate.py` says what a move gains."""
 
+import math
 from typing import Annotated, Any
 
 from policies.policy import Mind, Policy, game_module, start_built_in
-from sim.jit import Array, Float, Record, generic, kernel, record
+from sim.jit import Array, Float, Int32, Record, generic, kernel, record
+from sim.jit.lanes import (
+    LANES,
+    Lanes,
+    first_lanes,
+    greater,
+    highest,
+    lane_numbers,
+    load_lanes,
+    store_where,
+    strides,
+    where,
+)
 from sim.moves import MAX_MOVES
 from sim.rng import Stream, below
 from sim.rulebook import Rulebook
+
+NO_GAIN = -math.inf
 
 
 @record
 class Gains(Record):
     of_move: Annotated[Array[Float], MAX_MOVES]
     notes: Annotated[Array[Float], 512]  # for the estimate's own use
+    best_moves: Annotated[Array[Int32], MAX_MOVES]
 
 
 @generic
@@ -22,17 +38,21 @@ def estimate_gains(view: Any, moves: Array[int], rules: Any, gains: Gains) -> No
 
 @kernel
 def greedy_choice(view: Any, moves: Array[int], rules: Any, gains: Gains, stream: Stream) -> int:
+    """One of the moves that gain most, at random."""
     estimate_gains(view, moves, rules, gains)
-    best, ties = gains.of_move[0], 0
-    for index in range(len(moves)):
-        best = max(best, gains.of_move[index])
-    for index in range(len(moves)):
-        ties += gains.of_move[index] == best
-    chosen, passed_over = -1, below(stream, ties)
-    while passed_over >= 0:
-        chosen += 1
-        passed_over -= gains.of_move[chosen] == best
-    return chosen
+    most, ties = load_gains(gains, 0, len(moves)), 0
+    for start in range(LANES, len(moves), LANES):
+        most = greater(most, load_gains(gains, start, len(moves)))
+    best = highest(most)
+    for start in strides(len(moves)):
+        is_best = load_gains(gains, start, len(moves)) == best
+        ties = store_where(gains.best_moves, ties, is_best, start + lane_numbers())
+    return gains.best_moves[below(stream, ties)]
+
+
+@kernel
+def load_gains(gains: Gains, start: int, count: int) -> Lanes:
+    return where(first_lanes(count - start), load_lanes(gains.of_move, start), NO_GAIN)
 
 
 @kernel

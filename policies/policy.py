@@ -36,9 +36,10 @@ class Mind:
     # Why its last answer failed, where Python code can tell.
     faults: list[str] = field(default_factory=list)
     keeps_alive: object = None  # what the context holds only by address
+    is_blind: bool = False
 
     def agent(self) -> Agent:
-        return Agent(self.entry.address, address_of(self.context), self.role)
+        return Agent(self.entry.address, address_of(self.context), self.role, self.is_blind)
 
     def ask(self, view: Any, moves: Sequence[int], key: int | None) -> int:
         """Its answer to one decision. A key starts a new game."""

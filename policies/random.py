@@ -1,5 +1,6 @@
 """The policy `random`."""
 
+from dataclasses import replace
 from typing import Any
 
 from policies.policy import Mind, Policy, start_built_in
@@ -19,4 +20,4 @@ class Random(Policy):
     kind = "random"
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        return start_built_in(self, rulebook, compiled, choose_at_random)
+        return replace(start_built_in(self, rulebook, compiled, choose_at_random), is_blind=True)

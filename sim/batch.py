@@ -21,6 +21,7 @@ from sim.jit import (
     count_members,
     kernel,
     lowest_member,
+    outlined,
     record,
 )
 from sim.jit.entry import Entry, entry_point
@@ -130,7 +131,7 @@ def play_batch(batch: Any, table: Any, rules: Any, prompt: Prompt) -> int:
     return 1  # a fault inside compiled code returns 0
 
 
-@kernel
+@outlined
 def record_outcome(table: Any, rules: Any, outcome: Outcome) -> None:
     progress, standings = table.progress, Standings()
     for seat in range(progress.seats):

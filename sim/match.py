@@ -26,6 +26,7 @@ from sim.jit import (
     clear,
     compose,
     kernel,
+    outlined,
     record,
 )
 from sim.moves import Moves
@@ -41,7 +42,8 @@ class Agent(Record):
 
     entry: Int64
     context: Int64
-    role: Int64
+    role: Int32
+    is_blind: Bool  # it never reads its view, so none is made
 
 
 @record
@@ -89,7 +91,7 @@ def table_class(game: Game) -> Any:
     )
 
 
-@kernel
+@outlined
 def start_game(table: Any, rules: Any, seats: int, chance_key: int, policy_key: int) -> None:
     """Set up a game for the agents that are already seated."""
     clear(table.progress)
@@ -135,7 +137,8 @@ def play_on(table: Any, rules: Any, prompt: Prompt, budget: int) -> int:
 @kernel
 def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
     progress, agent = table.progress, table.agents[seat]
-    look(table.state, rules, seat, table.views[seat])
+    if not agent.is_blind:
+        look(table.state, rules, seat, table.views[seat])
     prompt.is_new_game = progress.asked >> seat & 1 == 0
     if prompt.is_new_game:
         prompt.key = sub_key(progress.policy_key, seat)
@@ -145,7 +148,7 @@ def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
     return prompt.answer
 
 
-@kernel
+@outlined
 def note_leaders(table: Any, rules: Any) -> None:
     progress = table.progress
     best, leaders = 0, 0

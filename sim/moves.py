@@ -3,10 +3,17 @@
 from typing import Annotated
 
 from sim.jit import Array, Int32, Record, kernel, record
+from sim.jit.lanes import (
+    Flags,
+    Lanes,
+    load_lanes,
+    store_lanes,
+    store_where,
+    strides,
+)
 
 # More than any game can offer within the limits on its rules.
 MAX_MOVES = 32_768
-STRIDE = 8
 
 
 @record
@@ -31,17 +38,12 @@ def offer_if(moves: Moves, is_legal: bool, move: int) -> None:
 
 
 @kernel
-def offer_each(moves: Moves, items: Array[int], count: int, shared_bits: int) -> None:
-    """It writes whole strides, past the end, since a loop of uneven length costs more."""
-    start = moves.count
-    for stride in range(0, count, STRIDE):
-        for index in range(STRIDE):
-            moves.items[start + stride + index] = items[stride + index] | shared_bits
-    moves.count = start + count
+def offer_where(moves: Moves, are_legal: Flags, lanes: Lanes) -> None:
+    moves.count = store_where(moves.items, moves.count, are_legal, lanes)
 
 
 @kernel
 def copy_moves(target: Moves, source: Moves) -> None:
     count = target.count = source.count
-    for index in range(count):
-        target.items[index] = source.items[index]
+    for start in strides(count):
+        store_lanes(target.items, start, load_lanes(source.items, start))

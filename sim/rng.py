@@ -2,7 +2,7 @@
 
 import hashlib
 
-from sim.jit import Array, Record, UInt64, count_members, kernel, lowest_member, record
+from sim.jit import Array, Record, UInt64, count_members, kernel, nth_member, record
 
 # Numba reads a constant of 2**63 or more as unsigned, and Python needs the mask to wrap.
 WORD_MASK = 0xFFFFFFFFFFFFFFFF
@@ -63,9 +63,7 @@ def uniform(stream: Stream) -> float:
 @kernel
 def random_member(stream: Stream, mask: int) -> int:
     """The number of one of the set bits."""
-    for _ in range(below(stream, count_members(mask))):
-        mask &= mask - 1
-    return lowest_member(mask)
+    return nth_member(mask, below(stream, count_members(mask)))
 
 
 @kernel

@@ -12,6 +12,7 @@ from experiments.runner.matchup import Matchup
 from experiments.stats.intervals import Numbers
 from policies.plugins.policy import Plugin, PolicyFailure, traced
 from sim.batch import BATCH_GAMES, batch_class, batch_entry
+from sim.jit.records import untouched
 from sim.match import Prompt, table_class
 
 # Compiled code cannot be interrupted, so it returns about this often.
@@ -34,7 +35,7 @@ class Player:
         self.matchup, self.halt = matchup, halt
         self.entry = batch_entry(matchup.game)
         self.minds = [policy.start(matchup.rulebook) for policy in matchup.lineup]
-        self.table, self.prompt = table_class(matchup.game)(), Prompt()
+        self.table, self.prompt = untouched(table_class(matchup.game)), untouched(Prompt)
         self.batch = batch_class(matchup.game)(
             schedule=matchup.schedule(), keeps_tallies=matchup.keeps_tallies
         )

@@ -71,6 +71,8 @@ class Workspace(Record):
     narrowed: Annotated[Array[Int64], MAX_LISTS * MAX_CRITERIA]
     decided: Annotated[Array[Int64], MAX_LISTS * MAX_CRITERIA]
     options: Annotated[Array[Int32], MAX_MOVES]  # indices into the moves
+    moves: Annotated[Array[Int32], MAX_MOVES]  # the options themselves, for `add_options`
+    ratings: Annotated[Array[Int32], MAX_MOVES]
     trace: Annotated[Array[Int32], TRACE_LENGTH]
 
 

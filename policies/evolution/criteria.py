@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from policies.dinobot.sieve import rate
-from policies.evolution.reading import grazers_in, is_threatened, largest_prey
+from policies.dinobot.sieve import rate_options
+from policies.evolution.reading import grazers_in, largest_prey, rivals_of, threatened_places
 from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
-from sim.evolution.defences import can_attack
+from sim.evolution.defences import open_to_attack
 from sim.evolution.moves import (
     Kind,
     Side,
@@ -17,10 +17,24 @@ from sim.evolution.moves import (
     side_of,
 )
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, population_of, room
-from sim.evolution.state import Row
+from sim.evolution.species import has, hunger, lacks, places_with, population_of, room
+from sim.evolution.state import Row, Species
 from sim.evolution.view import View
-from sim.jit import Code, count_members, kernel
+from sim.jit import Array, Code, count_members, kernel, members, outlined
+from sim.jit.lanes import (
+    Lanes,
+    as_set,
+    lane_numbers,
+    lesser,
+    load_lanes,
+    look_up,
+    side_by_side,
+    store_lanes,
+    strides,
+    summed,
+    where,
+)
+from sim.seats import seat_in_turn, seats_after
 
 
 def _family(*traits: Trait) -> int:
@@ -64,8 +78,8 @@ class Criterion(Code):
     SMALLEST = 18
     UNFED = 19
     HUNGRY = 20
-    FEWEST_CHANCES = 21
     # Of a whole move
+    FEWEST_CHANCES = 21
     NO_OWN_LOSSES = 22
     STRIKE_LEADER = 23
     MOST_FOOD = 24
@@ -76,33 +90,43 @@ class Criterion(Code):
     ARROW = 29
 
 
-@rate.of(View)
-def rate_in_evolution(view: View, context: Any, criterion: int, move: int) -> int:
-    if criterion < Criterion.MOST_NEWBORNS:
-        return rate_card(view, criterion, card_of(move))
-    if criterion < Criterion.NO_OWN_LOSSES:
-        return rate_species(view, context.rules, criterion, place_of(move))
-    if criterion == Criterion.ARROW:
-        return along_arrow(view, context.memory.card.arrow, move)
-    return rate_move(view, context.rules, criterion, move)
+@rate_options.of(View)
+def rate_in_evolution(view: View, moves: Array[int], context: Any, criterion: int) -> None:
+    space, rules = context.scratch, context.rules
+    if criterion < Criterion.FEWEST_CHANCES or criterion == Criterion.ARROW:
+        for start in strides(space.count):
+            options = load_lanes(space.moves, start)
+            store_lanes(space.ratings, start, rate_lanes(view, context, criterion, options))
+    else:
+        for place in range(space.count):
+            space.ratings[place] = rate_move(view, rules, criterion, space.moves[place])
 
 
 @kernel
-def rate_card(view: View, criterion: int, card: int) -> int:
+def rate_lanes(view: View, context: Any, criterion: int, moves: Lanes) -> Lanes:
+    if criterion < Criterion.MOST_NEWBORNS:
+        return rate_cards(view, criterion, card_of(moves))
+    if criterion == Criterion.ARROW:
+        return along_arrow(view, context.memory.card.arrow, moves)
+    return look_up(rate_species(view, context.rules, criterion), place_of(moves))
+
+
+@kernel
+def rate_cards(view: View, criterion: int, cards: Lanes) -> Lanes:
     if criterion == Criterion.SUITS_ROW:
         needs_more = grazers_in(view.rows[view.seat]) > grazers_in(view.rows[leader_of(view)])
-        return food_of(card) if needs_more else -food_of(card)
+        return where(needs_more, food_of(cards), -food_of(cards))
     if criterion == Criterion.HIGHEST_FOOD:
-        return food_of(card)
+        return food_of(cards)
     if criterion == Criterion.LOWEST_FOOD:
-        return -food_of(card)
+        return -food_of(cards)
     if criterion == Criterion.RED_CARD:
-        return RED >> trait_of(card) & 1
+        return RED >> trait_of(cards) & 1
     if criterion == Criterion.YELLOW_CARD:
-        return YELLOW >> trait_of(card) & 1
+        return YELLOW >> trait_of(cards) & 1
     if criterion == Criterion.NOT_GREEN:
-        return ~GREEN >> trait_of(card) & 1
-    return (STAPLES if criterion == Criterion.STAPLE else ~STAPLES) >> trait_of(card) & 1
+        return ~GREEN >> trait_of(cards) & 1
+    return (STAPLES if criterion == Criterion.STAPLE else ~STAPLES) >> trait_of(cards) & 1
 
 
 @kernel
@@ -110,35 +134,37 @@ def leader_of(view: View) -> int:
     """The opponent with the most population; among equals, the next to play."""
     leader, most = 0, -1
     for turn in range(1, view.seats):
-        seat = view.seat + turn - (view.seats if view.seat + turn >= view.seats else 0)
+        seat = seat_in_turn(view, view.seat, turn)
         population = population_of(view.rows[seat])
-        if population > most:
-            leader, most = seat, population
+        leader, most = where(population > most, seat, leader), max(population, most)
     return leader
 
 
 @kernel
-def rate_species(view: View, rules: Rules, criterion: int, place: int) -> int:
-    species = view.rows[view.seat].species[place]
+def rate_species(view: View, rules: Rules, criterion: int) -> Lanes:
+    """By place."""
+    every: Any = side_by_side(view.rows[view.seat].species)
     if criterion == Criterion.MOST_NEWBORNS:
-        return growth_it_can_feed(view, rules, place)
+        return growth_it_can_feed(view, rules)
     if criterion in (Criterion.LEAST_PRESENT, Criterion.MOST_PRESENT):
-        return species.population * (1 if criterion == Criterion.MOST_PRESENT else -1)
+        return every.population if criterion == Criterion.MOST_PRESENT else -every.population
     if criterion in (Criterion.MOST_ORGANS, Criterion.FEWEST_ORGANS):
-        return species.card_count * (1 if criterion == Criterion.MOST_ORGANS else -1)
+        return every.card_count if criterion == Criterion.MOST_ORGANS else -every.card_count
     if criterion in (Criterion.LARGEST, Criterion.SMALLEST):
-        return species.size * (1 if criterion == Criterion.LARGEST else -1)
-    if criterion in (Criterion.CARNIVORE, Criterion.HERBIVORE):
-        return int(has(species, Trait.CARNIVORE) == (criterion == Criterion.CARNIVORE))
+        return every.size if criterion == Criterion.LARGEST else -every.size
     if criterion == Criterion.MOST_STAPLES:
-        return count_members(species.traits & STAPLES)
+        return staples_of(every)
+    if criterion in (Criterion.CARNIVORE, Criterion.HERBIVORE):
+        return where(has(every, Trait.CARNIVORE) == (criterion == Criterion.CARNIVORE), 1, 0)
     if criterion == Criterion.THREATENED:
-        return int(is_threatened(view, rules, place))
-    if criterion == Criterion.UNFED:
-        return int(species.food == 0)
-    if criterion == Criterion.HUNGRY:
-        return int(hunger(species) > 0)
-    return -chances_to_eat(view, rules, place)
+        return threatened_places(view, rules) >> lane_numbers() & 1
+    return where(every.food == 0 if criterion == Criterion.UNFED else hunger(every) > 0, 1, 0)
+
+
+@kernel
+def staples_of(species: Species) -> Lanes:
+    foraging = where(has(species, Trait.FORAGING), 1, 0)
+    return foraging + has(species, Trait.LONG_NECK) + has(species, Trait.COOPERATION)
 
 
 @kernel
@@ -150,18 +176,17 @@ def lake_share(view: View) -> int:
 
 
 @kernel
-def growth_it_can_feed(view: View, rules: Rules, place: int) -> int:
+def growth_it_can_feed(view: View, rules: Rules) -> Lanes:
     """A carnivore counts on its largest prey. Herbivores share the lake, and staples add to it."""
     row = view.rows[view.seat]
-    species = row.species[place]
-    if has(species, Trait.CARNIVORE):
-        growth = largest_prey(view, rules, species, 0) + 1 - species.population
-    else:
-        staples = count_members(species.traits & STAPLES)
-        for other in range(row.count):
-            staples += count_members(row.species[other].traits & STAPLES)
-        growth = lake_share(view) + staples - grazers_in(row)
-    return min(growth, rules.max_population - species.population)
+    every = side_by_side(row.species)
+    grazers = every.population * lacks(every, Trait.CARNIVORE)
+    growth = lake_share(view) + staples_of(every) + summed(staples_of(every) - grazers)
+    for place in members(places_with(row, 1 << Trait.CARNIVORE)):
+        hunter = row.species[place]
+        meat = largest_prey(view, rules, hunter, 0)
+        growth = where(lane_numbers() == place, meat + 1 - hunter.population, growth)
+    return lesser(growth, rules.max_population - every.population)
 
 
 @kernel
@@ -171,11 +196,9 @@ def chances_to_eat(view: View, rules: Rules, place: int) -> int:
     if not has(species, Trait.CARNIVORE):
         return view.lake
     chances = 0
-    for seat in range(view.seats):
-        for other in range(view.rows[seat].count if seat != view.seat else 0):
-            chances += can_attack(
-                species, view.rows[seat], other, rules, view.ignored.traits[place]
-            )
+    for seat in members(rivals_of(view)):
+        is_prey = open_to_attack(species, view.rows[seat], rules, view.ignored.traits[place])
+        chances += count_members(as_set(is_prey))
     return chances
 
 
@@ -196,10 +219,12 @@ def costs_its_own(view: View, rules: Rules, move: int) -> bool:
 @kernel
 def rate_move(view: View, rules: Rules, criterion: int, move: int) -> int:
     row = view.rows[view.seat]
+    if criterion == Criterion.FEWEST_CHANCES:
+        return -chances_to_eat(view, rules, place_of(move))
     if criterion == Criterion.NO_OWN_LOSSES:
         return int(not costs_its_own(view, rules, move))
     if criterion == Criterion.STOPS_ATTACK:
-        return int(stops_attack(view, rules, move))
+        return int(stops_attack(view, rules, place_of(move), trait_of(card_of(move))))
     if criterion == Criterion.PAYS_AT_ONCE:
         return bank_plants_with(row, place_of(move), trait_of(card_of(move)))
     if criterion == Criterion.BESIDE_HELPER:
@@ -214,16 +239,15 @@ def rate_move(view: View, rules: Rules, criterion: int, move: int) -> int:
     return int(prey_seat_of(move) == leader_of(view))
 
 
-@kernel
-def stops_attack(view: View, rules: Rules, mutation: int) -> bool:
+@outlined
+def stops_attack(view: View, rules: Rules, place: int, trait: int) -> bool:
     """Whether the trait would make a species safe that an opponent could attack now."""
-    place = place_of(mutation)
-    if not is_threatened(view, rules, place):
+    if not threatened_places(view, rules) >> place & 1:
         return False
     species = view.rows[view.seat].species[place]
     traits = species.traits
-    species.traits |= 1 << trait_of(card_of(mutation))
-    is_safe = not is_threatened(view, rules, place)
+    species.traits |= 1 << trait
+    is_safe = not threatened_places(view, rules) >> place & 1
     species.traits = traits
     return is_safe
 
@@ -265,11 +289,9 @@ def helpers_at(row: Row, side: int) -> int:
 
 
 @kernel
-def along_arrow(view: View, arrow: int, move: int) -> int:
+def along_arrow(view: View, arrow: int, moves: Lanes) -> Lanes:
     """Its own species first. Then the prey, with the rows laid end to end from its own."""
-    rightwards = place_of(move) << 8
-    if kind_of(move) == Kind.SPECIATE:
-        rightwards = side_of(move)
-    elif kind_of(move) == Kind.ATTACK:
-        rightwards |= (prey_seat_of(move) - view.seat) % view.seats << 4 | prey_place_of(move)
-    return rightwards if arrow == Arrow.RIGHT else -rightwards if arrow == Arrow.LEFT else 0
+    prey = seats_after(view, prey_seat_of(moves)) << 4 | prey_place_of(moves)
+    rightwards = place_of(moves) << 8 | where(kind_of(moves) == Kind.ATTACK, prey, 0)
+    rightwards = where(kind_of(moves) == Kind.SPECIATE, side_of(moves), rightwards)
+    return where(arrow == Arrow.RIGHT, rightwards, where(arrow == Arrow.LEFT, -rightwards, 0))

@@ -4,9 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
-from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, note
+from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, Workspace, note
 from policies.dinobot.repertoire import Repertoire
-from policies.dinobot.sieve import add_option, add_option_if, draw_option, only_option, sift
+from policies.dinobot.sieve import (
+    add_option,
+    add_options,
+    draw_option,
+    only_option,
+    sift,
+)
 from policies.evolution.criteria import (
     BLUE,
     GREEN,
@@ -20,7 +26,12 @@ from policies.evolution.criteria import (
     is_gored,
     stops_attack,
 )
-from policies.evolution.reading import is_threatened, largest_prey
+from policies.evolution.reading import (
+    largest_prey,
+    largest_prey_of_each,
+    threatened_places,
+    traits_in_hand,
+)
 from sim.evolution.cards import NO_TRAIT, Trait, trait_of
 from sim.evolution.moves import (
     Kind,
@@ -31,15 +42,29 @@ from sim.evolution.moves import (
     prey_place_of,
     prey_seat_of,
 )
-from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger
-from sim.evolution.state import MAX_ROW, Phase
+from sim.evolution.rules import Rules, trait_limit
+from sim.evolution.species import has, hunger, places_with
+from sim.evolution.state import Phase
 from sim.evolution.view import View
-from sim.jit import Array, Code, kernel
+from sim.jit import Array, Code, kernel, members
+from sim.jit.lanes import (
+    Lanes,
+    as_flags,
+    as_set,
+    first_lanes,
+    lane_numbers,
+    load_lanes,
+    look_up,
+    side_by_side,
+    strides,
+    where,
+)
 
 HUNTING_AIDS = 1 << Trait.AMBUSH | 1 << Trait.PACK_HUNTING
+GRAZING_AIDS = 1 << Trait.FORAGING | 1 << Trait.LONG_NECK
 SMALLEST_ROW_LIMIT = 2
-ALL_PLACES = (1 << MAX_ROW) - 1
+COLOURS = (RED, YELLOW, GREEN, BLUE)  # in the order of their actions
+ANY_CARD = -1
 
 
 class Action(Code):
@@ -85,10 +110,18 @@ def choose(view: View, moves: Array[int], context: Any) -> int:
         return choose_play(view, moves, context)
     if view.phase == Phase.FEED:
         return choose_feeding(view, moves, context)
-    for index in range(len(moves)):
-        add_option(context.scratch, index)
+    for start in strides(len(moves)):
+        add_options(
+            context.scratch, start, first_lanes(len(moves) - start), load_lanes(moves, start)
+        )
     sift(view, moves, context, List.FOOD)
     return draw_option(context)
+
+
+@kernel
+def consider(space: Workspace, moves: Array[int], index: int) -> None:
+    space.moves[space.count] = moves[index]
+    add_option(space, index)
 
 
 def turns_begun(view: View) -> tuple[int, bool]:
@@ -130,84 +163,81 @@ def choose_play(view: View, moves: Array[int], context: Any) -> int:
     return only_option(context, len(moves) - 1)  # done comes last
 
 
-@kernel
 def action_of(view: View, move: int) -> int:
     kind = kind_of(move)
     if kind != Kind.TRAIT:
         return kind if Kind.POPULATE <= kind <= Kind.SPECIATE else NO_ACTION  # numbered alike
-    return mutation_of(card_of(move))
+    is_its_colour = [colour >> trait_of(card_of(move)) & 1 for colour in COLOURS]
+    return Action.MUTATE_RED + is_its_colour.index(1)
 
 
 @kernel
-def mutation_of(card: int) -> int:
-    trait = 1 << trait_of(card)
-    if trait & (RED | GREEN):
-        return Action.MUTATE_RED if trait & RED else Action.MUTATE_GREEN
-    return Action.MUTATE_BLUE if trait & BLUE else Action.MUTATE_YELLOW
-
-
-@kernel
-def holds_colour(view: View, mutation: int) -> bool:
-    is_held = False
-    for index in range(view.hand.count):
-        is_held |= mutation_of(view.hand.cards[index]) == mutation
-    return is_held
+def colour_of(mutation: int) -> int:
+    """The set of traits that this action plays."""
+    return int(COLOURS[mutation - Action.MUTATE_RED])
 
 
 @kernel
 def gather_plays(view: View, moves: Array[int], context: Any, action: int) -> None:
-    places = useful_places(view, context, action)
-    if places == 0:
+    """It never replaces a trait."""
+    cards, kind = useful_cards(view, context, action), min(action, Kind.TRAIT)
+    if as_set(first_lanes(max(view.rows[view.seat].count, 1)) & (cards != 0)) == 0:
         return
-    space, kind = context.scratch, min(action, Kind.TRAIT)
-    for index in range(len(moves)):
-        move = moves[index]
-        add_option_if(space, index, (kind_of(move) == kind) & (places >> place_of(move) & 1 != 0))
-    if kind == Kind.TRAIT:
-        offered, space.count = space.count, 0
-        for option in range(offered):
-            move = moves[space.options[option]]
-            if action_of(view, move) == action and suits(view, context, move):
-                add_option(space, space.options[option])
+    for start in strides(len(moves)):
+        move = load_lanes(moves, start)
+        is_wanted = (kind_of(move) == kind) & first_lanes(len(moves) - start)
+        is_useful = look_up(cards, place_of(move)) >> trait_of(card_of(move)) & 1 != 0
+        is_replacing = (other_trait_of(move) != NO_TRAIT) & (kind == Kind.TRAIT)
+        add_options(context.scratch, start, is_wanted & is_useful & ~is_replacing, move)
 
 
 @kernel
-def useful_places(view: View, context: Any, action: int) -> int:
-    """The set of its species on which an action could be of use."""
+def useful_cards(view: View, context: Any, action: int) -> Lanes:
+    """For each of its species, the traits of the cards that the action could usefully spend."""
     row, rules, switches = view.rows[view.seat], context.rules, context.params.switches
-    if view.last_round and switches[Switch.LAST_ROUND] != 0 and action == Action.GROW:
-        return 0
     if action >= Action.MUTATE_RED:
-        return ALL_PLACES if holds_colour(view, action) else 0
-    if action == Action.SPECIATE:
-        return int(row.count < SMALLEST_ROW_LIMIT + switches[Switch.ROW])
-    places = 0
-    for place in range(row.count):
-        if action == Action.POPULATE:
-            is_useful = growth_it_can_feed(view, rules, place) + switches[Switch.BREED] > 0
-        else:
-            is_useful = has(row.species[place], Trait.CARNIVORE) or is_threatened(
-                view, rules, place
-            )
-        places |= is_useful << place
-    return places
+        return suitable_traits(view, context, colour_of(action) & traits_in_hand(view))
+    if action == Action.POPULATE:
+        is_useful = growth_it_can_feed(view, rules) + switches[Switch.BREED] > 0
+    elif action == Action.SPECIATE:
+        is_useful = first_lanes(1) & (row.count < SMALLEST_ROW_LIMIT + switches[Switch.ROW])
+    elif view.last_round and switches[Switch.LAST_ROUND] != 0:
+        is_useful = as_flags(0)
+    else:
+        is_useful = as_flags(
+            places_with(row, 1 << Trait.CARNIVORE) | threatened_places(view, rules)
+        )
+    return where(is_useful, ANY_CARD, 0)
 
 
 @kernel
-def suits(view: View, context: Any, move: int) -> bool:
-    """It never replaces a trait, and gives none to a species that could not use it."""
-    species, trait = view.rows[view.seat].species[place_of(move)], trait_of(card_of(move))
-    if other_trait_of(move) != NO_TRAIT:
-        return False
-    if trait == Trait.CARNIVORE:
-        return species.traits & STAPLES == 0 and largest_prey(view, context.rules, species, 0) > 0
-    if view.last_round and context.params.switches[Switch.LAST_ROUND] != 0:
-        return True
-    if YELLOW >> trait & 1 and context.params.switches[Switch.DEFEND] != 0:
-        return stops_attack(view, context.rules, move)
-    if has(species, Trait.CARNIVORE):
-        return trait not in (Trait.FORAGING, Trait.LONG_NECK)
-    return HUNTING_AIDS >> trait & 1 == 0
+def suitable_traits(view: View, context: Any, held: int) -> Lanes:
+    """For each of its species, those of these traits that it could use."""
+    row, rules, switches = view.rows[view.seat], context.rules, context.params.switches
+    every = side_by_side(row.species)
+    suitable = where(
+        first_lanes(row.count) & (every.card_count < trait_limit(rules, view.seats)),
+        held & ~every.traits,
+        0,
+    )
+    if held >> Trait.CARNIVORE & 1:
+        can_hunt = (every.traits & STAPLES == 0) & (largest_prey_of_each(view, rules, every) > 0)
+        suitable = where(can_hunt, suitable, suitable & ~(1 << Trait.CARNIVORE))
+    if view.last_round and switches[Switch.LAST_ROUND] != 0:
+        return suitable
+    if switches[Switch.DEFEND] != 0 and held & YELLOW:
+        return suitable & defences_that_help(view, rules, held)
+    return suitable & ~where(has(every, Trait.CARNIVORE), GRAZING_AIDS, HUNTING_AIDS)
+
+
+@kernel
+def defences_that_help(view: View, rules: Rules, held: int) -> Lanes:
+    helpful = lane_numbers() * 0
+    for place in members(threatened_places(view, rules)):
+        for trait in members(held):
+            is_helpful = stops_attack(view, rules, place, trait)
+            helpful = helpful | ((lane_numbers() == place) & is_helpful) << trait
+    return helpful
 
 
 @kernel
@@ -217,7 +247,7 @@ def choose_feeding(view: View, moves: Array[int], context: Any) -> int:
     if may_pass:
         for index in range(len(moves) - 1):
             if is_worth_a_card(view, rules, moves[index]):
-                add_option(space, index)
+                consider(space, moves, index)
         if space.count > 0:
             note(context, Note.RULE, Rule.INTELLIGENCE, 0)
             sift(view, moves, context, List.SPEND)
@@ -231,14 +261,14 @@ def choose_feeding(view: View, moves: Array[int], context: Any) -> int:
                 may_pass or wipes_out(view, rules, move)
             )
             if not is_avoided:
-                add_option(space, index)
+                consider(space, moves, index)
     if space.count == 0 and may_pass:
         note(context, Note.RULE, Rule.PASS, 0)
         return only_option(context, len(moves) - 1)
     if space.count == 0:  # the rules leave no other choice
         for index in range(len(moves)):
             if kind_of(moves[index]) == Kind.ATTACK:
-                add_option(space, index)
+                consider(space, moves, index)
     elif space.count < feedings:
         note(context, Note.RULE, Rule.OPTIONAL if may_pass else Rule.BAN, 0)
     sift(view, moves, context, List.FEED)

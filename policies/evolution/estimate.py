@@ -4,17 +4,34 @@ A row is worth the food that it can expect this round and the population that th
 plus its traits and the cards that its species will draw, less its exposure to carnivores.
 """
 
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
-from policies.evolution.reading import expected_lake, grazers_in, largest_prey
+from policies.evolution.changes import changed_species
+from policies.evolution.reading import (
+    expected_lake,
+    grazers_in,
+    largest_prey_of_each,
+    rivals_of,
+)
 from sim.evolution.cards import Trait
-from sim.evolution.defences import can_attack
+from sim.evolution.defences import defences, is_smaller
 from sim.evolution.rules import Rules
-from sim.evolution.species import has
-from sim.evolution.state import MAX_ROW, Row, Species
+from sim.evolution.species import has, lacks
+from sim.evolution.state import MAX_ROW, Species
 from sim.evolution.view import View
 from sim.game import MAX_SEATS
-from sim.jit import Array, Float, Int8, Record, count_members, kernel, record
+from sim.jit import Array, Float, Int8, Record, kernel, members, record
+from sim.jit.lanes import (
+    LANES,
+    Lanes,
+    as_set,
+    greater,
+    lane_numbers,
+    lesser,
+    side_by_side,
+    store_where,
+    where,
+)
 
 LATER_MEALS = 1.0  # the share of the remaining rounds in which a fed population will eat again
 CARD = 0.7  # a card in a later round
@@ -25,7 +42,6 @@ UNSEEN_RISK = 0.25  # that a carnivore yet to come attacks an undefended species
 ATTACKS_A_ROUND = 4.0
 SCAVENGING = 0.8  # meals for each carnivore at the table
 SHARED_MEALS = 0.35  # the share of a cooperator's meals that find its neighbour hungry
-SELF_DEFENCES = 1 << Trait.BURROWING | 1 << Trait.CLIMBING | 1 << Trait.DEFENSIVE_HERDING
 
 
 @record
@@ -36,31 +52,30 @@ class Outlook(Record):
     meal: Float  # the worth of one population that is fed
     plants: Float  # its share of the lake
     hunter_count: Int8
-    hunters: Annotated[Array[Int8], MAX_SEATS * MAX_ROW]  # opposing carnivores: seat * 16 + place
+    hunters: Annotated[
+        Array[Int8], MAX_SEATS * MAX_ROW + LANES
+    ]  # opposing carnivores: seat * 16 + place
 
 
-@record
-class Prospect(Record):
+class Prospect(NamedTuple):
     """A species' or a row's part in the estimate. Prospects add up."""
 
-    points: Float
-    appetite: Float  # plants that it would take from the lake
-    edge: Float  # plants that its traits take ahead of the other players
+    points: Any
+    appetite: Any  # plants that it would take from the lake
+    edge: Any  # plants that its traits take ahead of the other players
 
 
 @kernel
 def survey(view: View, rules: Rules, outlook: Outlook) -> None:
-    species, rival_grazers = 0, 0.0
-    for seat in range(view.seats):
+    species, rival_grazers = view.rows[view.seat].count, 0.0
+    for seat in members(rivals_of(view)):
         row = view.rows[seat]
         species += row.count
-        if seat == view.seat:
-            continue
         rival_grazers += grazers_in(row) + RIVALS_GROWTH
-        for place in range(row.count):
-            if has(row.species[place], Trait.CARNIVORE):
-                outlook.hunters[outlook.hunter_count] = seat << 4 | place
-                outlook.hunter_count += 1
+        is_hunter = has(side_by_side(row.species), Trait.CARNIVORE)
+        outlook.hunter_count = store_where(
+            outlook.hunters, outlook.hunter_count, is_hunter, seat << 4 | lane_numbers()
+        )
     if not view.last_round:
         dealt = view.seats * rules.cards_dealt + species * rules.cards_per_species
         outlook.rounds_left = 1 if view.next_round_is_last else 1 + view.deck_size // dealt
@@ -73,73 +88,76 @@ def survey(view: View, rules: Rules, outlook: Outlook) -> None:
 
 @kernel
 def row_worth(prospect: Prospect, outlook: Outlook) -> float:
-    return prospect.points + outlook.meal * min(prospect.appetite, outlook.plants + prospect.edge)
+    eaten = min(prospect.appetite, outlook.plants + prospect.edge)
+    return float(prospect.points + outlook.meal * eaten)
 
 
 @kernel
-def add_to(total: Prospect, part: Prospect, times: int) -> None:
-    total.points += times * part.points
-    total.appetite += times * part.appetite
-    total.edge += times * part.edge
-
-
-@kernel
-def add_prospect(
-    view: View, rules: Rules, outlook: Outlook, row: Row, place: int, total: Prospect
-) -> None:
-    species = row.species[place]
-    mouths = float(species.population)
-    if has(species, Trait.FERTILE) and view.lake > 0:
-        mouths = min(mouths + rules.fertile_population, rules.max_population)
-    fed = min(mouths, free_food(rules, outlook, species))
-    if has(species, Trait.CARNIVORE):
-        fed = min(mouths, fed + ATTACKS_A_ROUND * largest_prey(view, rules, species, 0))
-        if fed == 0:
-            return  # it will starve
-    else:
-        total.appetite += mouths - fed
-        total.edge += edge_of(rules, row, place, mouths - fed)
+def prospects(view: View, rules: Rules, outlook: Outlook, trials: Lanes) -> Prospect:
+    """Of the species that feel these sixteen trials."""
+    row = view.rows[view.seat]
+    species: Any = changed_species(row, rules, trials, 0)
+    left, right = changed_species(row, rules, trials, -1), changed_species(row, rules, trials, 1)
+    young = (has(species, Trait.FERTILE) & (view.lake > 0)) * rules.fertile_population
+    mouths = lesser(species.population + young, rules.max_population)
+    fed, is_hunter = (
+        lesser(mouths, free_food(rules, outlook, species)),
+        has(species, Trait.CARNIVORE),
+    )
+    if as_set(is_hunter):
+        meat = ATTACKS_A_ROUND * largest_prey_of_each(view, rules, species)
+        fed = where(is_hunter, lesser(mouths, fed + meat), fed)
     draws = outlook.rounds_left * rules.cards_per_species * CARD
     points = outlook.meal * fed + rules.trait_points * species.card_count + draws
-    at_stake = outlook.meal + (draws if species.population == 1 else 0.0)
-    total.points += points - at_stake * exposure(view, rules, outlook, row, place)
+    at_stake = outlook.meal + where(species.population == 1, draws, 0.0)
+    losses = at_stake * exposure(view, rules, outlook, species, left, right)
+    return Prospect(
+        where(is_hunter & (fed == 0), 0.0, points - losses),  # it will starve
+        where(is_hunter, 0.0, mouths - fed),
+        where(is_hunter, 0.0, edge_of(rules, species, right, mouths - fed)),
+    )
 
 
 @kernel
-def free_food(rules: Rules, outlook: Outlook, species: Species) -> float:
+def free_food(rules: Rules, outlook: Outlook, species: Species) -> Lanes:
     """What it gets without the lake and without hunting."""
-    food = float(species.fat)
-    if has(species, Trait.SCAVENGER):
-        food += SCAVENGING * outlook.hunter_count * rules.scavenger_meat
-    if has(species, Trait.LONG_NECK) and not has(species, Trait.CARNIVORE):
-        food += rules.long_neck_plants
-        if has(species, Trait.FORAGING) and rules.long_neck_plants > 0:
-            food += rules.foraging_plants
-    return food
+    carrion = SCAVENGING * outlook.hunter_count * rules.scavenger_meat
+    browses = has(species, Trait.LONG_NECK) & lacks(species, Trait.CARNIVORE)
+    forages = browses & has(species, Trait.FORAGING) & (rules.long_neck_plants > 0)
+    return (
+        species.fat
+        + where(has(species, Trait.SCAVENGER), carrion, 0.0)
+        + browses * rules.long_neck_plants
+        + forages * rules.foraging_plants
+    )
 
 
 @kernel
-def edge_of(rules: Rules, row: Row, place: int, appetite: float) -> float:
-    species, edge = row.species[place], 0.0
-    if has(species, Trait.FORAGING):
-        edge += max(appetite - 0.5, 0.0) * rules.foraging_plants / (1 + rules.foraging_plants)
-    if has(species, Trait.COOPERATION) and place + 1 < row.count:
-        neighbour = row.species[place + 1]
-        if not has(neighbour, Trait.CARNIVORE):
-            passed_on = min(species.population * rules.cooperation_food, neighbour.population)
-            edge += SHARED_MEALS * passed_on
-    return edge
+def edge_of(rules: Rules, species: Species, right: Any, appetite: Lanes) -> Lanes:
+    foraged = greater(appetite - 0.5, 0.0) * rules.foraging_plants / (1 + rules.foraging_plants)
+    shares = has(species, Trait.COOPERATION) & lacks(right, Trait.CARNIVORE)
+    passed_on = lesser(species.population * rules.cooperation_food, right.population)
+    return where(has(species, Trait.FORAGING), foraged, 0.0) + SHARED_MEALS * (shares * passed_on)
 
 
 @kernel
-def exposure(view: View, rules: Rules, outlook: Outlook, row: Row, place: int) -> float:
+def exposure(
+    view: View, rules: Rules, outlook: Outlook, species: Species, left: Any, right: Any
+) -> Lanes:
     """The population that it can expect to lose to attacks."""
-    species, risk = row.species[place], 0.0
+    is_warned = has(left, Trait.WARNING_CALL) | has(right, Trait.WARNING_CALL)
+    risk: Lanes = lane_numbers() * 0.0
     for index in range(outlook.hunter_count):
         hunter = view.rows[outlook.hunters[index] >> 4].species[outlook.hunters[index] & 0xF]
-        risk += ATTACK_RISK * can_attack(hunter, row, place, rules, 0)
-    size = species.size + rules.hard_shell_size * has(species, Trait.HARD_SHELL)
-    defences = count_members(species.traits & SELF_DEFENCES)
-    risk += UNSEEN_RISK / (size + defences)
-    is_horned = has(species, Trait.HORNS) and rules.horns_damage > 0
-    return min(risk / 2 if is_horned else risk, species.population)
+        standing = defences(hunter, species, right.size > species.size, is_warned, rules)
+        risk = risk + where(is_smaller(species, hunter, rules) & (standing == 0), ATTACK_RISK, 0.0)
+    protection = (
+        species.size
+        + rules.hard_shell_size * has(species, Trait.HARD_SHELL)
+        + has(species, Trait.BURROWING)
+        + has(species, Trait.CLIMBING)
+        + has(species, Trait.DEFENSIVE_HERDING)
+    )
+    risk = risk + UNSEEN_RISK / greater(protection, 1)
+    is_horned = has(species, Trait.HORNS) & (rules.horns_damage > 0)
+    return lesser(where(is_horned, risk / 2, risk), species.population)

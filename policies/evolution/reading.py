@@ -1,21 +1,35 @@
 """What anyone at the table can read from a view."""
 
-from sim.evolution.cards import NO_CARD, Trait, food_of
-from sim.evolution.defences import can_attack
+from typing import Any
+
+from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
+from sim.evolution.defences import can_attack, open_to_attack
 from sim.evolution.rules import Rules
-from sim.evolution.species import has
+from sim.evolution.species import lacks, places_with
 from sim.evolution.state import Row, Species
 from sim.evolution.view import View
-from sim.jit import kernel
+from sim.jit import kernel, members, outlined
+from sim.jit.lanes import (
+    Lanes,
+    as_set,
+    first_lanes,
+    greater,
+    highest,
+    lane_numbers,
+    load_lanes,
+    side_by_side,
+    strides,
+    summed,
+    united,
+    where,
+)
 
 
 @kernel
 def grazers_in(row: Row) -> int:
     """The population of a row's herbivores."""
-    total = 0
-    for place in range(row.count):
-        total += row.species[place].population * (not has(row.species[place], Trait.CARNIVORE))
-    return total
+    every = side_by_side(row.species)
+    return summed(every.population * lacks(every, Trait.CARNIVORE))
 
 
 @kernel
@@ -28,28 +42,45 @@ def expected_lake(view: View, rules: Rules, own_card: int) -> float:
 @kernel
 def largest_prey(view: View, rules: Rules, attacker: Species, ignored: int) -> int:
     """The size of the largest opposing species that it can attack, or 0."""
-    largest = 0
-    for seat in range(view.seats):
-        if seat == view.seat:
-            continue
+    largest = lane_numbers() * 0
+    for seat in members(rivals_of(view)):
+        is_prey = open_to_attack(attacker, view.rows[seat], rules, ignored)
+        largest = greater(largest, side_by_side(view.rows[seat].species).size * is_prey)
+    return int(highest(largest))
+
+
+@outlined
+def largest_prey_of_each(view: View, rules: Rules, attackers: Any) -> Lanes:
+    """The same for sixteen species side by side."""
+    largest = lane_numbers() * 0
+    for seat in members(rivals_of(view)):
         row = view.rows[seat]
         for place in range(row.count):
-            size = row.species[place].size
-            if size > largest and can_attack(attacker, row, place, rules, ignored):
-                largest = size
+            is_prey = can_attack(attackers, row, place, rules, 0)
+            largest = greater(largest, row.species[place].size * is_prey)
     return largest
 
 
 @kernel
-def is_threatened(view: View, rules: Rules, place: int) -> bool:
-    """Whether an opposing carnivore could attack one of its own species now."""
-    for seat in range(view.seats):
-        if seat == view.seat:
-            continue
-        for other in range(view.rows[seat].count):
-            hunter = view.rows[seat].species[other]
-            if has(hunter, Trait.CARNIVORE) and can_attack(
-                hunter, view.rows[view.seat], place, rules, 0
-            ):
-                return True
-    return False
+def rivals_of(view: View) -> int:
+    return (1 << view.seats) - 1 & ~(1 << view.seat)
+
+
+@kernel
+def threatened_places(view: View, rules: Rules) -> int:
+    """The set of its own species that an opposing carnivore could attack now."""
+    threatened = 0
+    for seat in members(rivals_of(view)):
+        for place in members(places_with(view.rows[seat], 1 << Trait.CARNIVORE)):
+            hunter = view.rows[seat].species[place]
+            threatened |= as_set(open_to_attack(hunter, view.rows[view.seat], rules, 0))
+    return threatened
+
+
+@kernel
+def traits_in_hand(view: View) -> int:
+    traits = 0
+    for start in strides(view.hand.count):
+        held = 1 << trait_of(load_lanes(view.hand.cards, start))
+        traits |= united(where(first_lanes(view.hand.count - start), held, 0))
+    return traits

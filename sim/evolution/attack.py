@@ -1,51 +1,55 @@
 """An attack, step by step, and extinction."""
 
-from sim.evolution.cards import NO_CARD, Trait, add_to_hand, push
-from sim.evolution.deal import draw, seat_in_turn
-from sim.evolution.meals import Source, take_meal
+from sim.evolution.cards import NO_CARD, Trait, push, sort_hand
+from sim.evolution.deal import draw
+from sim.evolution.meals import Source, note_appetite, note_appetites, take_meal
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, remove_species
-from sim.evolution.state import Event, Player, Species, State
-from sim.jit import kernel
+from sim.evolution.state import Event, Player, State
+from sim.jit import kernel, members, outlined
+from sim.seats import seat_in_turn
 
 
-@kernel
+@outlined
 def attack(state: State, rules: Rules, place: int, prey_seat: int, prey_place: int) -> None:
     hunter, victim = state.players[state.to_move], state.players[prey_seat]
-    attacker, prey = hunter.row.species[place], victim.row.species[prey_place]
+    prey = victim.row.species[prey_place]
     meat = prey.size
     state.tally.events[Event.ATTACKS] += 1
 
-    lose_population(victim, prey, 1)
+    lose_population(rules, victim, prey_place, 1)
     if has(prey, Trait.HORNS) and not state.ignored.traits[place] >> Trait.HORNS & 1:
-        lose_population(hunter, attacker, rules.horns_damage)
+        lose_population(rules, hunter, place, rules.horns_damage)
 
     if prey.population == 0:
         go_extinct(state, rules, victim, prey_place, Event.EXTINCTIONS_BY_ATTACK)
+        note_appetites(rules, victim)
         if prey_seat == state.to_move and prey_place < place:
             place -= 1  # the row has closed up
     if hunter.row.species[place].population == 0:
         go_extinct(state, rules, hunter, place, Event.EXTINCTIONS_BY_ATTACK)
+        note_appetites(rules, hunter)
     else:
-        take_meal(state, rules, hunter.row, place, meat, Source.BANK_MEAT)
+        take_meal(state, rules, hunter, place, meat, Source.BANK_MEAT)
     feed_scavengers(state, rules)
 
 
 @kernel
-def lose_population(owner: Player, species: Species, loss: int) -> None:
+def lose_population(rules: Rules, owner: Player, place: int, loss: int) -> None:
+    species = owner.row.species[place]
     species.population = max(species.population - loss, 0)
-    if species.food > species.population:
-        owner.bag += species.food - species.population
-        species.food = species.population
+    surplus = max(species.food - species.population, 0)
+    owner.bag += surplus
+    species.food -= surplus
+    note_appetite(rules, owner, place)
 
 
 @kernel
 def feed_scavengers(state: State, rules: Rules) -> None:
     for turn in range(state.seats):
-        row = state.players[seat_in_turn(state, state.to_move, turn)].row
-        for place in range(row.count):
-            if has(row.species[place], Trait.SCAVENGER):
-                take_meal(state, rules, row, place, rules.scavenger_meat, Source.BANK_MEAT)
+        owner = state.players[seat_in_turn(state, state.to_move, turn)]
+        for place in members(owner.appetites.scavengers & owner.appetites.with_room):
+            take_meal(state, rules, owner, place, rules.scavenger_meat, Source.BANK_MEAT)
 
 
 @kernel
@@ -59,5 +63,6 @@ def go_extinct(state: State, rules: Rules, owner: Player, place: int, cause: int
     for _ in range(traits):
         card = draw(state, rules)
         if card != NO_CARD:
-            add_to_hand(owner.hand, card)
+            push(owner.hand, card)
+    sort_hand(owner.hand)
     state.tally.events[cause] += 1

@@ -2,12 +2,28 @@
 
 from typing import Annotated
 
-from sim.jit import Array, Code, Int16, Record, kernel, record
+from sim.jit import Array, Code, Int16, Record, kernel, lowest_member, record
+from sim.jit.lanes import (
+    LANES,
+    Flags,
+    as_set,
+    first_lanes,
+    greater,
+    lane_numbers,
+    lesser,
+    load_lanes,
+    look_up,
+    shifted,
+    store_lanes,
+    strides,
+    where,
+)
 
 MAX_CARDS = 240
 NO_CARD = 0
 FACE_DOWN = -1  # how a view shows another player's unrevealed trait
 FOOD_OFFSET = 128
+AFTER_ALL_CARDS = 0x7FFF
 
 
 class Trait(Code):
@@ -38,7 +54,7 @@ TRAITS = len(Trait)
 @record
 class Cards(Record):
     count: Int16
-    cards: Annotated[Array[Int16], MAX_CARDS]
+    cards: Annotated[Array[Int16], MAX_CARDS + LANES]
 
 
 @kernel
@@ -69,29 +85,49 @@ def pop(pile: Cards) -> int:
 
 
 @kernel
-def add_to_hand(hand: Cards, card: int) -> None:
+def sort_hand(hand: Cards) -> None:
     """Hands stay sorted, so that like cards lie together and the order of drawing is lost."""
-    place = hand.count
-    hand.count += 1
-    while place > 0 and hand.cards[place - 1] > card:
-        hand.cards[place] = hand.cards[place - 1]
-        place -= 1
-    hand.cards[place] = card
+    cards = hand.cards
+    if hand.count > LANES:
+        for place in range(1, hand.count):
+            while place > 0 and cards[place - 1] > cards[place]:
+                cards[place - 1], cards[place] = cards[place], cards[place - 1]
+                place -= 1
+        return
+    ordered = lane_numbers() | AFTER_ALL_CARDS
+    for place in range(hand.count):  # each lane keeps its card, or takes the new one or the last's
+        ordered = lesser(ordered, greater(shifted(ordered, NO_CARD), cards[place]))
+    store_lanes(cards, 0, ordered)
+
+
+@kernel
+def take_from_hand(hand: Cards, card: int) -> None:
+    """Take out one copy of a card that it holds."""
+    hand.count -= 1
+    for start in strides(hand.count):
+        held = load_lanes(hand.cards, start)
+        after = where(
+            first_lanes(LANES - 1), look_up(held, lane_numbers() + 1), hand.cards[start + LANES]
+        )
+        store_lanes(hand.cards, start, where(held < card, held, after))
 
 
 @kernel
 def remove(pile: Cards, card: int) -> None:
     """Take out one copy of a card, if there is one, and keep the others in order."""
-    kept, is_found = 0, False
-    for place in range(pile.count):
-        other = pile.cards[place]
-        pile.cards[kept] = other
-        kept += is_found | (other != card)
-        is_found |= other == card
-    pile.count = kept
+    for start in strides(pile.count):
+        copies = as_set((load_lanes(pile.cards, start) == card) & first_lanes(pile.count - start))
+        if copies:
+            place = start + lowest_member(copies)
+            for later in strides(pile.count - place):
+                store_lanes(pile.cards, place + later, load_lanes(pile.cards, place + later + 1))
+            pile.count -= 1
+            return
 
 
 @kernel
-def is_repeat(hand: Cards, place: int) -> bool:
+def different_cards(hand: Cards, start: int) -> Flags:
     """Cards alike in trait and number give one move, not two."""
-    return place > 0 and hand.cards[place] == hand.cards[place - 1]
+    cards = load_lanes(hand.cards, start)
+    before = shifted(cards, hand.cards[start - 1] if start > 0 else NO_CARD)
+    return (cards != before) & first_lanes(hand.count - start)

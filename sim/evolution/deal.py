@@ -1,27 +1,24 @@
 """Set-up, the deal, and drawing cards."""
 
-from sim.evolution.cards import NO_CARD, NO_TRAIT, add_to_hand, food_of, make_card, pop, push
+from sim.evolution.cards import (
+    NO_CARD,
+    NO_TRAIT,
+    food_of,
+    make_card,
+    pop,
+    push,
+    sort_hand,
+)
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.species import add_species
 from sim.evolution.state import MAX_GIFTS, Phase, State
 from sim.game import set_up
-from sim.jit import Array, clear, copy, kernel
+from sim.jit import Array, clear, copy, kernel, outlined
 from sim.rng import shuffle, sub_key
+from sim.seats import seat_in_turn
 
 DECK_STREAM, RESHUFFLE_STREAM = 0, 1
-
-
-@kernel
-def seat_after(state: State, seat: int) -> int:
-    return seat + 1 if seat + 1 < state.seats else 0
-
-
-@kernel
-def seat_in_turn(state: State, start: int, turn: int) -> int:
-    """The seat that comes `turn` places after `start`."""
-    seat = start + turn
-    return seat if seat < state.seats else seat - state.seats
 
 
 @set_up.of(State)
@@ -53,7 +50,7 @@ def set_cards_aside(state: State, rules: Rules) -> None:
             push(state.set_aside, pop(state.deck))
 
 
-@kernel
+@outlined
 def deal(state: State, rules: Rules) -> None:
     for turn in range(state.seats):
         player = state.players[seat_in_turn(state, state.first, turn)]
@@ -65,7 +62,8 @@ def deal(state: State, rules: Rules) -> None:
                 break
             if drawn < MAX_GIFTS and player.gifts[drawn] != NO_TRAIT:
                 card = make_card(player.gifts[drawn], food_of(card))
-            add_to_hand(player.hand, card)
+            push(player.hand, card)
+        sort_hand(player.hand)
     state.phase = Phase.FOOD
     state.to_move = state.first
 

@@ -21,6 +21,7 @@ from sim.evolution.state import MAX_ROW, MAX_TRAITS, Species
 from sim.evolution.view import View
 from sim.game import MAX_SEATS
 from sim.jit import Array, count_members, kernel
+from sim.seats import seats_after
 
 HAND_PLACES = 16
 LARGEST_NUMBER = 32_767
@@ -58,11 +59,6 @@ _, GRAZE, ATTACK, FOOD, SPECIATE, POPULATE, GROW, TRAIT, INTELLIGENCE, _ = start
     ENCODING.actions
 ).values()
 _, HAND, SEATS, _ = starts(ENCODING.observation).values()
-
-
-@kernel
-def seats_after(view: View, seat: int) -> int:
-    return seat - view.seat if seat >= view.seat else seat - view.seat + view.seats
 
 
 @action_of.of(View)

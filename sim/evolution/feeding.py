@@ -1,38 +1,51 @@
 """From the turning up of the traits to the end of the round."""
 
 from sim.evolution.attack import attack, go_extinct
-from sim.evolution.cards import NO_CARD, NO_TRAIT, Cards, Trait, food_of, is_repeat, push, remove
-from sim.evolution.deal import seat_after, seat_in_turn
-from sim.evolution.defences import defences, strength
-from sim.evolution.meals import Source, take_meal
+from sim.evolution.cards import NO_CARD, NO_TRAIT, Trait, food_of, push, take_from_hand
+from sim.evolution.defences import defences_of_row, is_smaller
+from sim.evolution.meals import Source, note_appetites, take_meal
 from sim.evolution.moves import (
     Kind,
     card_of,
     kind_of,
     make_attack,
     make_move,
+    offer_with_each_card,
     other_trait_of,
     place_of,
     prey_place_of,
     prey_seat_of,
 )
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, room
-from sim.evolution.state import TALLIED_ROUNDS, Event, Phase, Row, State
-from sim.jit import clear, kernel, members
-from sim.moves import Moves, offer, offer_if
+from sim.evolution.species import has, hunger, places_with
+from sim.evolution.state import MAX_ROW, TALLIED_ROUNDS, Event, Phase, Player, State
+from sim.jit import clear, kernel, members, outlined
+from sim.jit.lanes import (
+    LANES,
+    Flags,
+    as_flags,
+    lane_numbers,
+    side_by_side,
+    united,
+    where,
+)
+from sim.moves import Moves, offer_if, offer_where
+from sim.seats import seat_after, seat_in_turn
 
-HUNTS_OR_THINKS = 1 << Trait.CARNIVORE | 1 << Trait.INTELLIGENCE
+ACTS_BEFORE_FEEDING = 1 << Trait.FERTILE | 1 << Trait.FAT_TISSUE | 1 << Trait.LONG_NECK
 
 
-@kernel
+@outlined
 def begin_feeding(state: State, rules: Rules) -> None:
     for turn in range(state.seats):
-        row = state.players[seat_in_turn(state, state.first, turn)].row
-        for place in range(row.count):
-            act_before_feeding(state, rules, row, place)
+        player = state.players[seat_in_turn(state, state.first, turn)]
+        for place in members(places_with(player.row, ACTS_BEFORE_FEEDING)):
+            act_before_feeding(state, rules, player, place)
     for seat in range(state.seats):
         player = state.players[seat]
+        note_appetites(rules, player)
+        for place in range(MAX_ROW):
+            player.row.species[place].face_down = 0
         if player.food_card != NO_CARD:
             state.lake += food_of(player.food_card)
             push(state.discards, player.food_card)
@@ -45,81 +58,78 @@ def begin_feeding(state: State, rules: Rules) -> None:
 
 
 @kernel
-def act_before_feeding(state: State, rules: Rules, row: Row, place: int) -> None:
-    species = row.species[place]
-    species.face_down = 0
-    if has(species, Trait.FERTILE) and state.lake > 0:
-        grown = species.population + rules.fertile_population
-        species.population = min(grown, rules.max_population)
-    if has(species, Trait.FAT_TISSUE):
-        moved = min(species.fat, hunger(species))
-        species.fat -= moved
-        species.food += moved
+def act_before_feeding(state: State, rules: Rules, owner: Player, place: int) -> None:
+    species = owner.row.species[place]
+    young = (has(species, Trait.FERTILE) & (state.lake > 0)) * rules.fertile_population
+    species.population = min(species.population + young, rules.max_population)
+    moved = min(species.fat, hunger(species))  # only Fat Tissue holds any
+    species.fat -= moved
+    species.food += moved
     if has(species, Trait.LONG_NECK):
-        take_meal(state, rules, row, place, rules.long_neck_plants, Source.BANK_PLANTS)
+        take_meal(state, rules, owner, place, rules.long_neck_plants, Source.BANK_PLANTS)
 
 
 @kernel
 def list_feedings(state: State, rules: Rules, moves: Moves) -> None:
-    row = state.players[state.to_move].row
-    must_feed, with_more_choices = False, 0
-    for place in range(row.count):
-        species = row.species[place]
-        has_room = room(species, rules) > 0
-        can_graze = has_room & (state.lake > 0) & (not has(species, Trait.CARNIVORE))
-        offer_if(moves, can_graze, make_move(Kind.GRAZE, place, NO_CARD, 0))
-        must_feed |= can_graze & (hunger(species) > 0)
-        with_more_choices |= (has_room & (species.traits & HUNTS_OR_THINKS != 0)) << place
-    for place in members(with_more_choices):
+    appetites = state.players[state.to_move].appetites
+    can_graze = where(state.lake > 0, appetites.with_room & appetites.grazers, 0)
+    offer_where(moves, as_flags(can_graze), make_move(Kind.GRAZE, lane_numbers(), NO_CARD, 0))
+    must_feed = can_graze & appetites.hungry != 0
+    for place in members(appetites.with_room & appetites.choosers):
         must_feed |= list_hunting_and_thinking(state, rules, place, moves)
     offer_if(moves, (moves.count > 0) & (not must_feed), make_move(Kind.PASS, 0, NO_CARD, 0))
 
 
-@kernel
+@outlined
 def list_hunting_and_thinking(state: State, rules: Rules, place: int, moves: Moves) -> bool:
     """For a species with room. Returns whether it is hungry and can attack."""
     player, listed = state.players[state.to_move], moves.count
-    species, worth_ignoring = player.row.species[place], 1 << NO_TRAIT
+    species = player.row.species[place]
     if has(species, Trait.CARNIVORE):
-        worth_ignoring = list_attacks(state, rules, place, moves)
-    must_attack = hunger(species) > 0 and moves.count > listed
-    if has(species, Trait.INTELLIGENCE):
-        for trait in members(worth_ignoring):
-            list_intelligence(player.hand, place, trait, moves)
+        list_attacks(state, rules, place, moves)
+    must_attack = (hunger(species) > 0) & (moves.count > listed)
+    if has(species, Trait.INTELLIGENCE) & (player.hand.count > 0):
+        is_hunter = has(species, Trait.CARNIVORE)
+        for trait in members(in_the_way(state, rules, place) if is_hunter else 1 << NO_TRAIT):
+            thought = make_move(Kind.INTELLIGENCE, place, NO_CARD, trait)
+            offer_with_each_card(moves, player.hand, thought)
     return must_attack
 
 
 @kernel
-def list_attacks(state: State, rules: Rules, place: int, moves: Moves) -> int:
-    """Offer a carnivore's attacks, and return the traits that Intelligence could ignore."""
+def list_attacks(state: State, rules: Rules, place: int, moves: Moves) -> None:
     attacker, ignored = state.players[state.to_move].row.species[place], state.ignored.traits[place]
-    in_the_way = 0
     for seat in range(state.seats):
-        row = state.players[seat].row
-        for prey_place in range(row.count):
-            prey = row.species[prey_place]
-            is_itself = seat == state.to_move and prey_place == place
-            if is_itself or strength(attacker, rules) <= prey.size:
-                continue
-            standing = defences(attacker, row, prey_place, rules) & ~ignored
-            if standing == 0:
-                offer(moves, make_attack(place, seat, prey_place))
-            in_the_way |= standing | prey.traits & 1 << Trait.HORNS
-    return in_the_way & ~ignored
+        is_open = defences_of_row(attacker, state.players[seat].row, rules) & ~ignored == 0
+        is_prey = smaller_species(state, rules, place, seat)
+        offer_where(moves, is_prey & is_open, make_attack(place, seat, lane_numbers()))
 
 
 @kernel
-def list_intelligence(hand: Cards, place: int, ignored: int, moves: Moves) -> None:
-    for index in range(hand.count):
-        if not is_repeat(hand, index):
-            offer(moves, make_move(Kind.INTELLIGENCE, place, hand.cards[index], ignored))
+def in_the_way(state: State, rules: Rules, place: int) -> int:
+    """The set of traits that a carnivore's Intelligence could ignore."""
+    attacker, traits = state.players[state.to_move].row.species[place], 0
+    for seat in range(state.seats):
+        row = state.players[seat].row
+        horns = side_by_side(row.species).traits & 1 << Trait.HORNS
+        standing = defences_of_row(attacker, row, rules) | horns
+        traits |= united(where(smaller_species(state, rules, place, seat), standing, 0))
+    return traits & ~state.ignored.traits[place]
+
+
+@kernel
+def smaller_species(state: State, rules: Rules, place: int, seat: int) -> Flags:
+    """Those of a seat that the mover's carnivore is large enough to attack."""
+    attacker = state.players[state.to_move].row.species[place]
+    is_itself = lane_numbers() == where(seat == state.to_move, place, LANES)
+    return is_smaller(side_by_side(state.players[seat].row.species), attacker, rules) & ~is_itself
 
 
 @kernel
 def feed(state: State, rules: Rules, move: int) -> None:
     """Graze or attack, which ends the turn."""
     if kind_of(move) == Kind.GRAZE:
-        take_meal(state, rules, state.players[state.to_move].row, place_of(move), 1, Source.LAKE)
+        take_meal(state, rules, state.players[state.to_move], place_of(move), 1, Source.LAKE)
     else:
         attack(state, rules, place_of(move), prey_seat_of(move), prey_place_of(move))
     state.passes = 0
@@ -130,10 +140,10 @@ def feed(state: State, rules: Rules, move: int) -> None:
 def use_intelligence(state: State, rules: Rules, move: int) -> None:
     """It does not use up the turn."""
     player, place = state.players[state.to_move], place_of(move)
-    remove(player.hand, card_of(move))
+    take_from_hand(player.hand, card_of(move))
     push(state.discards, card_of(move))
     if other_trait_of(move) == NO_TRAIT:
-        take_meal(state, rules, player.row, place, rules.intelligence_plants, Source.BANK_PLANTS)
+        take_meal(state, rules, player, place, rules.intelligence_plants, Source.BANK_PLANTS)
     else:
         state.ignored.traits[place] |= 1 << other_trait_of(move)
     state.passes = 0
@@ -154,21 +164,19 @@ def end_feeding_turn(state: State) -> None:
     state.to_move = seat_after(state, state.to_move)
 
 
-@kernel
+@outlined
 def end_round(state: State, rules: Rules) -> None:
     for turn in range(state.seats):
         player = state.players[seat_in_turn(state, state.first, turn)]
-        place = 0
-        while place < player.row.count:
+        starved = 0
+        for place in range(player.row.count):
             species = player.row.species[place]
             state.tally.events[Event.POPULATION_STARVED] += hunger(species)
-            species.population = species.food
+            starved |= (species.food == 0) << place
             player.bag += species.food
-            species.food = 0
-            if species.population == 0:
-                go_extinct(state, rules, player, place, Event.EXTINCTIONS_BY_HUNGER)
-            else:
-                place += 1
+            species.population, species.food = species.food, 0
+        for gone, place in enumerate(members(starved)):  # the row closes up each time
+            go_extinct(state, rules, player, place - gone, Event.EXTINCTIONS_BY_HUNGER)
     state.passes = 0
     if state.last_round:
         state.phase = Phase.OVER

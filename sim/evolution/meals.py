@@ -1,10 +1,15 @@
 """Taking food, and the traits that a meal sets off."""
 
 from sim.evolution.cards import Trait
+from sim.evolution.defences import strength
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, room
-from sim.evolution.state import Row, Species, State
+from sim.evolution.species import has, hunger, lacks, room
+from sim.evolution.state import Player, Species, State
 from sim.jit import Code, kernel
+from sim.jit.lanes import (
+    as_set,
+    side_by_side,
+)
 
 
 class Source(Code):
@@ -14,18 +19,19 @@ class Source(Code):
 
 
 @kernel
-def take_meal(state: State, rules: Rules, row: Row, place: int, amount: int, source: int) -> None:
-    """Feed a species, then its Foraging, then its Cooperation and so on to the right."""
+def take_meal(
+    state: State, rules: Rules, owner: Player, place: int, amount: int, source: int
+) -> None:
+    """Feed a species, with its Foraging, then its Cooperation and so on to the right."""
     is_plants = source != Source.BANK_MEAT
-    while place < row.count:
-        species = row.species[place]
-        if is_plants and has(species, Trait.CARNIVORE):
+    while place < owner.row.count and amount > 0:
+        species = owner.row.species[place]
+        if is_plants & has(species, Trait.CARNIVORE):
             return
-        if take(state, rules, species, amount, source) == 0:
-            return
-        if is_plants and has(species, Trait.FORAGING):
-            take(state, rules, species, rules.foraging_plants, source)
-        if not has(species, Trait.COOPERATION):
+        amount += (is_plants & has(species, Trait.FORAGING)) * rules.foraging_plants
+        taken = take(state, rules, species, amount, source)
+        note_appetite(rules, owner, place)
+        if (taken == 0) | lacks(species, Trait.COOPERATION):
             return
         place, amount = place + 1, rules.cooperation_food
 
@@ -41,3 +47,22 @@ def take(state: State, rules: Rules, species: Species, amount: int, source: int)
     species.food += eaten
     species.fat += taken - eaten
     return taken
+
+
+@kernel
+def note_appetites(rules: Rules, player: Player) -> None:
+    every, appetites = side_by_side(player.row.species), player.appetites
+    appetites.hungry = as_set(hunger(every) > 0)
+    appetites.with_room = as_set(room(every, rules) > 0)
+    appetites.grazers = as_set(lacks(every, Trait.CARNIVORE))
+    might_attack = has(every, Trait.CARNIVORE) & (strength(every, rules) > 1)
+    appetites.choosers = as_set(might_attack | has(every, Trait.INTELLIGENCE))
+    appetites.scavengers = as_set(has(every, Trait.SCAVENGER))
+
+
+@kernel
+def note_appetite(rules: Rules, player: Player, place: int) -> None:
+    """After a meal or a loss of population, which can only lessen it."""
+    species = player.row.species[place]
+    player.appetites.hungry &= ~((hunger(species) == 0) << place)
+    player.appetites.with_room &= ~((room(species, rules) == 0) << place)

@@ -1,7 +1,12 @@
 """Evolution's moves, each packed into one integer, and their text."""
 
-from sim.evolution.cards import NO_TRAIT, Trait, food_of, trait_of
+from sim.evolution.cards import NO_TRAIT, Cards, Trait, different_cards, food_of, trait_of
 from sim.jit import Code, kernel
+from sim.jit.lanes import (
+    load_lanes,
+    strides,
+)
+from sim.moves import Moves, offer_where
 
 
 class Kind(Code):
@@ -30,6 +35,14 @@ def make_move(kind: int, place: int, card: int, detail: int) -> int:
 @kernel
 def with_card(move: int, card: int) -> int:
     return move | card << 16
+
+
+@kernel
+def offer_with_each_card(moves: Moves, hand: Cards, move: int) -> None:
+    for start in strides(hand.count):
+        offer_where(
+            moves, different_cards(hand, start), with_card(move, load_lanes(hand.cards, start))
+        )
 
 
 @kernel

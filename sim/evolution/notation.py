@@ -12,13 +12,14 @@ from sim.evolution.cards import (
     NO_CARD,
     Cards,
     Trait,
-    add_to_hand,
     food_of,
     make_card,
     push,
+    sort_hand,
     trait_of,
 )
 from sim.evolution.deal import set_cards_aside, shuffle_deck
+from sim.evolution.meals import note_appetites
 from sim.evolution.moves import card_text
 from sim.evolution.play import show
 from sim.evolution.rules import MAX_STAT, FoodNumber, Rules, TraitName, trait_limit
@@ -139,6 +140,7 @@ def _state_of(file: PositionFile, rules: Rules, key: int) -> State:
     _lay_piles(state, rules, file, stock, key)
     for seat in range(state.seats):
         show(state, seat)
+        note_appetites(rules, state.players[seat])
     return state
 
 
@@ -170,7 +172,8 @@ def _seat_player(state: State, rules: Rules, seat: int, entry: PlayerEntry, stoc
             raise InputError("food_card: it lies on the lake only from its food turn until feeding")
         player.food_card = stock.take(entry.food_card)
     for card in entry.hand:
-        add_to_hand(player.hand, stock.take(card))
+        push(player.hand, stock.take(card))
+    sort_hand(player.hand)
     if len(entry.species) > rules.max_in_row:
         raise InputError(f"species: a row holds at most {rules.max_in_row}")
     player.row.count = len(entry.species)

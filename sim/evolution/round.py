@@ -8,11 +8,11 @@ from sim.evolution.play import (
     end_play_turn,
     lay_food_card,
     list_food_cards,
-    list_plays,
     play_card,
 )
 from sim.evolution.rules import Rules
 from sim.evolution.state import Phase, State
+from sim.evolution.uses import list_plays
 from sim.game import apply, duration, next_decision
 from sim.moves import Moves
 

@@ -5,6 +5,10 @@ from sim.evolution.species import population_of, trait_count_of
 from sim.evolution.state import Player, State
 from sim.game import complete_tally, score, tie_break
 from sim.jit import Code, kernel, members
+from sim.jit.lanes import (
+    side_by_side,
+    summed,
+)
 
 
 class Points(Code):
@@ -16,19 +20,17 @@ class Points(Code):
 @kernel
 def food_stored(player: Player) -> int:
     """The bag, and fat, which counts as food."""
-    total = player.bag
-    for place in range(player.row.count):
-        total += player.row.species[place].fat
-    return total
+    return player.bag + summed(side_by_side(player.row.species).fat)
 
 
 @score.of(State)
 def score_evolution(state: State, rules: Rules, seat: int) -> int:
     player = state.players[seat]
-    return (
-        food_stored(player) * rules.food_points
-        + population_of(player.row) * rules.population_points
-        + trait_count_of(player.row) * rules.trait_points
+    every = side_by_side(player.row.species)
+    return player.bag * rules.food_points + summed(
+        every.fat * rules.food_points
+        + every.population * rules.population_points
+        + every.card_count * rules.trait_points
     )
 
 

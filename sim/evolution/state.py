@@ -5,6 +5,7 @@ from typing import Annotated
 from sim.evolution.cards import TRAITS, Cards
 from sim.game import MAX_SEATS
 from sim.jit import Array, Bool, Code, Int8, Int16, Int32, Record, record
+from sim.jit.lanes import LANES
 from sim.rng import Stream
 
 MAX_TRAITS = 5
@@ -35,13 +36,29 @@ class Species(Record):
 
 @record
 class Row(Record):
-    count: Int8
+    """The places beyond its count are all zero."""
+
+    fills_lines = True
+
     species: Annotated[Array[Species], MAX_ROW]
+    count: Int8
+
+
+@record
+class Appetites(Record):
+    """Sets of a row's places, kept up during the feed phase so that no turn looks them over."""
+
+    hungry: Int16
+    with_room: Int16
+    grazers: Int16
+    choosers: Int16  # that might attack, or use Intelligence
+    scavengers: Int16
 
 
 @record
 class Player(Record):
     row: Row
+    appetites: Appetites
     bag: Int32
     food_card: Int16
     # Traits that the first cards of each of its deals turn into, when their worth is measured.
@@ -50,18 +67,22 @@ class Player(Record):
 
 
 @record
-class Shown(Record):
-    """What the others see of a player during the play phase."""
-
-    row: Row
-    hand_size: Int16
-
-
-@record
 class Ignored(Record):
     """For each species of the seat to move, the traits that Intelligence ignores this turn."""
 
+    fills_lines = True
+
     traits: Annotated[Array[Int32], MAX_ROW]
+
+
+@record
+class Uses(Record):
+    """The ways in which the seat to move can spend a card. With none, they are yet to be listed."""
+
+    fills_lines = True
+
+    items: Annotated[Array[Int32], MAX_ROW * (3 + MAX_TRAITS) + LANES]
+    count: Int32
 
 
 @record
@@ -84,10 +105,10 @@ class Event(Code):
 
 @record
 class State(Record):
+    to_move: Int8
     seats: Int8
     phase: Int8
     first: Int8
-    to_move: Int8
     passes: Int8  # seats in a row that have passed or been skipped
     last_round: Bool
     next_round_is_last: Bool
@@ -96,8 +117,11 @@ class State(Record):
     lake: Int32
     stream: Stream
     ignored: Ignored
+    uses: Uses
     players: Annotated[Array[Player], MAX_SEATS]
-    shown: Annotated[Array[Shown], MAX_SEATS]
+    # What the others see of each player during the play phase.
+    shown_rows: Annotated[Array[Row], MAX_SEATS]
+    shown_hand_sizes: Annotated[Array[Int16], MAX_SEATS]
     deck: Cards  # drawn from the end
     discards: Cards
     set_aside: Cards

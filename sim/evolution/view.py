@@ -6,23 +6,25 @@ from sim.evolution.cards import (
     FACE_DOWN,
     NO_CARD,
     Cards,
-    add_to_hand,
     pop,
     push,
     remove,
+    sort_hand,
     trait_of,
 )
+from sim.evolution.meals import note_appetites
 from sim.evolution.play import show
 from sim.evolution.rules import Rules
-from sim.evolution.species import has
+from sim.evolution.species import copy_row, has
 from sim.evolution.state import Ignored, Phase, Row, Species, State
 from sim.game import MAX_SEATS, imagine, look
 from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, record
+from sim.jit.lanes import (
+    load_lanes,
+    store_lanes,
+    strides,
+)
 from sim.rng import Stream, next_key, shuffle
-
-# At least this many cells of a hand are copied, which is faster than a loop of uneven length.
-# Those beyond its cards hold nothing but what the same seat has held.
-USUAL_HAND = 8
 
 
 @record
@@ -49,33 +51,41 @@ class View(Record):
 
 @look.of(State)
 def look_at_evolution(state: State, rules: Rules, seat: int, view: View) -> None:
-    player, is_playing = state.players[seat], state.phase == Phase.PLAY
-    view.seat = seat
-    view.seats = state.seats
-    view.phase = state.phase
-    view.first = state.first
-    view.passes = state.passes
-    view.last_round = state.last_round
-    view.next_round_is_last = state.next_round_is_last
-    view.round = state.round
-    view.deck_size = state.deck.count
-    is_secret = is_playing and rules.simultaneous
-    view.discards_size = state.shown_discards if is_secret else state.discards.count
-    view.food_card = player.food_card
-    view.lake = state.lake
-    view.bag = player.bag
+    player = state.players[seat]
+    view.seat, view.seats, view.phase, view.first = seat, state.seats, state.phase, state.first
+    view.passes, view.round, view.lake = state.passes, state.round, state.lake
+    view.last_round, view.next_round_is_last = state.last_round, state.next_round_is_last
+    view.deck_size, view.discards_size = state.deck.count, state.discards.count
+    view.food_card, view.bag = player.food_card, player.bag
     copy(view.ignored, state.ignored)
-    for other in range(state.seats):
-        view.food_cards_laid[other] = state.players[other].food_card != NO_CARD
-        if is_playing and other != seat:
-            copy(view.rows[other], state.shown[other].row)
-            view.hand_sizes[other] = state.shown[other].hand_size
-        else:
-            copy(view.rows[other], state.players[other].row)
-            view.hand_sizes[other] = state.players[other].hand.count
-    view.hand.count = player.hand.count
-    for index in range(max(player.hand.count, USUAL_HAND)):
-        view.hand.cards[index] = player.hand.cards[index]
+    if state.phase == Phase.PLAY:
+        look_at_what_is_shown(state, rules, view)
+        copy_row(view.rows[seat], player.row)
+    else:
+        look_at_the_table(state, view)
+    view.hand.count = view.hand_sizes[seat] = player.hand.count
+    for start in strides(player.hand.count):
+        store_lanes(view.hand.cards, start, load_lanes(player.hand.cards, start))
+
+
+@kernel
+def look_at_what_is_shown(state: State, rules: Rules, view: View) -> None:
+    if rules.simultaneous:
+        view.discards_size = state.shown_discards
+    for seat in range(MAX_SEATS):
+        if seat < state.seats:
+            copy_row(view.rows[seat], state.shown_rows[seat])
+            view.hand_sizes[seat] = state.shown_hand_sizes[seat]
+            view.food_cards_laid[seat] = state.players[seat].food_card != NO_CARD
+
+
+@kernel
+def look_at_the_table(state: State, view: View) -> None:
+    for seat in range(MAX_SEATS):
+        if seat < state.seats:
+            copy_row(view.rows[seat], state.players[seat].row)
+            view.hand_sizes[seat] = state.players[seat].hand.count
+            view.food_cards_laid[seat] = state.players[seat].food_card != NO_CARD
 
 
 @imagine.of(View)
@@ -99,8 +109,9 @@ def imagine_evolution(view: View, rules: Rules, stream: Stream, state: State) ->
 
     for seat in range(view.seats):
         row = state.players[seat].row
-        copy(row, view.rows[seat])
+        row.count = view.rows[seat].count
         for place in range(row.count):
+            copy(row.species[place], view.rows[seat].species[place])
             imagine_face_down(row.species[place], unseen)
     for seat in range(view.seats):
         player = state.players[seat]
@@ -112,13 +123,15 @@ def imagine_evolution(view: View, rules: Rules, stream: Stream, state: State) ->
         if view.food_cards_laid[seat] and unseen.count > 0:
             player.food_card = pop(unseen)
         for _ in range(min(view.hand_sizes[seat], unseen.count)):
-            add_to_hand(player.hand, pop(unseen))
+            push(player.hand, pop(unseen))
+        sort_hand(player.hand)
     for _ in range(min(view.deck_size, unseen.count)):
         push(state.deck, pop(unseen))
     for _ in range(min(view.discards_size, unseen.count)):
         push(state.discards, pop(unseen))
     for seat in range(view.seats):
         show(state, seat)
+        note_appetites(rules, state.players[seat])
 
 
 @kernel

@@ -8,12 +8,15 @@ from sim.jit.kernels import (
     call_at,
     clear,
     copy,
+    copy_start,
     count_members,
     generic,
     kernel,
     lowest_member,
     members,
     nth,
+    nth_member,
+    outlined,
 )
 from sim.jit.records import (
     Array,
@@ -45,6 +48,7 @@ __all__ = [
     "clear",
     "compose",
     "copy",
+    "copy_start",
     "count_members",
     "fill",
     "generic",
@@ -52,5 +56,7 @@ __all__ = [
     "lowest_member",
     "members",
     "nth",
+    "nth_member",
+    "outlined",
     "record",
 ]

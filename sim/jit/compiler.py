@@ -11,6 +11,7 @@ import numba
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
+from sim.jit import lane_lowering  # noqa: F401 (it registers the compiled lanes)
 from sim.jit.cache import entry_folder, sources_hash, were_edited
 from sim.jit.lowering import KERNEL_OPTIONS, numba_type
 from sim.jit.records import Record
@@ -40,9 +41,7 @@ def compile_cached(
     packages: Sequence[str],
 ) -> Any:
     def build(cache: bool) -> Any:
-        # The games' loops are a few steps long, so vectorising them only adds overhead.
-        with global_compiler_lock, _configured("LOOP_VECTORIZE", 0):
-            return numba.cfunc(entry_signature(classes), cache=cache, **KERNEL_OPTIONS)(function)
+        return numba.cfunc(entry_signature(classes), cache=cache, **KERNEL_OPTIONS)(function)
 
     key = (
         sources_hash(packages),

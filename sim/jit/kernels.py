@@ -23,6 +23,15 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def outlined(function: Function) -> Function:
+    """A kernel that is called, where others are copied into their callers.
+
+    For a large step that most decisions skip, which would crowd the registers of the rest.
+    """
+    function.__dict__["is_outlined"] = True
+    return kernel(function)
+
+
 class generic(Generic[Arguments, Result]):
     """A kernel function with one body for each class of an argument, by default the first."""
 
@@ -30,10 +39,10 @@ class generic(Generic[Arguments, Result]):
         self.on = on
         self.__name__ = declaration.__name__
         self.__doc__ = declaration.__doc__
-        self.bodies: dict[type, Callable[..., Result]] = {}
+        self.bodies: dict[type | None, Callable[..., Result]] = {}
 
-    def of(self, owner: type) -> Callable[[Function], Function]:
-        """Decorate the body that serves records of the class `owner`."""
+    def of(self, owner: type | None) -> Callable[[Function], Function]:
+        """Decorate the body that serves records of the class `owner`, or with None all others."""
 
         def register(body: Function) -> Function:
             self.bodies[owner] = body
@@ -41,8 +50,11 @@ class generic(Generic[Arguments, Result]):
 
         return register
 
+    def body_for(self, owner: type) -> Callable[..., Result]:
+        return self.bodies[owner if owner in self.bodies or None not in self.bodies else None]
+
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        return self.bodies[type(args[self.on])](*args, **kwargs)
+        return self.body_for(type(args[self.on]))(*args, **kwargs)
 
 
 class CodeType(EnumType):
@@ -70,6 +82,11 @@ def copy(target: SomeRecord, source: SomeRecord) -> None:
     ctypes.memmove(ctypes.byref(target), ctypes.byref(source), ctypes.sizeof(target))
 
 
+def copy_start(target: SomeRecord, source: SomeRecord, size: int) -> None:
+    """The same for only the first `size` bytes."""
+    ctypes.memmove(ctypes.byref(target), ctypes.byref(source), size)
+
+
 def clear(target: Record) -> None:
     """Set every field of a record to zero."""
     ctypes.memset(ctypes.byref(target), 0, ctypes.sizeof(target))
@@ -88,6 +105,13 @@ def count_members(mask: int) -> int:
 def lowest_member(mask: int) -> int:
     """The number of the lowest set bit, in a mask that is not empty."""
     return (mask & -mask).bit_length() - 1
+
+
+def nth_member(mask: int, rank: int) -> int:
+    """The number of the set bit that has `rank` others below it."""
+    for _ in range(rank):
+        mask &= mask - 1
+    return lowest_member(mask)
 
 
 def members(mask: int) -> Iterator[int]:

@@ -14,13 +14,27 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing import signature
 from numba.core.typing.typeof import typeof_impl
-from numba.extending import lower_builtin, models, register_model, type_callable
+from numba.extending import (
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    type_callable,
+)
+from numba.np.arrayobj import record_getattr, record_setattr
 
 from sim.jit import kernels
+from sim.jit.pipeline import KernelCompiler
 from sim.jit.records import RECORDS, Record
 
 # Kernels never allocate and never raise, which spares reference counts and division checks.
-KERNEL_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+KERNEL_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "forceinline": True,
+    "pipeline_class": KernelCompiler,
+}
 WORD = ir.IntType(64)
 
 
@@ -75,18 +89,66 @@ def _item_pointer(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(array.data, [index], inbounds=True)
 
 
+def tagged(access: Any, place: str) -> Any:
+    """Tell LLVM that this load or store touches only places of this name.
+
+    Otherwise every store would make it read every field again.
+    """
+    module, start = access.module, WORD(0)
+    kind = module.add_metadata([place, module.add_metadata(["dinolab"]), start])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, start]))
+    return access
+
+
+def item_place(kind: Any) -> str:
+    return f"{kind} in an array"
+
+
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return context.unpack_value(
-        builder, sig.args[0].dtype, _item_pointer(context, builder, sig, args)
-    )
+    kind, pointer = sig.args[0].dtype, _item_pointer(context, builder, sig, args)
+    if isinstance(kind, types.Number):
+        return tagged(builder.load(pointer), item_place(kind))
+    return context.unpack_value(builder, kind, pointer)
 
 
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> None:
-    item_type = sig.args[0].dtype
-    item = context.cast(builder, args[2], sig.args[2], item_type)
-    context.pack_value(builder, item_type, item, _item_pointer(context, builder, sig, args))
+    kind, pointer = sig.args[0].dtype, _item_pointer(context, builder, sig, args)
+    item = context.cast(builder, args[2], sig.args[2], kind)
+    if isinstance(kind, types.Number):
+        tagged(builder.store(item, pointer), item_place(kind))
+    else:
+        context.pack_value(builder, kind, item, pointer)
 
 
+def _field_pointer(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
+    stored = context.get_data_type(kind.typeof(name))
+    return cgutils.get_record_member(builder, record, kind.offset(name), stored)
+
+
+def _get_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
+    if not isinstance(kind.typeof(name), types.Number | types.Boolean):
+        return record_getattr(context, builder, kind, record, name)
+    value = builder.load(_field_pointer(context, builder, kind, record, name))
+    tagged(value, f"{kind.tag}.{name}")
+    if kind.typeof(name) != types.boolean:
+        return value
+    value.set_metadata("range", builder.module.add_metadata([value.type(0), value.type(2)]))
+    return builder.trunc(value, cgutils.bool_t)
+
+
+def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    kind, field = sig.args[0], sig.args[0].typeof(name)
+    if not isinstance(field, types.Number | types.Boolean):
+        record_setattr(context, builder, sig, args, name)
+        return
+    value = context.cast(builder, args[1], sig.args[1], field)
+    pointer = _field_pointer(context, builder, kind, args[0], name)
+    value = context.get_value_as_data(builder, field, value)
+    tagged(builder.store(value, pointer), f"{kind.tag}.{name}")
+
+
+lower_getattr_generic(RecordType)(_get_field)
+lower_setattr_generic(RecordType)(_set_field)
 lower_builtin(operator.getitem, FieldArray, types.Integer)(_get_item)
 lower_builtin(operator.setitem, FieldArray, types.Integer, types.Any)(_set_item)
 
@@ -99,7 +161,7 @@ def _widened(argument: Any) -> Any:
 
 @cache
 def _dispatcher(function: Any) -> Any:
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(**options, **KERNEL_OPTIONS)(function)
 
 
@@ -112,7 +174,7 @@ class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
 
     def _body(self, args: Any) -> Any:
         if isinstance(self.function, kernels.generic):
-            return _dispatcher(self.function.bodies[RECORDS[args[self.function.on].tag]])
+            return _dispatcher(self.function.body_for(RECORDS[args[self.function.on].tag]))
         return _dispatcher(self.function)
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
@@ -198,6 +260,10 @@ def _copy(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.raw_memcpy(builder, args[0], args[1], WORD(sig.args[0].size), 1)
 
 
+def _copy_start(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    cgutils.raw_memcpy(builder, args[0], args[1], args[2], 1)
+
+
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.memset(builder, args[0], WORD(sig.args[0].size), 0)
 
@@ -212,6 +278,26 @@ def _count_members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 def _lowest_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.cttz(args[0], cgutils.false_bit)
+
+
+def has_feature(context: Any, name: str) -> bool:
+    """Of the processor that is compiled for. Numba's cache tells processors apart."""
+    return f"+{name}" in context.codegen().magic_tuple()[2].split(",")
+
+
+def _nth_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    mask, rank = args
+    if has_feature(context, "bmi2"):
+        kind = ir.FunctionType(WORD, [WORD, WORD])
+        deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+        mask = builder.call(deposit, [builder.shl(WORD(1), rank), mask])
+    else:
+        left = cgutils.alloca_once_value(builder, mask)
+        with cgutils.for_range(builder, rank):
+            mask = builder.load(left)
+            builder.store(builder.and_(mask, builder.sub(mask, WORD(1))), left)
+        mask = builder.load(left)
+    return builder.cttz(mask, cgutils.false_bit)
 
 
 def _members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -232,19 +318,25 @@ def _call_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.call(builder.inttoptr(args[0], entry_type.as_pointer()), pointers)
 
 
-def _primitive(function: Any, lowering: Any, typer: Any) -> None:
+def primitive(function: Any, lowering: Any, typer: Any) -> None:
     type_callable(function)(lambda context: typer)
     lower_builtin(function, types.VarArg(types.Any))(lowering)
 
 
 _INT = types.int64
-_primitive(kernels.copy, _copy, lambda target, source: types.none if target == source else None)
-_primitive(kernels.clear, _clear, lambda target: types.none)
-_primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
-_primitive(kernels.count_members, _count_members, lambda mask: signature(_INT, _INT))
-_primitive(kernels.lowest_member, _lowest_member, lambda mask: signature(_INT, _INT))
-_primitive(kernels.members, _members, lambda mask: signature(Members(), _INT))
-_primitive(
+primitive(kernels.copy, _copy, lambda target, source: types.none if target == source else None)
+primitive(
+    kernels.copy_start,
+    _copy_start,
+    lambda target, source, size: signature(types.none, target, target, _INT),
+)
+primitive(kernels.clear, _clear, lambda target: types.none)
+primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
+primitive(kernels.count_members, _count_members, lambda mask: signature(_INT, _INT))
+primitive(kernels.lowest_member, _lowest_member, lambda mask: signature(_INT, _INT))
+primitive(kernels.nth_member, _nth_member, lambda mask, rank: signature(_INT, _INT, _INT))
+primitive(kernels.members, _members, lambda mask: signature(Members(), _INT))
+primitive(
     kernels.call_at,
     _call_at,
     lambda entry, first, second, third: signature(_INT, _INT, first, second, _INT),

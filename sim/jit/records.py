@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_or
 import numpy as np
 
 Item = TypeVar("Item")
+CACHE_LINE = 64  # bytes
 
 Bool = Annotated[bool, ctypes.c_bool]
 Int8 = Annotated[int, ctypes.c_int8]
@@ -40,6 +41,8 @@ class Record(ctypes.Structure):
 
     # Names the class and its layout alike in every process, as Numba's cache needs.
     tag: ClassVar[str]
+    # Set in a record that is copied at every decision: whole cache lines copy twice as fast.
+    fills_lines: ClassVar[bool] = False
 
 
 RecordClass = TypeVar("RecordClass", bound=type[Record])
@@ -48,11 +51,35 @@ RECORDS: dict[str, type[Record]] = {}
 
 def record(cls: RecordClass) -> RecordClass:
     """Lay out a class's annotated fields, in order."""
-    fields = [(name, _ctype(hint)) for name, hint in inspect.get_annotations(cls).items()]
+    hints = inspect.get_annotations(cls)
+    fields = _padded(cls, [(name, _ctype(hint)) for name, hint in hints.items()])
     cls._fields_ = fields
     cls.tag = _tag(cls.__module__, cls.__name__, fields)
     RECORDS[cls.tag] = cls
     return cls
+
+
+def _padded(cls: type[Record], fields: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    """Whatever holds a record that fills cache lines fills them too, and starts it on one."""
+    padded: list[tuple[str, Any]] = []
+
+    def pad_to_a_line() -> None:
+        if padded:
+            so_far = type("SoFar", (ctypes.Structure,), {"_fields_": padded})
+            last = getattr(so_far, padded[-1][0])
+            if gap := -(last.offset + last.size) % CACHE_LINE:
+                padded.append((f"_gap_{len(padded)}", ctypes.c_int8 * gap))
+
+    for name, ctype in fields:
+        if getattr(
+            ctype._type_ if issubclass(ctype, ctypes.Array) else ctype, "fills_lines", False
+        ):
+            cls.fills_lines = True
+            pad_to_a_line()
+        padded.append((name, ctype))
+    if cls.fills_lines:
+        pad_to_a_line()
+    return padded
 
 
 def compose(name: str, fields: dict[str, Any]) -> Any:
@@ -64,11 +91,12 @@ def compose(name: str, fields: dict[str, Any]) -> Any:
 
 
 def untouched(cls: Any) -> Any:
-    """A zeroed record whose pages take no memory until they are written.
+    """A zeroed record that starts a cache line, and takes no memory until it is written.
 
     Lists of moves are sized for the worst case, and thousands of games can each have several.
     """
-    return cls.from_buffer(np.zeros(ctypes.sizeof(cls), np.uint8))
+    memory = np.zeros(ctypes.sizeof(cls) + CACHE_LINE, np.uint8)
+    return cls.from_buffer(memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def fill(array: Array[Item], items: Iterable[Item]) -> int:

@@ -18,6 +18,7 @@ from sim.megafauna.names import (
 from sim.megafauna.rules import MAX_CREEPLES, MAX_ROW, Rules
 from sim.megafauna.species import hexes_of, number_of, species_of
 from sim.megafauna.state import World
+from sim.seats import seats_after
 
 DERIVED_PLACES = 12  # a species' oldest derived organs, which alone can be promoted
 PLACES = 2 * HEXES
@@ -57,11 +58,6 @@ _, FIRST, PLACE, DISK, GUN, DISEASE, SPECIES, RESIZE, NEOTENY, CUBE, CARD, PROMO
 _, CRATON_CELLS, HEX_CELLS, ROW_CELLS, DERIVED_CELLS, PLAYER_CELLS, _ = starts(
     ENCODING.observation
 ).values()
-
-
-@kernel
-def seats_after(world: World, seat: int) -> int:
-    return seat - world.seat if seat >= world.seat else seat - world.seat + world.seats
 
 
 @kernel

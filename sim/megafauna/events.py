@@ -9,10 +9,10 @@ from sim.megafauna.geography import continent_of, east_of
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, make_disk_move
 from sim.megafauna.names import NONE, Disk, Ending, Icon, Phase, Reservoir
 from sim.megafauna.rules import EventIcon, Rules
-from sim.megafauna.seating import seat_after
 from sim.megafauna.state import Mechanism, State, World
 from sim.moves import Moves, offer
 from sim.rng import below, random_member
+from sim.seats import seat_after
 
 
 @kernel

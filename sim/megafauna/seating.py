@@ -2,11 +2,7 @@
 
 from sim.jit import kernel
 from sim.megafauna.state import World
-
-
-@kernel
-def seat_after(world: World, seat: int) -> int:
-    return seat + 1 if seat + 1 < world.seats else 0
+from sim.seats import seat_after
 
 
 @kernel
