@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from sim.jit import Array, Bool, Code, Int8, Int16, Int32, Int64, Record, kernel, record
+from sim.jit.lanes import LANES
 from sim.moves import MAX_MOVES
 
 MAX_CARDS = 30
@@ -72,6 +73,7 @@ class Workspace(Record):
     decided: Annotated[Array[Int64], MAX_LISTS * MAX_CRITERIA]
     options: Annotated[Array[Int32], MAX_MOVES]  # indices into the moves
     moves: Annotated[Array[Int32], MAX_MOVES]  # the options themselves, for `add_options`
+    standing: Annotated[Array[Int32], MAX_MOVES // LANES]  # of each sixteen, those still in
     ratings: Annotated[Array[Int32], MAX_MOVES]
     trace: Annotated[Array[Int32], TRACE_LENGTH]
 

@@ -3,11 +3,13 @@
 from typing import Any
 
 from policies.dinobot.records import MAX_CRITERIA, Note, Workspace, note
-from sim.jit import Array, generic, kernel, outlined
+from sim.jit import Array, count_members, generic, kernel, members, outlined
 from sim.jit.lanes import (
     LANES,
     Flags,
     Lanes,
+    as_flags,
+    as_set,
     first_lanes,
     greater,
     highest,
@@ -30,14 +32,16 @@ def rate(view: Any, context: Any, criterion: int, move: int) -> int:
 
 @generic
 def rate_options(view: Any, moves: Array[int], context: Any, criterion: int) -> None:
-    """Write the rating of every option. A game may give this a body that rates many at once."""
+    """Write the rating of every option that stands. A game may give this a body that rates many at once."""
 
 
 @rate_options.of(None)
 def rate_one_by_one(view: Any, moves: Array[int], context: Any, criterion: int) -> None:
     space = context.scratch
-    for place in range(space.count):
-        space.ratings[place] = rate(view, context, criterion, moves[space.options[place]])
+    for start in strides(space.count):
+        for lane in members(space.standing[start // LANES]):
+            move = moves[space.options[start + lane]]
+            space.ratings[start + lane] = rate(view, context, criterion, move)
 
 
 @kernel
@@ -46,6 +50,12 @@ def add_options(space: Workspace, start: int, are_options: Flags, moves: Lanes) 
     count = space.count
     store_where(space.moves, count, are_options, moves)
     space.count = store_where(space.options, count, are_options, start + lane_numbers())
+
+
+@kernel
+def add_every_option(space: Workspace, moves: Array[int], count: int) -> None:
+    for start in strides(count):
+        add_options(space, start, first_lanes(count - start), load_lanes(moves, start))
 
 
 @kernel
@@ -60,38 +70,67 @@ def add_option_if(space: Workspace, index: int, is_option: bool) -> None:
     space.count += is_option
 
 
-@outlined
+@kernel
 def sift(view: Any, moves: Array[int], context: Any, which: int) -> None:
     """Narrow the options by one list, until the list ends or one option is left."""
     space, priorities = context.scratch, context.params.lists[which]
-    space.consulted[which] += space.count > 1
+    left = space.count
+    if left <= 1:
+        return
+    space.consulted[which] += 1
+    let_all_stand(space)
     for rank in range(priorities.count):
-        before = space.count
-        if before <= 1:
-            return
         rate_options(view, moves, context, priorities.criteria[rank])
-        keep_best(space)
-        space.narrowed[which * MAX_CRITERIA + rank] += space.count < before
-        space.decided[which * MAX_CRITERIA + rank] += space.count == 1
-        note(context, Note.STEP, which, rank)
+        before, left = left, keep_best(space)
+        space.narrowed[which * MAX_CRITERIA + rank] += left < before
+        space.decided[which * MAX_CRITERIA + rank] += left == 1
+        if space.is_watched:
+            note_step(context, which, rank)
+        if left == 1:
+            break
+    close_up(space)
+
+
+@outlined
+def note_step(context: Any, which: int, rank: int) -> None:
+    close_up(context.scratch)
+    let_all_stand(context.scratch)
+    note(context, Note.STEP, which, rank)
 
 
 @kernel
-def keep_best(space: Workspace) -> None:
-    most, kept = load_ratings(space, 0), 0
-    for start in range(LANES, space.count, LANES):
-        most = greater(most, load_ratings(space, start))
-    best = highest(most)
+def let_all_stand(space: Workspace) -> None:
     for start in strides(space.count):
-        is_best = load_ratings(space, start) == best
-        store_where(space.moves, kept, is_best, load_lanes(space.moves, start))
-        kept = store_where(space.options, kept, is_best, load_lanes(space.options, start))
+        space.standing[start // LANES] = (1 << min(space.count - start, LANES)) - 1
+
+
+@kernel
+def close_up(space: Workspace) -> None:
+    kept = 0
+    for start in strides(space.count):
+        stands = as_flags(space.standing[start // LANES])
+        store_where(space.moves, kept, stands, load_lanes(space.moves, start))
+        kept = store_where(space.options, kept, stands, load_lanes(space.options, start))
     space.count = kept
 
 
 @kernel
+def keep_best(space: Workspace) -> int:
+    """Returns how many options still stand."""
+    most, left = load_ratings(space, 0), 0
+    for start in range(LANES, space.count, LANES):
+        most = greater(most, load_ratings(space, start))
+    best = highest(most)
+    for start in strides(space.count):
+        kept = space.standing[start // LANES] = as_set(load_ratings(space, start) == best)
+        left += count_members(kept)
+    return left
+
+
+@kernel
 def load_ratings(space: Workspace, start: int) -> Lanes:
-    return where(first_lanes(space.count - start), load_lanes(space.ratings, start), LOWEST_RATING)
+    stands = as_flags(space.standing[start // LANES])
+    return where(stands, load_lanes(space.ratings, start), LOWEST_RATING)
 
 
 @kernel

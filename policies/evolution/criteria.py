@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from policies.dinobot.sieve import rate_options
+from policies.dinobot.sieve import rate, rate_one_by_one, rate_options
 from policies.evolution.reading import grazers_in, largest_prey, rivals_of, threatened_places
 from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
 from sim.evolution.defences import open_to_attack
@@ -91,42 +91,47 @@ class Criterion(Code):
 
 
 @rate_options.of(View)
+@outlined
 def rate_in_evolution(view: View, moves: Array[int], context: Any, criterion: int) -> None:
     space, rules = context.scratch, context.rules
-    if criterion < Criterion.FEWEST_CHANCES or criterion == Criterion.ARROW:
+    if criterion < Criterion.MOST_NEWBORNS:
+        for_food, favoured = liking_for_cards(view, criterion)
+        for start in strides(space.count):
+            cards = card_of(load_lanes(space.moves, start))
+            store_lanes(
+                space.ratings, start, for_food * food_of(cards) + (favoured >> trait_of(cards) & 1)
+            )
+    elif criterion < Criterion.FEWEST_CHANCES:
+        by_place = rate_species(view, rules, criterion)
+        for start in strides(space.count):
+            places = place_of(load_lanes(space.moves, start))
+            store_lanes(space.ratings, start, look_up(by_place, places))
+    elif criterion == Criterion.ARROW:
         for start in strides(space.count):
             options = load_lanes(space.moves, start)
-            store_lanes(space.ratings, start, rate_lanes(view, context, criterion, options))
+            store_lanes(space.ratings, start, along_arrow(view, context.memory.card.arrow, options))
     else:
-        for place in range(space.count):
-            space.ratings[place] = rate_move(view, rules, criterion, space.moves[place])
+        rate_moves(view, moves, context, criterion)
+
+
+@outlined
+def rate_moves(view: View, moves: Array[int], context: Any, criterion: int) -> None:
+    rate_one_by_one(view, moves, context, criterion)
 
 
 @kernel
-def rate_lanes(view: View, context: Any, criterion: int, moves: Lanes) -> Lanes:
-    if criterion < Criterion.MOST_NEWBORNS:
-        return rate_cards(view, criterion, card_of(moves))
-    if criterion == Criterion.ARROW:
-        return along_arrow(view, context.memory.card.arrow, moves)
-    return look_up(rate_species(view, context.rules, criterion), place_of(moves))
-
-
-@kernel
-def rate_cards(view: View, criterion: int, cards: Lanes) -> Lanes:
+def liking_for_cards(view: View, criterion: int) -> tuple[int, int]:
+    """What each unit of a card's food number counts for, and the traits that count for 1."""
     if criterion == Criterion.SUITS_ROW:
         needs_more = grazers_in(view.rows[view.seat]) > grazers_in(view.rows[leader_of(view)])
-        return where(needs_more, food_of(cards), -food_of(cards))
-    if criterion == Criterion.HIGHEST_FOOD:
-        return food_of(cards)
-    if criterion == Criterion.LOWEST_FOOD:
-        return -food_of(cards)
-    if criterion == Criterion.RED_CARD:
-        return RED >> trait_of(cards) & 1
-    if criterion == Criterion.YELLOW_CARD:
-        return YELLOW >> trait_of(cards) & 1
+        return where(needs_more, 1, -1), 0
+    if criterion in (Criterion.HIGHEST_FOOD, Criterion.LOWEST_FOOD):
+        return 1 if criterion == Criterion.HIGHEST_FOOD else -1, 0
+    if criterion in (Criterion.RED_CARD, Criterion.YELLOW_CARD):
+        return 0, RED if criterion == Criterion.RED_CARD else YELLOW
     if criterion == Criterion.NOT_GREEN:
-        return ~GREEN >> trait_of(cards) & 1
-    return (STAPLES if criterion == Criterion.STAPLE else ~STAPLES) >> trait_of(cards) & 1
+        return 0, ~GREEN
+    return 0, STAPLES if criterion == Criterion.STAPLE else ~STAPLES
 
 
 @kernel
@@ -216,9 +221,9 @@ def costs_its_own(view: View, rules: Rules, move: int) -> bool:
     return prey_seat_of(move) == view.seat or is_gored(view, rules, move)
 
 
-@kernel
-def rate_move(view: View, rules: Rules, criterion: int, move: int) -> int:
-    row = view.rows[view.seat]
+@rate.of(View)
+def rate_move(view: View, context: Any, criterion: int, move: int) -> int:
+    row, rules = view.rows[view.seat], context.rules
     if criterion == Criterion.FEWEST_CHANCES:
         return -chances_to_eat(view, rules, place_of(move))
     if criterion == Criterion.NO_OWN_LOSSES:

@@ -7,6 +7,7 @@ from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
 from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, Workspace, note
 from policies.dinobot.repertoire import Repertoire
 from policies.dinobot.sieve import (
+    add_every_option,
     add_option,
     add_options,
     draw_option,
@@ -46,7 +47,7 @@ from sim.evolution.rules import Rules, trait_limit
 from sim.evolution.species import has, hunger, places_with
 from sim.evolution.state import Phase
 from sim.evolution.view import View
-from sim.jit import Array, Code, kernel, members
+from sim.jit import Array, Code, kernel, members, outlined
 from sim.jit.lanes import (
     Lanes,
     as_flags,
@@ -110,10 +111,7 @@ def choose(view: View, moves: Array[int], context: Any) -> int:
         return choose_play(view, moves, context)
     if view.phase == Phase.FEED:
         return choose_feeding(view, moves, context)
-    for start in strides(len(moves)):
-        add_options(
-            context.scratch, start, first_lanes(len(moves) - start), load_lanes(moves, start)
-        )
+    add_every_option(context.scratch, moves, len(moves))
     sift(view, moves, context, List.FOOD)
     return draw_option(context)
 
@@ -177,7 +175,7 @@ def colour_of(mutation: int) -> int:
     return int(COLOURS[mutation - Action.MUTATE_RED])
 
 
-@kernel
+@outlined
 def gather_plays(view: View, moves: Array[int], context: Any, action: int) -> None:
     """It never replaces a trait."""
     cards, kind = useful_cards(view, context, action), min(action, Kind.TRAIT)
@@ -230,7 +228,7 @@ def suitable_traits(view: View, context: Any, held: int) -> Lanes:
     return suitable & ~where(has(every, Trait.CARNIVORE), GRAZING_AIDS, HUNTING_AIDS)
 
 
-@kernel
+@outlined
 def defences_that_help(view: View, rules: Rules, held: int) -> Lanes:
     helpful = lane_numbers() * 0
     for place in members(threatened_places(view, rules)):

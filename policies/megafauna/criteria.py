@@ -2,15 +2,22 @@
 
 from typing import Any
 
-from policies.dinobot.sieve import rate
+from policies.dinobot.sieve import rate, rate_one_by_one, rate_options
 from policies.megafauna.losses import disks_after, losses_of, losses_of_seat, total_of
-from sim.jit import Code, count_members, kernel, members
+from sim.jit import Array, Code, count_members, kernel, outlined
 from sim.megafauna.cards import row_cost
 from sim.megafauna.climate import actions_reservoir, actions_with, limit_reservoir, limit_with
 from sim.megafauna.contests import first_colour
-from sim.megafauna.geography import ALL_SEAMS, REMEMBERED, Journey, across, neighbours
+from sim.megafauna.geography import (
+    ALL_SEAMS,
+    REMEMBERED,
+    Journey,
+    across,
+    neighbours,
+    neighbours_of,
+)
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
-from sim.megafauna.names import HEXES, SPOTS, Deck, Role, Shape
+from sim.megafauna.names import HEXES, SHAPES, SPOTS, Deck, Role, Shape
 from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import (
     dispersal_points,
@@ -72,6 +79,24 @@ class Criterion(Code):
     ARROW = 25
 
 
+@rate_options.of(World)
+@outlined
+def rate_options_in_megafauna(
+    world: World, moves: Array[int], context: Any, criterion: int
+) -> None:
+    """The sheet's commonest criteria each get a loop that is compiled for it alone."""
+    if criterion == Criterion.NO_LOSSES:
+        rate_one_by_one(world, moves, context, Criterion.NO_LOSSES)
+    elif criterion == Criterion.MOST_NEIGHBOURS:
+        rate_one_by_one(world, moves, context, Criterion.MOST_NEIGHBOURS)
+    elif criterion == Criterion.MOST_ENEMY_LOSSES:
+        rate_one_by_one(world, moves, context, Criterion.MOST_ENEMY_LOSSES)
+    elif criterion == Criterion.BEST_BIOME:
+        rate_one_by_one(world, moves, context, Criterion.BEST_BIOME)
+    else:
+        rate_one_by_one(world, moves, context, criterion)
+
+
 @rate.of(World)
 def rate_in_megafauna(world: World, context: Any, criterion: int, move: int) -> int:
     if criterion < Criterion.CHEAPEST:
@@ -121,16 +146,14 @@ def rate_card(world: World, rules: Rules, criterion: int, move: int) -> int:
 
 @kernel
 def rate_losses(world: World, criterion: int, losses: int, counts_losses: bool) -> int:
-    if losses == 0:
-        return 0
     own = losses_of_seat(losses, world.seat)
     if criterion == Criterion.NO_LOSSES:
-        return -total_of(losses) if counts_losses else -1
+        return -total_of(losses) if counts_losses else -int(losses != 0)
     if criterion == Criterion.FEWEST_OWN_LOSSES:
         return -own
     if criterion == Criterion.MOST_ENEMY_LOSSES:
         return total_of(losses) - own
-    return leader_losses(world, losses)
+    return leader_losses(world, losses) if losses else 0
 
 
 @kernel
@@ -152,7 +175,7 @@ def leader_losses(world: World, losses: int) -> int:
 def rate_place(world: World, rules: Rules, criterion: int, move: int) -> int:
     seat, hex_, role = world.seat, hex_of(move), role_of(move)
     if criterion == Criterion.MOST_NEIGHBOURS:
-        return creeples_on(world, seat, neighbours(world, rules, 1 << hex_))
+        return creeples_on(world, seat, neighbours_of(world, rules, hex_))
     if criterion == Criterion.BEST_BIOME:
         species = species_of(world, seat, shape_of(move))
         return species.organs[first_colour(world, rules, hex_, role)]
@@ -161,7 +184,7 @@ def rate_place(world: World, rules: Rules, criterion: int, move: int) -> int:
     if criterion == Criterion.HIGHEST_LIMIT:
         return limit_with(rules, seat, disks_after(world, move, limit_reservoir(seat)))
     if criterion == Criterion.FEWEST_ENEMY_NEIGHBOURS:
-        near = neighbours(world, rules, 1 << hex_)
+        near = neighbours_of(world, rules, hex_)
         everyone = count_members(near & world.grazed) + count_members(near & world.hunted)
         return creeples_on(world, seat, near) - everyone
     if criterion == Criterion.FARTHEST:
@@ -171,13 +194,14 @@ def rate_place(world: World, rules: Rules, criterion: int, move: int) -> int:
 
 @kernel
 def creeples_on(world: World, seat: int, hexes: int) -> int:
-    total = 0
-    for shape in members(world.players[seat].shapes):
-        total += count_members(hexes_of(species_of(world, seat, shape)) & hexes)
-    return total
+    herbivores = carnivores = 0
+    for shape in range(SHAPES):
+        herbivores |= species_of(world, seat, shape).herbivores
+        carnivores |= species_of(world, seat, shape).carnivores
+    return count_members(herbivores & hexes) + count_members(carnivores & hexes)
 
 
-@kernel
+@outlined
 def distance_to_life(world: World, rules: Rules, hex_: int) -> int:
     """Steps to the nearest living creeple. An open seam counts as a raft, at any latitudes."""
     seam, journey = rules.raft[Shape.ARCHETYPE], Journey()

@@ -6,15 +6,22 @@ from typing import Any
 from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
 from policies.dinobot.records import NO_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
-from policies.dinobot.sieve import add_option, draw_option, only_option, sift
+from policies.dinobot.sieve import (
+    add_every_option,
+    add_options,
+    draw_option,
+    only_option,
+    sift,
+)
 from policies.megafauna.criteria import Arrow, Criterion, Switch
-from sim.jit import Array, Code, kernel, members
+from sim.jit import Array, Code, kernel, members, outlined
+from sim.jit.lanes import as_flags, as_set, first_lanes, load_lanes, strides, where
 from sim.megafauna.actions import is_lazarus
 from sim.megafauna.automa import speciation_hexes
 from sim.megafauna.contests import carnivore_places, herbivore_places, ousted_by
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
-from sim.megafauna.names import NONE, Level, Phase, Role
-from sim.megafauna.species import number_of, species_of
+from sim.megafauna.names import NONE, SHAPES, Level, Phase, Role
+from sim.megafauna.species import hexes_of, number_of, species_of
 from sim.megafauna.state import Species, World
 
 
@@ -102,24 +109,26 @@ def resolve_medea_card(context: Any, can_claim: bool) -> None:
     context.memory.must_reshuffle = True
 
 
-@kernel
-def choose_by(world: World, moves: Array[int], context: Any, which: int) -> int:
-    for index in range(len(moves)):
-        add_option(context.scratch, index)
+@outlined
+def choose_among_options(world: World, moves: Array[int], context: Any, which: int) -> int:
     sift(world, moves, context, which)
     return draw_option(context)
 
 
 @kernel
+def choose_by(world: World, moves: Array[int], context: Any, which: int) -> int:
+    add_every_option(context.scratch, moves, len(moves))
+    return choose_among_options(world, moves, context, which)
+
+
+@kernel
 def action_of(world: World, move: int) -> int:
     kind = kind_of(move)
-    if kind == Kind.AUTOMA_MUTATE:
-        return Action.MUTATE_RED + detail_of(move)
-    if kind == Kind.POPULATE:
-        return Action.POPULATE
-    if kind == Kind.SPECIATE:
-        return Action.SPECIATE
-    return Action.MEDEA if kind == Kind.CLAIM_MEDEA else NO_ACTION
+    action: int = where(kind == Kind.AUTOMA_MUTATE, Action.MUTATE_RED + detail_of(move), NO_ACTION)
+    action = where(kind == Kind.POPULATE, Action.POPULATE, action)
+    action = where(kind == Kind.SPECIATE, Action.SPECIATE, action)
+    action = where(kind == Kind.CLAIM_MEDEA, Action.MEDEA, action)
+    return action
 
 
 @kernel
@@ -128,17 +137,16 @@ def choose_action(world: World, moves: Array[int], context: Any) -> int:
     resolve_medea_card(context, can_claim_medea(world))  # a position may have left it on top
     action = take_action(context.memory)
     while action != NO_ACTION:
-        for index in range(len(moves)):
-            if action_of(world, moves[index]) != action:
-                continue
-            if action != Action.SPECIATE or has_allowed_place(world, context, moves[index]):
-                add_option(context.scratch, index)
+        for start in strides(len(moves)):
+            listed = load_lanes(moves, start)
+            options = as_set((action_of(world, listed) == action) & first_lanes(len(moves) - start))
+            for lane in members(options if action == Action.SPECIATE else 0):
+                options ^= (not has_allowed_place(world, context, moves[start + lane])) << lane
+            add_options(context.scratch, start, as_flags(options), listed)
         if context.scratch.count > 0:
             note(context, Note.DOES, action, 0)
-            sift(
-                world, moves, context, List.SPECIATE if action == Action.SPECIATE else List.POPULATE
-            )
-            return draw_option(context)
+            which = List.SPECIATE if action == Action.SPECIATE else List.POPULATE
+            return choose_among_options(world, moves, context, which)
         note(context, Note.SKIPPED, action, 0)
         action = take_action(context.memory)
     note(context, Note.RULE, Rule.CARD_ENDS, 0)
@@ -149,9 +157,14 @@ def choose_action(world: World, moves: Array[int], context: Any) -> int:
 def choose_place(world: World, moves: Array[int], context: Any) -> int:
     can_forgo = kind_of(moves[len(moves) - 1]) == Kind.FORGO
     places, species = len(moves) - can_forgo, species_of(world, world.seat, world.placing)
-    for index in range(places):
-        if not is_banned(world, context, species, hex_of(moves[index]), role_of(moves[index])):
-            add_option(context.scratch, index)
+    last_stands = last_of_their_species(world, context, species)
+    for start in strides(places):
+        listed, options = load_lanes(moves, start), as_set(first_lanes(places - start))
+        for hex_ in members(last_stands):
+            for lane in members(options & as_set(hex_of(listed) == hex_)):
+                role = role_of(moves[start + lane])
+                options ^= is_banned(world, context, species, hex_, role) << lane
+        add_options(context.scratch, start, as_flags(options), listed)
     if context.scratch.count == 0:
         if not can_forgo:  # only a written position gets here
             return choose_by(world, moves, context, List.DISPERSE)
@@ -159,8 +172,18 @@ def choose_place(world: World, moves: Array[int], context: Any) -> int:
         return only_option(context, places)
     if context.scratch.count < places:
         note(context, Note.RULE, Rule.BAN, 0)
-    sift(world, moves, context, List.DISPERSE)
-    return draw_option(context)
+    return choose_among_options(world, moves, context, List.DISPERSE)
+
+
+@kernel
+def last_of_their_species(world: World, context: Any, newcomer: Species) -> int:
+    """The hexes where a place could be banned."""
+    spares_all, hexes = context.params.switches[Switch.SPARE] != 0, 0
+    for seat in members((1 << world.seats) - 1 if spares_all else 1 << newcomer.seat):
+        for shape in range(SHAPES):
+            species = species_of(world, seat, shape)
+            hexes |= hexes_of(species) * (species.living == 1)
+    return hexes
 
 
 @kernel
@@ -181,10 +204,12 @@ def is_last_spared(world: World, newcomer: Species, ousted: int, spares_all: boo
     return victim.living == 1 and (spares_all or victim.seat == newcomer.seat)
 
 
-@kernel
+@outlined
 def has_allowed_place(world: World, context: Any, speciation: int) -> bool:
     rules, newcomer = context.rules, species_of(world, world.seat, shape_of(speciation))
     hexes = speciation_hexes(world, rules, world.seat)
+    if hexes & world.habitat[newcomer.shape] & ~world.grazed:
+        return True
     for hex_ in members(herbivore_places(world, rules, newcomer, hexes)):
         if not is_banned(world, context, newcomer, hex_, Role.HERBIVORE):
             return True

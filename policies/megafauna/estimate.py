@@ -1,6 +1,7 @@
 """Greedy's estimate of what a species is worth in Megafauna, in points."""
 
-from sim.jit import kernel
+from sim.jit import Bool, Float, Int32, Record, kernel, record
+from sim.jit.lanes import where
 from sim.megafauna.names import EMOTION_COLOURS, NONE, Colour
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import (
@@ -33,25 +34,49 @@ def future_of(world: World, rules: Rules) -> float:
     return min(max(turns_left, 1), FADING_TURNS) / FADING_TURNS
 
 
+@record
+class Summary(Record):
+    """All that a species' worth depends on."""
+
+    points: Float
+    is_alive: Bool
+    size: Int32
+    organs: Int32
+    blue_organs: Int32
+    basal: Int32
+    odd_halves: Int32
+
+
 @kernel
-def worth(
-    species: Species, rules: Rules, organ_limit: int, is_automa: bool, future: float
-) -> float:
-    if species.living == 0:
-        return 0.0
+def summarise(species: Species, rules: Rules, summary: Summary) -> None:
     points = (species.living + NEWBORN * species.newborns) * rules.creeple_points
     emotions = emotion_count(species)
     points += emotions * rules.emotion_points + tool_count(species) * rules.tool_points
     if emotions >= rules.language_emotions and has_language(species, rules):
         points += rules.language_points
-    promise = SPECIES + SIZE * min(species.size, USEFUL_SIZE)
-    promise += ORGAN * min(organ_count(species), organ_limit)
-    promise += BLUE_ORGAN * min(species.organs[Colour.BLUE], 2)
+    summary.points, summary.is_alive, summary.size = points, species.living > 0, species.size
+    summary.organs, summary.basal = organ_count(species), basal_count(species)
+    summary.blue_organs, summary.odd_halves = species.organs[Colour.BLUE], 0
     for colour in range(EMOTION_COLOURS):
-        promise += HALF_EMOTION * (species.halves[colour] & 1)
-    total = points + promise * future
-    is_at_risk = basal_count(species) > organ_limit and not is_automa
-    return total * (1 - MUTAGEN_RISK) if is_at_risk else total
+        summary.odd_halves += species.halves[colour] & 1
+
+
+@kernel
+def gain_organ(summary: Summary, colour: int, organs: int) -> None:
+    summary.organs += organs
+    summary.blue_organs += organs * (colour == Colour.BLUE)
+
+
+@kernel
+def worth(summary: Summary, organ_limit: int, is_automa: bool, future: float) -> float:
+    promise = SPECIES + SIZE * min(summary.size, USEFUL_SIZE)
+    promise += ORGAN * min(summary.organs, organ_limit)
+    promise += BLUE_ORGAN * min(summary.blue_organs, 2)
+    for _ in range(summary.odd_halves):
+        promise += HALF_EMOTION
+    is_at_risk = (summary.basal > organ_limit) & (not is_automa)
+    kept = where(is_at_risk, 1 - MUTAGEN_RISK, 1.0) * summary.is_alive
+    return float((summary.points + promise * future) * kept)
 
 
 @kernel

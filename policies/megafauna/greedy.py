@@ -3,15 +3,35 @@
 from typing import Annotated
 
 from policies.greedy import Gains, estimate_gains
-from policies.megafauna.estimate import NEWBORN, SPECIES, future_of, promise_of, worth
+from policies.megafauna.estimate import (
+    NEWBORN,
+    SPECIES,
+    Summary,
+    future_of,
+    gain_organ,
+    promise_of,
+    summarise,
+    worth,
+)
 from policies.megafauna.losses import disks_after, losses_of, losses_of_seat, total_of
-from sim.jit import Array, Float, Int8, Record, copy, count_members, kernel, members, record
+from sim.jit import (
+    Array,
+    Float,
+    Int8,
+    Record,
+    copy,
+    count_members,
+    kernel,
+    members,
+    outlined,
+    record,
+)
 from sim.megafauna.automa import cubes_to_emotion
 from sim.megafauna.cards import cost_for
 from sim.megafauna.climate import actions_reservoir, actions_with, organ_limit
 from sim.megafauna.contests import carnivore_places, first_colour, herbivore_places
 from sim.megafauna.dispersal import range_of
-from sim.megafauna.geography import neighbours
+from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import NONE, ORGAN_COLOURS, SHAPES, Phase
 from sim.megafauna.rules import Rules
@@ -29,6 +49,7 @@ FREE_NEIGHBOUR = 0.02
 class Outlook(Record):
     future: Float
     organ_limit: Int8
+    now: Annotated[Array[Summary], SHAPES]
     worth_now: Annotated[Array[Float], SHAPES]
 
 
@@ -42,17 +63,22 @@ def estimate_megafauna(world: World, moves: Array[int], rules: Rules, gains: Gai
     outlook.future = future_of(world, rules)
     outlook.organ_limit = organ_limit(world, rules, world.seat)
     for shape in members(world.players[world.seat].shapes):
-        outlook.worth_now[shape] = judge(
-            world, rules, outlook, species_of(world, world.seat, shape)
-        )
+        summarise(species_of(world, world.seat, shape), rules, outlook.now[shape])
+        outlook.worth_now[shape] = worth_of(world, outlook, outlook.now[shape])
     for index in range(len(moves)):
         gains.of_move[index] = gain_of_action(world, rules, outlook, moves[index])
 
 
 @kernel
+def worth_of(world: World, outlook: Outlook, summary: Summary) -> float:
+    return worth(summary, outlook.organ_limit, world.players[world.seat].is_automa, outlook.future)
+
+
+@kernel
 def judge(world: World, rules: Rules, outlook: Outlook, species: Species) -> float:
-    is_automa = world.players[world.seat].is_automa
-    return worth(species, rules, outlook.organ_limit, is_automa, outlook.future)
+    summary = Summary()
+    summarise(species, rules, summary)
+    return worth_of(world, outlook, summary)
 
 
 @kernel
@@ -68,7 +94,7 @@ def gain_on_the_map(world: World, rules: Rules, move: int) -> float:
         actions = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
         return creeples * rules.creeple_points + ACTION * actions - MEDEA * (kind == Kind.GUN)
     species, hex_ = species_of(world, seat, shape_of(move)), hex_of(move)
-    free = neighbours(world, rules, 1 << hex_) & world.habitat[species.shape] & ~world.grazed
+    free = neighbours_of(world, rules, hex_) & world.habitat[species.shape] & ~world.grazed
     return (
         (1 + creeples) * rules.creeple_points
         + CONTEST_ORGAN * species.organs[first_colour(world, rules, hex_, role_of(move))]
@@ -90,26 +116,32 @@ def gain_of_action(world: World, rules: Rules, outlook: Outlook, move: int) -> f
         return MEDEA / world.actions_left
     if kind == Kind.PASS:
         return 0.0
+    if kind in (Kind.PROMOTE, Kind.BEAR_DAUGHTER):
+        return gain_of_promotion(world, rules, outlook, move)
 
-    changed, besides, cost = Species(), 0.0, 1
-    copy(changed, species)
+    changed, besides, cost = Summary(), 0.0, 1
+    copy(changed, outlook.now[species.shape])
     if kind == Kind.MUTATE:
-        changed.organs[rules.cards[world.rows[detail]].colour] += 1
+        gain_organ(changed, rules.cards[world.rows[detail]].colour, 1)
         besides = promise_of(world, rules, species, world.rows[detail]) * outlook.future
         cost = cost_for(world, rules, species, detail)
-    elif kind == Kind.NEOTENY:
-        add_basal(changed, detail, -1)
-    elif kind in (Kind.GROW, Kind.SHRINK):
-        changed.size += 1 if kind == Kind.GROW else -1
     else:
-        besides = promote(world, rules, outlook, changed, move)
-        besides -= promise_of(world, rules, species, detail) * outlook.future
-    return (
-        judge(world, rules, outlook, changed) + besides - outlook.worth_now[species.shape]
-    ) / cost
+        gain_organ(changed, detail, -int(kind == Kind.NEOTENY))
+        changed.basal -= kind == Kind.NEOTENY
+        changed.size += int(kind == Kind.GROW) - int(kind == Kind.SHRINK)
+    return (worth_of(world, outlook, changed) + besides - outlook.worth_now[species.shape]) / cost
 
 
-@kernel
+@outlined
+def gain_of_promotion(world: World, rules: Rules, outlook: Outlook, move: int) -> float:
+    species, changed = species_of(world, world.seat, shape_of(move)), Species()
+    copy(changed, species)
+    besides = promote(world, rules, outlook, changed, move)
+    besides -= promise_of(world, rules, species, detail_of(move)) * outlook.future
+    return judge(world, rules, outlook, changed) + besides - outlook.worth_now[species.shape]
+
+
+@outlined
 def placeable_litter(world: World, rules: Rules, species: Species) -> int:
     """Each newborn extends the range, so it counts on twice the places that it sees now."""
     hexes = range_of(world, rules, species)
@@ -137,7 +169,7 @@ def promote(world: World, rules: Rules, outlook: Outlook, parent: Species, move:
     return judge(world, rules, outlook, daughter)
 
 
-@kernel
+@outlined
 def gain_of_cubes(world: World, rules: Rules, outlook: Outlook, colour: int) -> float:
     gain, changed = 0.0, Species()
     for shape in members(world.players[world.seat].shapes):

@@ -39,20 +39,18 @@ def losses_of(world: World, rules: Rules, move: int) -> int:
 
 @kernel
 def one_loss(world: World, number: int) -> int:
-    return 0 if number == NONE else 1 << 8 * world.species[number].seat
+    return (number != NONE) << 8 * world.species[max(number, 0)].seat
 
 
 @kernel
 def losses_to_disk(world: World, rules: Rules, hex_: int, disk: int) -> int:
     herbivore, carnivore = world.herbivore[hex_], world.carnivore[hex_]
-    if herbivore == NONE:
-        return 0
     biome = biome_with(rules, hex_, disk)
-    if not lives_in(rules, world.species[herbivore].shape, biome):
-        return one_loss(world, herbivore) + one_loss(world, carnivore)
-    if carnivore != NONE and not lives_in(rules, world.species[carnivore].shape, biome):
-        return one_loss(world, carnivore)
-    return 0
+    herbivore_dies = not lives_in(rules, world.species[max(herbivore, 0)].shape, biome)
+    carnivore_dies = herbivore_dies | (
+        not lives_in(rules, world.species[max(carnivore, 0)].shape, biome)
+    )
+    return herbivore_dies * one_loss(world, herbivore) + carnivore_dies * one_loss(world, carnivore)
 
 
 @kernel

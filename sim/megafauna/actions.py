@@ -1,6 +1,6 @@
 """The action phase."""
 
-from sim.jit import kernel, members
+from sim.jit import kernel, members, outlined
 from sim.megafauna.automa import (
     list_automa_actions,
     mutate_every_species,
@@ -35,7 +35,7 @@ def begin_actions(state: State, rules: Rules, seat: int) -> None:
     state.tally.lazarus[seat] += is_lazarus(world, seat)
 
 
-@kernel
+@outlined
 def end_actions(state: State, rules: Rules) -> None:
     world = state.world
     refill_rows(state, rules)
@@ -67,7 +67,7 @@ def list_first_places(world: World, rules: Rules, moves: Moves) -> None:
     offer_places(world, rules, newcomer, hexes, make_move(Kind.PLACE, world.placing, 0), moves)
 
 
-@kernel
+@outlined
 def list_actions(world: World, rules: Rules, moves: Moves) -> None:
     seat = world.to_move
     player = world.players[seat]
@@ -85,8 +85,9 @@ def list_actions(world: World, rules: Rules, moves: Moves) -> None:
         list_automa_actions(world, rules, moves)
     else:
         list_promotions(world, rules, moves)
-    if not world.has_acted and world.medea != seat:
-        offer(moves, make_move(Kind.CLAIM_MEDEA, 0, 0))
+    offer_if(
+        moves, (not world.has_acted) & (world.medea != seat), make_move(Kind.CLAIM_MEDEA, 0, 0)
+    )
     offer(moves, make_move(Kind.PASS, 0, 0))
 
 

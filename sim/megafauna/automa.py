@@ -1,16 +1,17 @@
 """The two actions that only an automa's seat has."""
 
 from sim.jit import kernel, members
+from sim.jit.lanes import as_set, load_lanes
 from sim.megafauna.cards import discard, take_from_row
 from sim.megafauna.contests import has_place
 from sim.megafauna.creeples import count, settle_after_losing_organs
 from sim.megafauna.geography import neighbours
 from sim.megafauna.moves import Kind, make_move
 from sim.megafauna.names import NONE, ORGAN_COLOURS
-from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.rules import Rules
 from sim.megafauna.species import add_basal, hexes_of_player, lacks, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer, offer_if
 
 
 @kernel
@@ -23,15 +24,15 @@ def list_automa_actions(world: World, rules: Rules, moves: Moves) -> None:
     seat = world.to_move
     for colour in range(ORGAN_COLOURS):
         offer(moves, make_move(Kind.AUTOMA_MUTATE, 0, colour))
-    hexes = speciation_hexes(world, rules, seat)
-    for slot in range(2 * MAX_ROW):
-        if world.rows[slot] == NONE:
-            continue
+    showing_a_new_shape = 0
+    for slot in members(as_set(load_lanes(world.rows, 0) != NONE)):
         shape = rules.cards[world.rows[slot]].shape
-        if shape == NONE or not lacks(world, seat, shape):
-            continue
-        if has_place(world, rules, species_of(world, seat, shape), hexes):
-            offer(moves, make_move(Kind.SPECIATE, shape, slot))
+        showing_a_new_shape |= ((shape != NONE) & lacks(world, seat, max(shape, 0))) << slot
+    hexes = speciation_hexes(world, rules, seat)
+    for slot in members(showing_a_new_shape):
+        shape = rules.cards[world.rows[slot]].shape
+        can_enter = has_place(world, rules, species_of(world, seat, shape), hexes)
+        offer_if(moves, can_enter, make_move(Kind.SPECIATE, shape, slot))
 
 
 @kernel

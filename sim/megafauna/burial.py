@@ -1,10 +1,10 @@
 """The burial phase, and the end of the turn."""
 
-from sim.jit import kernel, members
+from sim.jit import kernel, members, outlined
 from sim.megafauna.climate import disks_in
 from sim.megafauna.contests import carnivore_places
 from sim.megafauna.creeples import count, die_out, offer_at, take_place
-from sim.megafauna.geography import neighbours
+from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, make_move, role_of
 from sim.megafauna.names import NONE, Colour, Ending, Phase, Reservoir, Role
 from sim.megafauna.rules import Rules
@@ -15,7 +15,7 @@ from sim.megafauna.state import Mechanism, Species, State, World
 from sim.moves import Moves, offer
 
 
-@kernel
+@outlined
 def advance_burial(state: State, rules: Rules, moves: Moves) -> None:
     world = state.world
     if world.placing == NONE:
@@ -51,7 +51,7 @@ def list_rescues(world: World, rules: Rules, species: Species, moves: Moves) -> 
         fell_at |= 1 << species.fell_at[index]
     for origin in members(fell_at):
         near, move = (
-            neighbours(world, rules, 1 << origin),
+            neighbours_of(world, rules, origin),
             make_move(Kind.RESCUE, species.shape, origin),
         )
         offer_at(move, near & world.habitat[species.shape] & ~world.grazed, Role.HERBIVORE, moves)

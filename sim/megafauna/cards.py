@@ -1,6 +1,7 @@
 """Mutation cards: the decks, the rows, and derived organs."""
 
 from sim.jit import copy, kernel
+from sim.jit.lanes import where
 from sim.megafauna.names import NONE
 from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, Rules
 from sim.megafauna.species import emotions_in, number_of
@@ -36,9 +37,8 @@ def refill_rows(state: State, rules: Rules) -> None:
         start, end = deck * MAX_ROW, deck * MAX_ROW + rules.row_length
         kept = start
         for slot in range(start, end):
-            if rows[slot] != NONE:
-                rows[kept] = rows[slot]
-                kept += 1
+            card = rows[kept] = rows[slot]
+            kept += card != NONE
         for slot in range(kept, end):
             rows[slot] = draw_card(state, deck)
 
@@ -58,9 +58,8 @@ def row_cost(rules: Rules, slot: int) -> int:
 
 @kernel
 def cost_for(world: World, rules: Rules, species: Species, slot: int) -> int:
-    if emotions_in(species, rules.cards[world.rows[slot]].colour) > 0:
-        return min(rules.emotion_cost, row_cost(rules, slot))
-    return row_cost(rules, slot)
+    cost, colour = row_cost(rules, slot), rules.cards[world.rows[slot]].colour
+    return int(where(emotions_in(species, colour) > 0, min(rules.emotion_cost, cost), cost))
 
 
 @kernel

@@ -1,19 +1,25 @@
 """Putting creeples on the map and taking them off, with all that follows."""
 
-from sim.jit import kernel, members
+from sim.jit import kernel, members, outlined
+from sim.jit.lanes import as_flags, lane_numbers, strides
 from sim.megafauna.cards import discard_derived
 from sim.megafauna.contests import can_eat, carnivore_places, herbivore_places, may_hunt
 from sim.megafauna.moves import at_place
-from sim.megafauna.names import NONE, Role
+from sim.megafauna.names import HEXES, NONE, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import number_of, reset_species
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer_where
 
 
 @kernel
 def count(state: State, mechanism: int) -> None:
     state.tally.mechanisms[mechanism] += 1
+
+
+@kernel
+def count_if(state: State, has_happened: bool, mechanism: int) -> None:
+    state.tally.mechanisms[mechanism] += has_happened
 
 
 @kernel
@@ -105,7 +111,7 @@ def remove_creeple(state: State, hex_: int, role: int) -> None:
     settle(state, hex_)
 
 
-@kernel
+@outlined
 def die_out(state: State, rules: Rules, species: Species) -> None:
     world = state.world
     for hex_ in members(species.carnivores):
@@ -119,7 +125,7 @@ def die_out(state: State, rules: Rules, species: Species) -> None:
     reset_species(world, rules, species.seat, species.shape)
 
 
-@kernel
+@outlined
 def offer_places(
     world: World, rules: Rules, species: Species, hexes: int, move: int, moves: Moves
 ) -> None:
@@ -130,5 +136,5 @@ def offer_places(
 
 @kernel
 def offer_at(move: int, hexes: int, role: int, moves: Moves) -> None:
-    for hex_ in members(hexes):
-        offer(moves, at_place(move, hex_, role))
+    for start in strides(HEXES):
+        offer_where(moves, as_flags(hexes >> start), at_place(move, start + lane_numbers(), role))

@@ -3,7 +3,7 @@
 from sim.encoding import NO_ACTION, Encoding, action_of, observe, starts
 from sim.jit import Array, count_members, kernel, members
 from sim.megafauna.climate import disks_in
-from sim.megafauna.geography import neighbours
+from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import (
     CRATONS,
@@ -95,7 +95,7 @@ def action_in_megafauna(world: World, rules: Rules, move: int) -> int:
     if kind == Kind.DISEASE:
         return DISEASE + as_seen(world, detail)
     if kind == Kind.RESCUE:
-        origin = rank_in(neighbours(world, rules, 1 << hex_of(move)), detail)
+        origin = rank_in(neighbours_of(world, rules, hex_of(move)), detail)
         return RESCUE + place * NEAR + origin if origin < NEAR else NO_ACTION
     return FIRST if kind in (Kind.RESURRECT, Kind.CLAIM_MEDEA) else 0
 

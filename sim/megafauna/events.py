@@ -1,6 +1,6 @@
 """The event phase. The holder of Medea makes every choice."""
 
-from sim.jit import kernel, members
+from sim.jit import kernel, members, outlined
 from sim.megafauna.actions import begin_actions
 from sim.megafauna.afflictions import disease, list_disease_victims, mutagen, radiation
 from sim.megafauna.climate import covered, place_disk, release_disk
@@ -15,7 +15,7 @@ from sim.rng import below, random_member
 from sim.seats import seat_after
 
 
-@kernel
+@outlined
 def advance_event(state: State, rules: Rules, moves: Moves) -> None:
     """Draw the card, or resolve one icon, or list that icon's choices."""
     world = state.world
@@ -130,7 +130,7 @@ def offer_each_reservoir(kind: int, disk: int, hex_: int, moves: Moves) -> None:
         offer(moves, make_disk_move(kind, disk, hex_, disk))
 
 
-@kernel
+@outlined
 def choose_in_event(state: State, rules: Rules, move: int) -> None:
     world, kind = state.world, kind_of(move)
     if kind == Kind.PLACE_DISK:

@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
-from sim.jit import Array, Int64, Record, kernel, members, record
-from sim.megafauna.names import CRATONS, SPOTS
+from sim.jit import Array, Int64, Record, kernel, record
+from sim.megafauna.names import ALL_HEXES, CRATONS, HEXES, SPOTS
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import World
 
 ALL_SEAMS = (1 << CRATONS) - 1
 CRATON_MASK = (1 << SPOTS) - 1
+FIRST_SPOTS = sum(1 << craton * SPOTS for craton in range(CRATONS))
+# Times a set of cratons, it puts each one's bit at its first spot, among others.
+TO_FIRST_SPOTS = sum(1 << craton * (SPOTS - 1) for craton in range(CRATONS))
 REMEMBERED = 32  # a power of two above `MAX_STEP_COST`
 
 
@@ -27,25 +30,38 @@ def east_of(craton: int) -> int:
 @kernel
 def neighbours(world: World, rules: Rules, hexes: int) -> int:
     """Every hex that is next to one of these."""
-    found = across(rules, hexes, world.joined)
+    return in_each_craton(rules.spread, hexes) | across(rules, hexes, world.joined)
+
+
+@kernel
+def neighbours_of(world: World, rules: Rules, hex_: int) -> int:
+    return rules.neighbours[world.joined * HEXES + hex_]
+
+
+@kernel
+def in_each_craton(table: Array[int], hexes: int) -> int:
+    """Replace each craton's set of spots by its entry in a table."""
+    found = 0
     for craton in range(CRATONS):
         shift = craton * SPOTS
-        found |= rules.spread[hexes >> shift & CRATON_MASK] << shift
+        found |= table[hexes >> shift & CRATON_MASK] << shift
     return found
+
+
+@kernel
+def hexes_of_cratons(cratons: int) -> int:
+    return (cratons * TO_FIRST_SPOTS & FIRST_SPOTS) * CRATON_MASK
 
 
 @kernel
 def across(rules: Rules, hexes: int, seams: int) -> int:
     """The hexes that these seams link to these hexes. A seam has its western craton's number."""
-    if seams == 0:
-        return 0
-    found = 0
-    for craton in range(CRATONS):
-        west, east = craton * SPOTS, east_of(craton) * SPOTS
-        linked = rules.linked_east[hexes >> west & CRATON_MASK] << east
-        linked |= rules.linked_west[hexes >> east & CRATON_MASK] << west
-        found |= linked * (seams >> craton & 1)
-    return found
+    western = hexes_of_cratons(seams)
+    going_east = in_each_craton(rules.linked_east, hexes) & western
+    going_west = in_each_craton(rules.linked_west, hexes)
+    one_east = (going_east << SPOTS | going_east >> HEXES - SPOTS) & ALL_HEXES
+    one_west = going_west >> SPOTS | (going_west & CRATON_MASK) << HEXES - SPOTS
+    return one_east | one_west & western
 
 
 @kernel
@@ -53,39 +69,32 @@ def raft_seams(world: World, rules: Rules) -> int:
     """The open seams whose two sides are near enough for a raft."""
     seams = 0
     for craton in range(CRATONS):
-        if abs(world.latitude[craton] - world.latitude[east_of(craton)]) <= rules.raft_latitudes:
-            seams |= 1 << craton
+        apart = abs(world.latitude[craton] - world.latitude[east_of(craton)])
+        seams |= (apart <= rules.raft_latitudes) << craton
     return seams & ~world.joined
 
 
 @kernel
 def continent_of(world: World, craton: int) -> int:
     """The set of cratons that are joined to this one, itself included."""
-    continent = 1 << craton
-    for _ in range(CRATONS - 1):
-        for west in members(world.joined):
-            pair = 1 << west | 1 << east_of(west)
-            if continent & pair:
-                continent |= pair
+    continent, last = 1 << craton, CRATONS - 1
+    for _ in range(last):
+        going_east = continent & world.joined
+        continent |= (going_east << 1 | going_east >> last) & ALL_SEAMS
+        continent |= (continent >> 1 | continent << last) & world.joined
     return continent
 
 
 @kernel
 def within_reach(world: World, rules: Rules, shape: int, start: int, points: int) -> int:
     """The hexes that a creeple of this shape can reach from any of `start`."""
-    hostile_step, raft = rules.hostile_step[shape], rules.raft[shape]
-    habitat = world.habitat[shape]
-    rafts = raft_seams(world, rules) if points >= raft else 0
-    # `edge` is what lies one step from `journey`, for the same numbers of points.
-    journey, edge = Journey(), Journey()
-    reached = start
-    for spent in range(1, points + 1):
-        journey.reached[(spent - 1) % REMEMBERED] = reached
-        edge.reached[(spent - 1) % REMEMBERED] = neighbours(world, rules, reached)
-        if spent >= rules.step:
-            reached |= edge.reached[(spent - rules.step) % REMEMBERED] & habitat
-        if spent >= hostile_step:
-            reached |= edge.reached[(spent - hostile_step) % REMEMBERED] & ~habitat
-        if spent >= raft:
-            reached |= across(rules, journey.reached[(spent - raft) % REMEMBERED], rafts)
+    habitat, rafts = world.habitat[shape], raft_seams(world, rules)
+    # What each number of points reaches by a last step, known ahead of spending them.
+    journey, reached = Journey(), start
+    for spent in range(points):
+        near = neighbours(world, rules, reached)
+        journey.reached[(spent + rules.step) % REMEMBERED] |= near & habitat
+        journey.reached[(spent + rules.hostile_step[shape]) % REMEMBERED] |= near & ~habitat
+        journey.reached[(spent + rules.raft[shape]) % REMEMBERED] |= across(rules, reached, rafts)
+        reached |= journey.reached[(spent + 1) % REMEMBERED]
     return reached

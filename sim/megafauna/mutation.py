@@ -1,6 +1,9 @@
 """A player's mutations and promotions, and the daughters that they bear."""
 
-from sim.jit import kernel
+from typing import Annotated, Any
+
+from sim.jit import Array, Int16, Int32, Record, kernel, members, outlined, record
+from sim.jit.lanes import LANES, as_flags, as_set, gather, lane_numbers, load_lanes, strides
 from sim.megafauna.cards import (
     add_derived,
     cost_for,
@@ -10,10 +13,11 @@ from sim.megafauna.cards import (
 )
 from sim.megafauna.creeples import count, lift, offer_at, put, settle, settle_after_losing_organs
 from sim.megafauna.moves import Kind, make_move
-from sim.megafauna.names import NONE, ORGAN_COLOURS, Deck, Role
-from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.names import NONE, ORGAN_COLOURS, SHAPES, Deck, Role
+from sim.megafauna.rules import MAX_DECK, MAX_ROW, Rules
 from sim.megafauna.species import (
     add_basal,
+    emotion_count,
     found_species,
     hexes_of,
     is_plant,
@@ -22,17 +26,21 @@ from sim.megafauna.species import (
     species_of,
 )
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer, offer_if
+from sim.moves import Moves, offer_if, offer_where
 
 
 @kernel
 def list_mutations(world: World, rules: Rules, species: Species, moves: Moves) -> None:
     """The plant takes only green and blue cards."""
-    for deck in range(Deck.GREEN_BLUE if is_plant(species.seat) else Deck.RED_YELLOW, 2):
-        for slot in range(deck * MAX_ROW, deck * MAX_ROW + rules.row_length):
-            if world.rows[slot] != NONE:
-                is_affordable = cost_for(world, rules, species, slot) <= world.actions_left
-                offer_if(moves, is_affordable, make_move(Kind.MUTATE, species.shape, slot))
+    slots, cards = lane_numbers(), load_lanes(world.rows, 0)
+    is_offered = (cards != NONE) & (slots >= Deck.GREEN_BLUE * MAX_ROW * is_plant(species.seat))
+    affordable = as_set(
+        is_offered & (gather(rules.costs, slots & MAX_ROW - 1) <= world.actions_left)
+    )
+    if emotion_count(species) > 0:
+        for slot in members(as_set(is_offered)):
+            affordable |= (cost_for(world, rules, species, slot) <= world.actions_left) << slot
+    offer_where(moves, as_flags(affordable), make_move(Kind.MUTATE, species.shape, slots))
 
 
 @kernel
@@ -44,30 +52,49 @@ def mutate(state: State, rules: Rules, species: Species, slot: int) -> None:
 @kernel
 def daughter_hexes(world: World, rules: Rules, parent: Species, card: int) -> int:
     """Where promoting this card would bear a daughter; nowhere if it would not."""
-    shape = rules.cards[card].shape
-    if shape == NONE or not lacks(world, parent.seat, shape):
-        return 0
-    return hexes_of(parent) & world.habitat[shape]
+    shape = max(rules.cards[card].shape, 0)
+    is_new_shape = (rules.cards[card].shape != NONE) & lacks(world, parent.seat, shape)
+    return (hexes_of(parent) & world.habitat[shape]) * is_new_shape
+
+
+@record
+class OwnOrgans(Record):
+    """The mover's derived organs, each as its kind of card and its species' shape."""
+
+    count: Int32
+    items: Annotated[Array[Int16], 2 * MAX_DECK + LANES]
 
 
 @kernel
 def list_promotions(world: World, rules: Rules, moves: Moves) -> None:
     """Of a species' cards that are alike, only the newest is offered."""
+    own: Any = OwnOrgans()
+    first = world.to_move * SHAPES
     for index in range(world.derived_count):
         organ = world.derived[index]
-        species = world.species[organ.species]
-        if species.seat != world.to_move:
-            continue
-        if newest_like(world, rules, organ.species, organ.card) != index:
-            continue
-        card = rules.cards[organ.card].kind
-        hexes = daughter_hexes(world, rules, species, card)
-        if hexes == 0:
-            offer(moves, make_move(Kind.PROMOTE, species.shape, card))
-        else:
-            move = make_move(Kind.BEAR_DAUGHTER, species.shape, card)
+        shape = organ.species - first
+        offer_if(
+            own, (shape >= 0) & (shape < SHAPES), rules.cards[organ.card].kind << 3 | shape & 7
+        )
+    for index in range(own.count):
+        card, shape = own.items[index] >> 3, own.items[index] & 7
+        species, is_newest = world.species[first + shape], not comes_again(own, index)
+        hexes = daughter_hexes(world, rules, species, card) * is_newest
+        offer_if(moves, is_newest & (hexes == 0), make_move(Kind.PROMOTE, shape, card))
+        if hexes:
+            move = make_move(Kind.BEAR_DAUGHTER, shape, card)
             offer_at(move, hexes & species.herbivores, Role.HERBIVORE, moves)
             offer_at(move, hexes & species.carnivores, Role.CARNIVORE, moves)
+
+
+@kernel
+def comes_again(own: OwnOrgans, index: int) -> bool:
+    later = 0
+    for start in strides(own.count):
+        places = start + lane_numbers()
+        is_alike = load_lanes(own.items, start) == own.items[index]
+        later |= as_set(is_alike & (places > index) & (places < own.count))
+    return later != 0
 
 
 @kernel
@@ -82,7 +109,7 @@ def promote(state: State, rules: Rules, species: Species, card: int) -> None:
     count(state, Mechanism.PROMOTION)
 
 
-@kernel
+@outlined
 def bear_daughter(
     state: State, rules: Rules, parent: Species, card: int, hex_: int, role: int
 ) -> None:

@@ -84,6 +84,7 @@ class Rules(Record):
     spread: Annotated[Array[Int16], 1 << SPOTS]
     linked_east: Annotated[Array[Int16], 1 << SPOTS]
     linked_west: Annotated[Array[Int16], 1 << SPOTS]
+    neighbours: Annotated[Array[Int64], (1 << CRATONS) * HEXES]  # by the joined seams, then by hex
     biome: Annotated[Array[Int8], HEXES * DISK_CASES]  # by hex, then by disk
     may_lie: Annotated[Array[Int64], DISK_COLOURS]  # the hexes that each colour of disk may take
     habitat: Annotated[Array[Int8], SHAPES]  # a set of biomes

@@ -1,6 +1,6 @@
 """Plain facts about a species or a player."""
 
-from sim.jit import clear, kernel, members
+from sim.jit import clear, kernel
 from sim.megafauna.names import EMOTION_COLOURS, ORGAN_COLOURS, SHAPES, Colour, Seat
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import Species, World
@@ -51,7 +51,7 @@ def hexes_of(species: Species) -> int:
 @kernel
 def hexes_of_player(world: World, seat: int) -> int:
     hexes = 0
-    for shape in members(world.players[seat].shapes):
+    for shape in range(SHAPES):
         hexes |= hexes_of(species_of(world, seat, shape))
     return hexes
 
@@ -59,7 +59,7 @@ def hexes_of_player(world: World, seat: int) -> int:
 @kernel
 def living_of_player(world: World, seat: int) -> int:
     living = 0
-    for shape in members(world.players[seat].shapes):
+    for shape in range(SHAPES):
         living += species_of(world, seat, shape).living
     return living
 
@@ -72,9 +72,7 @@ def pool_of(species: Species, rules: Rules) -> int:
 @kernel
 def litter_of(species: Species, rules: Rules) -> int:
     """How many newborns populating would give it."""
-    if species.living == 0:
-        return 0
-    return min(1 + species.organs[Colour.BLUE], pool_of(species, rules))
+    return min(1 + species.organs[Colour.BLUE], pool_of(species, rules)) * (species.living > 0)
 
 
 @kernel
@@ -127,4 +125,6 @@ def has_language(species: Species, rules: Rules) -> bool:
     most_alike = 0
     for colour in range(EMOTION_COLOURS):
         most_alike = max(most_alike, emotions_in(species, colour))
-    return most_alike >= rules.language_alike and emotion_count(species) >= rules.language_emotions
+    return (most_alike >= rules.language_alike) & (
+        emotion_count(species) >= rules.language_emotions
+    )

@@ -58,6 +58,8 @@ class DerivedOrgan(Record):
 
 @record
 class World(Record):
+    fills_lines = True
+
     seat: Int8  # whose view this is
     seats: Int8
     phase: Int8

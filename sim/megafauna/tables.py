@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from sim.jit import Array, fill, members
+from sim.megafauna.geography import ALL_SEAMS, across, in_each_craton
 from sim.megafauna.names import (
     BIOME_WORDS,
     CRATONS,
@@ -106,6 +107,14 @@ def _build_map(rules: Rules, file: MapSection) -> None:
         for western, eastern in links:
             rules.linked_east[spots] |= (spots >> western & 1) << eastern
             rules.linked_west[spots] |= (spots >> eastern & 1) << western
+    fill(
+        rules.neighbours,
+        (
+            in_each_craton(rules.spread, 1 << hex_) | across(rules, 1 << hex_, joined)
+            for joined in range(ALL_SEAMS + 1)
+            for hex_ in range(HEXES)
+        ),
+    )
 
 
 def _build_biomes(rules: Rules, file: RulesFile) -> None:
