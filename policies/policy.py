@@ -14,7 +14,7 @@ from sim.jit import Array, Int8, Record, clear, compose, fill, generic, record
 from sim.jit.entry import Entry, entry_point
 from sim.jit.kernels import address_of
 from sim.jit.records import untouched
-from sim.match import NO_ANSWER, Agent, Prompt
+from sim.match import NO_ANSWER, Agent, Prompt, Sight
 from sim.rng import Stream
 from sim.rulebook import Rulebook
 
@@ -36,10 +36,10 @@ class Mind:
     # Why its last answer failed, where Python code can tell.
     faults: list[str] = field(default_factory=list)
     keeps_alive: object = None  # what the context holds only by address
-    is_blind: bool = False
+    sight: Sight = Sight.OWN_COPY
 
     def agent(self) -> Agent:
-        return Agent(self.entry.address, address_of(self.context), self.role, self.is_blind)
+        return Agent(self.entry.address, address_of(self.context), self.role, self.sight)
 
     def ask(self, view: Any, moves: Sequence[int], key: int | None) -> int:
         """Its answer to one decision. A key starts a new game."""
@@ -148,7 +148,7 @@ def start_built_in(
         entry = Entry(answer, classes)
     mind_context = untouched(context)
     mind_context.params, mind_context.rules = params, rulebook.record
-    return Mind(entry, mind_context, policy.role)
+    return Mind(entry, mind_context, policy.role, sight=Sight.READ_ONLY)
 
 
 def game_module(game: Game, name: str) -> ModuleType:

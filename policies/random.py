@@ -5,6 +5,7 @@ from typing import Any
 
 from policies.policy import Mind, Policy, start_built_in
 from sim.jit import Array, kernel
+from sim.match import Sight
 from sim.rng import below
 from sim.rulebook import Rulebook
 
@@ -20,4 +21,4 @@ class Random(Policy):
     kind = "random"
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        return replace(start_built_in(self, rulebook, compiled, choose_at_random), is_blind=True)
+        return replace(start_built_in(self, rulebook, compiled, choose_at_random), sight=Sight.NONE)

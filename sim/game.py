@@ -61,6 +61,20 @@ def look(state: Any, rules: Any, seat: int, view: Any) -> None:
 
 
 @generic
+def glance(state: Any, rules: Any, seat: int, view: Any) -> Any:
+    """The same for a policy that leaves its view as it found it, which a game may make cheaper.
+
+    `view` is the one that the seat had last. Returns it, or a part of the state that serves.
+    """
+
+
+@glance.of(None)
+def glance_by_looking(state: Any, rules: Any, seat: int, view: Any) -> Any:
+    look(state, rules, seat, view)
+    return view
+
+
+@generic
 def imagine(view: Any, rules: Any, stream: Stream, state: Any) -> None:
     """Write into `state` a game that looks like `view`, with all that is hidden drawn anew."""
 

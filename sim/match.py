@@ -9,6 +9,7 @@ from sim.game import (
     Game,
     apply,
     duration,
+    glance,
     look,
     next_decision,
     score,
@@ -18,6 +19,7 @@ from sim.game import (
 from sim.jit import (
     Array,
     Bool,
+    Code,
     Int8,
     Int32,
     Int64,
@@ -36,6 +38,14 @@ NO_AGENT = 0  # the entry of a seat that is played from outside the loop
 NO_ANSWER = -1
 
 
+class Sight(Code):
+    """What a policy needs of its view."""
+
+    OWN_COPY = 0  # it may write to it
+    READ_ONLY = 1
+    NONE = 2
+
+
 @record
 class Agent(Record):
     """A policy at a seat: the addresses of its entry point and of its context."""
@@ -43,7 +53,7 @@ class Agent(Record):
     entry: Int64
     context: Int64
     role: Int32
-    is_blind: Bool  # it never reads its view, so none is made
+    sight: Int32
 
 
 @record
@@ -137,14 +147,17 @@ def play_on(table: Any, rules: Any, prompt: Prompt, budget: int) -> int:
 @kernel
 def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
     progress, agent = table.progress, table.agents[seat]
-    if not agent.is_blind:
-        look(table.state, rules, seat, table.views[seat])
+    view = table.views[seat]
+    if agent.sight == Sight.READ_ONLY:
+        view = glance(table.state, rules, seat, view)
+    elif agent.sight == Sight.OWN_COPY:
+        look(table.state, rules, seat, view)
     prompt.is_new_game = progress.asked >> seat & 1 == 0
     if prompt.is_new_game:
         prompt.key = sub_key(progress.policy_key, seat)
         progress.asked |= 1 << seat
     prompt.answer = NO_ANSWER
-    call_at(agent.entry, table.views[seat], prompt, agent.context)
+    call_at(agent.entry, view, prompt, agent.context)
     return prompt.answer
 
 

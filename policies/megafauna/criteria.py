@@ -3,8 +3,15 @@
 from typing import Any
 
 from policies.dinobot.sieve import rate, rate_one_by_one, rate_options
-from policies.megafauna.losses import disks_after, losses_of, losses_of_seat, total_of
-from sim.jit import Array, Code, count_members, kernel, outlined
+from policies.megafauna.losses import (
+    disks_after,
+    losses_of,
+    losses_of_seat,
+    may_cause_losses,
+    total_of,
+)
+from sim.jit import Array, Code, count_members, kernel, members, outlined
+from sim.jit.lanes import LANES, as_set, load_lanes, store_lanes, strides, where
 from sim.megafauna.cards import row_cost
 from sim.megafauna.climate import actions_reservoir, actions_with, limit_reservoir, limit_with
 from sim.megafauna.contests import first_colour
@@ -84,29 +91,39 @@ class Criterion(Code):
 def rate_options_in_megafauna(
     world: World, moves: Array[int], context: Any, criterion: int
 ) -> None:
-    """The sheet's commonest criteria each get a loop that is compiled for it alone."""
-    if criterion == Criterion.NO_LOSSES:
-        rate_one_by_one(world, moves, context, Criterion.NO_LOSSES)
+    """The sheet's commonest criteria get loops of their own."""
+    if Criterion.NO_LOSSES <= criterion < Criterion.MOST_NEIGHBOURS:
+        rate_options_by_losses(world, context, criterion)
     elif criterion == Criterion.MOST_NEIGHBOURS:
         rate_one_by_one(world, moves, context, Criterion.MOST_NEIGHBOURS)
-    elif criterion == Criterion.MOST_ENEMY_LOSSES:
-        rate_one_by_one(world, moves, context, Criterion.MOST_ENEMY_LOSSES)
     elif criterion == Criterion.BEST_BIOME:
         rate_one_by_one(world, moves, context, Criterion.BEST_BIOME)
     else:
         rate_one_by_one(world, moves, context, criterion)
 
 
+@kernel
+def rate_options_by_losses(world: World, context: Any, criterion: int) -> None:
+    space, counts_losses = context.scratch, context.params.switches[Switch.LOSSES] != 0
+    asks_only_if_any = (criterion == Criterion.NO_LOSSES) & (not counts_losses)
+    for start in strides(space.count):
+        options = load_lanes(space.moves, start)
+        may_oust = may_cause_losses(world, options)
+        is_settled = (kind_of(options) == Kind.PLACE) & asks_only_if_any
+        store_lanes(space.ratings, start, where(may_oust & is_settled, -1, 0))
+        for lane in members(space.standing[start // LANES] & as_set(may_oust & ~is_settled)):
+            losses = losses_of(world, context.rules, space.moves[start + lane])
+            space.ratings[start + lane] = rate_losses(world, criterion, losses, counts_losses)
+
+
 @rate.of(World)
 def rate_in_megafauna(world: World, context: Any, criterion: int, move: int) -> int:
+    """By any criterion but the losses."""
     if criterion < Criterion.CHEAPEST:
         species = species_of(world, world.seat, shape_of(move))
         return rate_species(world, context.rules, criterion, species)
     if criterion < Criterion.NO_LOSSES:
         return rate_card(world, context.rules, criterion, move)
-    if criterion < Criterion.MOST_NEIGHBOURS:
-        counts_losses = context.params.switches[Switch.LOSSES] != 0
-        return rate_losses(world, criterion, losses_of(world, context.rules, move), counts_losses)
     if criterion == Criterion.ARROW:
         return along_arrow(world, context.rules, context.memory.card.arrow, move)
     return rate_place(world, context.rules, criterion, move)

@@ -13,7 +13,13 @@ from policies.megafauna.estimate import (
     summarise,
     worth,
 )
-from policies.megafauna.losses import disks_after, losses_of, losses_of_seat, total_of
+from policies.megafauna.losses import (
+    disks_after,
+    losses_of,
+    losses_of_seat,
+    may_cause_losses,
+    total_of,
+)
 from sim.jit import (
     Array,
     Float,
@@ -26,6 +32,7 @@ from sim.jit import (
     outlined,
     record,
 )
+from sim.jit.lanes import as_set, first_lanes, lane_numbers, load_lanes, store_lanes, strides
 from sim.megafauna.automa import cubes_to_emotion
 from sim.megafauna.cards import cost_for
 from sim.megafauna.climate import actions_reservoir, actions_with, organ_limit
@@ -56,8 +63,7 @@ class Outlook(Record):
 @estimate_gains.of(World)
 def estimate_megafauna(world: World, moves: Array[int], rules: Rules, gains: Gains) -> None:
     if world.phase != Phase.ACTIONS or world.placing != NONE:
-        for index in range(len(moves)):
-            gains.of_move[index] = gain_on_the_map(world, rules, moves[index])
+        estimate_on_the_map(world, moves, rules, gains)
         return
     outlook = Outlook()
     outlook.future = future_of(world, rules)
@@ -81,15 +87,31 @@ def judge(world: World, rules: Rules, outlook: Outlook, species: Species) -> flo
     return worth_of(world, outlook, summary)
 
 
+@outlined
+def estimate_on_the_map(world: World, moves: Array[int], rules: Rules, gains: Gains) -> None:
+    """First the creeples that each move gains on the field, and then all that it gains."""
+    for start in strides(len(moves)):
+        may_oust = may_cause_losses(world, load_lanes(moves, start))
+        store_lanes(gains.of_move, start, lane_numbers() * 0.0)
+        for lane in members(as_set(may_oust & first_lanes(len(moves) - start))):
+            gains.of_move[start + lane] = creeples_gained(world, rules, moves[start + lane])
+    for index in range(len(moves)):
+        gains.of_move[index] = gain_on_the_map(world, rules, moves[index], gains.of_move[index])
+
+
 @kernel
-def gain_on_the_map(world: World, rules: Rules, move: int) -> float:
+def creeples_gained(world: World, rules: Rules, move: int) -> float:
     """Its own losses count in full, and an opponent's as a share of the field."""
+    losses = losses_of(world, rules, move)
+    own = losses_of_seat(losses, world.seat)
+    return (total_of(losses) - own) / (world.seats - 1) - own
+
+
+@kernel
+def gain_on_the_map(world: World, rules: Rules, move: int, creeples: float) -> float:
     kind, seat = kind_of(move), world.seat
     if kind in (Kind.FORGO, Kind.DISPERSE):
         return 0.0
-    losses = losses_of(world, rules, move)
-    own = losses_of_seat(losses, seat)
-    creeples = (total_of(losses) - own) / (world.seats - 1) - own
     if world.phase == Phase.EVENT:
         actions = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
         return creeples * rules.creeple_points + ACTION * actions - MEDEA * (kind == Kind.GUN)

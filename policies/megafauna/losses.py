@@ -1,11 +1,12 @@
 """What a move would cost each player, worked out without playing it."""
 
 from sim.jit import count_members, kernel, members
+from sim.jit.lanes import Flags, Lanes, where
 from sim.megafauna.afflictions import disease_toll
 from sim.megafauna.climate import biome_with, disks_in, lives_in
 from sim.megafauna.contests import ousted_by
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
-from sim.megafauna.names import NONE, Disk
+from sim.megafauna.names import HEXES, NONE, Disk, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import species_of
 from sim.megafauna.state import World
@@ -35,6 +36,23 @@ def losses_of(world: World, rules: Rules, move: int) -> int:
         for hex_ in members(world.disks[disk_of(move)]):
             losses += losses_to_disk(world, rules, hex_, Disk.NONE)
     return losses
+
+
+@kernel
+def may_cause_losses(world: World, moves: Lanes) -> Flags:
+    """False for a move at a place where nothing lives, and true for any placement that ousts."""
+    is_hunting = role_of(moves) == Role.CARNIVORE
+    is_taken = where(
+        is_hunting, among(world.hunted, hex_of(moves)), among(world.grazed, hex_of(moves))
+    )
+    return is_taken | (kind_of(moves) == Kind.GUN) | (kind_of(moves) == Kind.DISEASE)
+
+
+@kernel
+def among(hexes: int, hex_: Lanes) -> Flags:
+    half = HEXES // 2
+    word = where(hex_ < half, hexes & (1 << half) - 1, hexes >> half)
+    return word >> where(hex_ < half, hex_, hex_ - half) & 1 != 0
 
 
 @kernel

@@ -17,12 +17,13 @@ from sim.evolution.play import show
 from sim.evolution.rules import Rules
 from sim.evolution.species import copy_row, has
 from sim.evolution.state import Ignored, Phase, Row, Species, State
-from sim.game import MAX_SEATS, imagine, look
+from sim.game import MAX_SEATS, glance, imagine, look
 from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, record
 from sim.jit.lanes import (
     load_lanes,
     store_lanes,
     strides,
+    where,
 )
 from sim.rng import Stream, next_key, shuffle
 
@@ -51,27 +52,42 @@ class View(Record):
 
 @look.of(State)
 def look_at_evolution(state: State, rules: Rules, seat: int, view: View) -> None:
-    player = state.players[seat]
     view.seat, view.seats, view.phase, view.first = seat, state.seats, state.phase, state.first
     view.passes, view.round, view.lake = state.passes, state.round, state.lake
     view.last_round, view.next_round_is_last = state.last_round, state.next_round_is_last
-    view.deck_size, view.discards_size = state.deck.count, state.discards.count
-    view.food_card, view.bag = player.food_card, player.bag
+    view.deck_size, view.food_card = state.deck.count, state.players[seat].food_card
     copy(view.ignored, state.ignored)
     if state.phase == Phase.PLAY:
-        look_at_what_is_shown(state, rules, view)
-        copy_row(view.rows[seat], player.row)
+        look_at_what_is_shown(state, view)
     else:
         look_at_the_table(state, view)
+    look_at_its_own(state, rules, seat, view)
+
+
+@glance.of(State)
+def glance_at_evolution(state: State, rules: Rules, seat: int, view: View) -> View:
+    """A seat plays all its cards of a round in one turn, in which the others' rows stand still."""
+    if (state.phase == Phase.PLAY) & (view.phase == Phase.PLAY) & (view.round == state.round):
+        look_at_its_own(state, rules, seat, view)
+    else:
+        look_at_evolution(state, rules, seat, view)
+    return view
+
+
+@kernel
+def look_at_its_own(state: State, rules: Rules, seat: int, view: View) -> None:
+    """All that playing a card changes."""
+    player, is_secret = state.players[seat], (state.phase == Phase.PLAY) & rules.simultaneous
+    view.discards_size = where(is_secret, state.shown_discards, state.discards.count)
+    view.bag = player.bag
+    copy_row(view.rows[seat], player.row)
     view.hand.count = view.hand_sizes[seat] = player.hand.count
     for start in strides(player.hand.count):
         store_lanes(view.hand.cards, start, load_lanes(player.hand.cards, start))
 
 
 @kernel
-def look_at_what_is_shown(state: State, rules: Rules, view: View) -> None:
-    if rules.simultaneous:
-        view.discards_size = state.shown_discards
+def look_at_what_is_shown(state: State, view: View) -> None:
     for seat in range(MAX_SEATS):
         if seat < state.seats:
             copy_row(view.rows[seat], state.shown_rows[seat])

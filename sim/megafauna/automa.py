@@ -1,7 +1,7 @@
 """The two actions that only an automa's seat has."""
 
 from sim.jit import kernel, members
-from sim.jit.lanes import as_set, load_lanes
+from sim.jit.lanes import as_set, gather, greater, load_lanes
 from sim.megafauna.cards import discard, take_from_row
 from sim.megafauna.contests import has_place
 from sim.megafauna.creeples import count, settle_after_losing_organs
@@ -24,10 +24,11 @@ def list_automa_actions(world: World, rules: Rules, moves: Moves) -> None:
     seat = world.to_move
     for colour in range(ORGAN_COLOURS):
         offer(moves, make_move(Kind.AUTOMA_MUTATE, 0, colour))
-    showing_a_new_shape = 0
-    for slot in members(as_set(load_lanes(world.rows, 0) != NONE)):
-        shape = rules.cards[world.rows[slot]].shape
-        showing_a_new_shape |= ((shape != NONE) & lacks(world, seat, max(shape, 0))) << slot
+    cards = load_lanes(world.rows, 0)
+    shapes = gather(rules.shape_of_card, greater(cards, 0))
+    showing_a_new_shape = as_set(
+        (cards != NONE) & (shapes != NONE) & lacks(world, seat, shapes & 7)
+    )
     hexes = speciation_hexes(world, rules, seat)
     for slot in members(showing_a_new_shape):
         shape = rules.cards[world.rows[slot]].shape

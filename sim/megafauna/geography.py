@@ -56,6 +56,8 @@ def hexes_of_cratons(cratons: int) -> int:
 @kernel
 def across(rules: Rules, hexes: int, seams: int) -> int:
     """The hexes that these seams link to these hexes. A seam has its western craton's number."""
+    if seams == 0:
+        return 0
     western = hexes_of_cratons(seams)
     going_east = in_each_craton(rules.linked_east, hexes) & western
     going_west = in_each_craton(rules.linked_west, hexes)
@@ -95,6 +97,8 @@ def within_reach(world: World, rules: Rules, shape: int, start: int, points: int
         near = neighbours(world, rules, reached)
         journey.reached[(spent + rules.step) % REMEMBERED] |= near & habitat
         journey.reached[(spent + rules.hostile_step[shape]) % REMEMBERED] |= near & ~habitat
-        journey.reached[(spent + rules.raft[shape]) % REMEMBERED] |= across(rules, reached, rafts)
+        if spent + rules.raft[shape] <= points:
+            landing = across(rules, reached, rafts)
+            journey.reached[(spent + rules.raft[shape]) % REMEMBERED] |= landing
         reached |= journey.reached[(spent + 1) % REMEMBERED]
     return reached

@@ -124,6 +124,7 @@ class Rules(Record):
     costs: Annotated[Array[Int8], MAX_ROW]
     deck_size: Annotated[Array[Int8], 2]
     cards: Annotated[Array[Card], 2 * DECK_STRIDE]
+    shape_of_card: Annotated[Array[Int8], 2 * DECK_STRIDE]  # the same, for reading a row at once
 
     safe_events: Int8
     mixed_events: Int8

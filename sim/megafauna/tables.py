@@ -151,6 +151,7 @@ def _build_mutations(rules: Rules, file: RulesFile) -> None:
             card = rules.cards[number]
             card.colour = Colour.named(entry.colour)
             card.shape = Shape.named(entry.shape) if entry.shape else NONE
+            rules.shape_of_card[number] = card.shape
             card.emotion = Colour.named(entry.emotion) if entry.emotion else NONE
             card.kind = kinds.setdefault(_face(entry), number)
             _count_cubes(card.cubes, entry.cubes)
