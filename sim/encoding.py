@@ -3,11 +3,16 @@
 import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from sim.errors import InputError
 from sim.game import Game
-from sim.jit import Array, generic
+from sim.jit import Array, Int32, Record, generic, prefetch, record
+from sim.jit.lanes import LANES, Lanes, load_lanes
+from sim.moves import Moves
+
+NO_ACTION = -1
+MOST_PREFETCHED = 2048  # bytes
 
 
 @generic
@@ -17,11 +22,39 @@ def action_of(view: Any, rules: Any, move: int) -> int:
 
 
 @generic
+def actions_of(view: Any, rules: Any, moves: Moves, start: int) -> Lanes:
+    """The same for the sixteen moves from `start` on. A game may number them all at once."""
+
+
+@record
+class Numbered(Record):
+    actions: Annotated[Array[Int32], LANES]
+
+
+@actions_of.of(None)
+def actions_one_by_one(view: Any, rules: Any, moves: Moves, start: int) -> Lanes:
+    numbered = Numbered()
+    for lane in range(min(moves.count - start, LANES)):
+        numbered.actions[lane] = action_of(view, rules, moves.items[start + lane])
+    return load_lanes(numbered.actions, 0)
+
+
+@generic
+def prefetch_state(state: Any) -> None:
+    """Ask for the parts of a state that a decision uses. A large batch does not fit the caches.
+
+    The state's first cache line has been fetched, and may be read.
+    """
+
+
+@prefetch_state.of(None)
+def prefetch_its_start(state: Any) -> None:
+    prefetch(state, 0, MOST_PREFETCHED)
+
+
+@generic
 def observe(view: Any, rules: Any, row: Array[int]) -> None:
     """Write a view into a zeroed row of 16-bit numbers, with its own seat first."""
-
-
-NO_ACTION = -1
 
 
 @dataclass(frozen=True)

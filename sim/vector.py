@@ -4,7 +4,14 @@ from functools import cache
 from typing import Annotated, Any
 
 from sim.batch import Schedule, seat_lineup, start_numbered
-from sim.encoding import NO_ACTION, action_of, encoding_of, observe, starts
+from sim.encoding import (
+    NO_ACTION,
+    actions_of,
+    encoding_of,
+    observe,
+    prefetch_state,
+    starts,
+)
 from sim.game import MAX_SEATS, Game, apply, look, score
 from sim.jit import (
     Array,
@@ -21,13 +28,28 @@ from sim.jit import (
     copy,
     count_members,
     kernel,
+    lowest_member,
     nth,
+    prefetch,
     record,
 )
 from sim.jit.entry import Entry, entry_point
+from sim.jit.lanes import (
+    LANES,
+    as_set,
+    first_lanes,
+    lane_numbers,
+    load_lanes,
+    store_lanes,
+    store_where,
+    strides,
+)
 from sim.match import Agent, Prompt, play_on, table_class, winners
+from sim.moves import Moves
 
 NO_BUDGET_LIMIT = 1 << 40
+AHEAD = 2  # games between the one that is fetched and the one that is stepped
+USUAL_ACTIONS = 32
 MOST_FRESH_GAMES = 1000  # that may end unasked, before the line-up is taken never to ask
 
 
@@ -47,6 +69,8 @@ class Control(Record):
     games: Int64
     is_reset: Bool
     restarts: Bool  # a game that ends is followed at once by the next
+    is_backwards: Bool
+    longest: Int32  # the most legal actions in any game
     culprit: Int64  # the game that a failure is in
 
 
@@ -54,7 +78,9 @@ class Control(Record):
 class Report(Record):
     action: Int64  # the one to take
     number: Int64
+    legal_count: Int32
     seat: Int8
+    slot_to_move: Int8
     is_done: Bool
     slot: Annotated[Array[Int8], MAX_SEATS]
     scores: Annotated[Array[Int32], MAX_SEATS]
@@ -62,26 +88,25 @@ class Report(Record):
 
 
 @cache
-def vector_classes(game: Game) -> tuple[Any, Any, Any]:
-    """One game's private part, its observation, and its mask of actions."""
+def vector_classes(game: Game) -> tuple[Any, Any, Any, Any]:
+    """One game's private part, its observation, its mask of actions, and the same as lists."""
     encoding = encoding_of(game)
     actions, cells = starts(encoding.actions)["end"], starts(encoding.observation)["end"]
-    lane = {
-        "lineup": Annotated[Array[Agent], MAX_SEATS],
-        "legal_count": Int32,
-        "table": table_class(game),
-        "legal": Annotated[Array[Int16], actions],
-        "moves": Annotated[Array[Int32], actions],
+    lane = {"lineup": Annotated[Array[Agent], MAX_SEATS], "table": table_class(game)}
+    legal = {
+        "actions": Annotated[Array[Int16], actions + 2 * LANES],
+        "moves": Annotated[Array[Int32], actions + LANES],
     }
     return (
         compose("Lane", lane),
         compose("Observation", {"cells": Annotated[Array[Int16], cells]}),
         compose("Mask", {"cells": Annotated[Array[Int8], actions]}),
+        compose("Legal", legal),
     )
 
 
 def vector_entry(game: Game) -> Entry:
-    classes = [Control, *vector_classes(game), Report, game.rules, Prompt]
+    classes = [Control, *vector_classes(game), Report, game.view, game.rules, Prompt]
     title = f"the vectorised {game.title}"
     return entry_point(step_all, classes, title=title, packages=[game.package])
 
@@ -91,37 +116,56 @@ def step_all(
     lanes: Any,
     observations: Any,
     masks: Any,
+    legal: Any,
     reports: Any,
+    view: Any,
     rules: Any,
     prompt: Prompt,
 ) -> int:
-    """The four records after `control` are each the first of an array."""
+    """The five records after `control` are each the first of an array. One view serves all."""
     for index in range(0 if control.is_reset else control.games):
         action, mask = nth(reports, index).action, nth(masks, index)
         if not 0 <= action < len(mask.cells) or not mask.cells[action]:
             control.culprit = index
             return Status.ILLEGAL_ACTION
-    for index in range(control.games):
+    # Each step starts from the games that the last left in the caches.
+    control.is_backwards, control.longest = not control.is_backwards, 0
+    for turn in range(control.games):
+        prefetch(nth(lanes, in_turn(control, turn + 2 * AHEAD)).table.state, 0, 1)
+        ahead = in_turn(control, turn + AHEAD)
+        prefetch_game(nth(lanes, ahead), nth(observations, ahead), nth(legal, ahead))
+        index = control.culprit = in_turn(control, turn)
         lane, report = nth(lanes, index), nth(reports, index)
-        control.culprit = index
-        status = step_one(control, lane, report, rules, prompt)
+        status = step_one(control, lane, report, nth(legal, index), rules, prompt)
         if status != Status.STEPPED:
             return status
-        describe(lane, report, rules, prompt, nth(observations, index), nth(masks, index))
+        report.seat = lane.table.progress.to_move
+        report.slot_to_move = report.slot[report.seat]
+        look(lane.table.state, rules, report.seat, view)
+        clear(nth(observations, index))
+        observe(view, rules, nth(observations, index).cells)
+        list_actions(view, rules, prompt.moves, report, nth(legal, index), nth(masks, index))
+        control.longest = max(control.longest, report.legal_count)
     return Status.STEPPED
 
 
 @kernel
-def step_one(control: Control, lane: Any, report: Report, rules: Any, prompt: Prompt) -> int:
+def in_turn(control: Control, turn: int) -> int:
+    turn = min(turn, control.games - 1)
+    return control.games - 1 - turn if control.is_backwards else turn
+
+
+@kernel
+def step_one(
+    control: Control, lane: Any, report: Report, legal: Any, rules: Any, prompt: Prompt
+) -> int:
     table = lane.table
-    report.is_done = False
-    for seat in range(MAX_SEATS):
-        report.rewards[seat], report.scores[seat] = 0.0, 0
+    if report.is_done:
+        report.is_done = False
+        for seat in range(MAX_SEATS):
+            report.rewards[seat], report.scores[seat] = 0.0, 0
     if not control.is_reset:
-        chosen = 0
-        while lane.legal[chosen] != report.action:
-            chosen += 1
-        apply(table.state, rules, lane.moves[chosen])
+        apply(table.state, rules, move_of(legal, report.action))
         table.progress.decisions += 1
     must_start = control.is_reset
     for _ in range(MOST_FRESH_GAMES):
@@ -160,23 +204,38 @@ def reward(table: Any, rules: Any, report: Report) -> None:
 
 
 @kernel
-def describe(
-    lane: Any, report: Report, rules: Any, prompt: Prompt, observation: Any, mask: Any
+def move_of(legal: Any, action: int) -> int:
+    start, found = -LANES, 0
+    while not found:
+        start += LANES
+        found = as_set(load_lanes(legal.actions, start) == action)
+    return int(legal.moves[start + lowest_member(found)])
+
+
+@kernel
+def prefetch_game(lane: Any, observation: Any, legal: Any) -> None:
+    prefetch(lane.table.progress, 0, 1)
+    prefetch(lane.table.agents[0], 0, 1)
+    prefetch_state(lane.table.state)
+    prefetch(observation, 0, 2 * len(observation.cells))
+    prefetch(legal, 0, 2 * USUAL_ACTIONS)
+    prefetch(legal, 2 * len(legal.actions), 4 * USUAL_ACTIONS)
+
+
+@kernel
+def list_actions(
+    view: Any, rules: Any, moves: Moves, report: Report, legal: Any, mask: Any
 ) -> None:
-    table, seat = lane.table, lane.table.progress.to_move
-    view = table.views[seat]
-    report.seat = seat
-    look(table.state, rules, seat, view)
-    clear(observation)
-    observe(view, rules, observation.cells)
-    for index in range(lane.legal_count):
-        mask.cells[lane.legal[index]] = 0
-        lane.legal[index] = NO_ACTION
-    count = 0
-    for index in range(prompt.moves.count):
-        action = action_of(view, rules, prompt.moves.items[index])
-        if action != NO_ACTION:
-            mask.cells[action] = 1
-            lane.legal[count], lane.moves[count] = action, prompt.moves.items[index]
-            count += 1
-    lane.legal_count = count
+    before, count = report.legal_count, 0
+    for index in range(before):
+        mask.cells[legal.actions[index]] = 0
+    for start in strides(moves.count):
+        actions = actions_of(view, rules, moves, start)
+        has_number = first_lanes(moves.count - start) & (actions != NO_ACTION)
+        store_where(legal.moves, count, has_number, load_lanes(moves.items, start))
+        count = store_where(legal.actions, count, has_number, actions)
+    for start in strides(max(before, count + LANES) - count):
+        store_lanes(legal.actions, count + start, lane_numbers() | NO_ACTION)
+    for index in range(count):
+        mask.cells[legal.actions[index]] = 1
+    report.legal_count = count

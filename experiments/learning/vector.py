@@ -15,6 +15,7 @@ from sim.batch import make_schedule
 from sim.catalog import find_game
 from sim.encoding import NO_ACTION, encoding_of, starts
 from sim.errors import InputError
+from sim.jit.records import untouched
 from sim.match import Prompt
 from sim.rulebook import RulesSource, load_rules
 from sim.vector import Control, Report, Status, vector_classes, vector_entry
@@ -68,15 +69,18 @@ class VectorEnv:
             self.action_parts["end"],
             self.observation_parts["end"],
         )
-        self._entry, self._prompt = vector_entry(found), Prompt()
+        self._entry = vector_entry(found)
+        self._shared = [untouched(found.view), self._rulebook.record, untouched(Prompt)]
         self._control = Control(games=batch, restarts=restarts)
-        self._arrays: list[Any] = [(cls * batch)() for cls in (*vector_classes(found), Report)]
-        self._lanes, observations, masks, reports = self._arrays
+        self._arrays: list[Any] = [
+            untouched(cls * batch) for cls in (*vector_classes(found), Report)
+        ]
+        self._lanes, observations, masks, legal, reports = self._arrays
         self._reports: Any = np.frombuffer(reports, np.dtype(Report))
         self._observations = np.frombuffer(observations, np.int16).reshape(batch, -1)
         self._masks = np.frombuffer(masks, np.bool_).reshape(batch, -1)
-        self._counts = self._column("legal_count", np.int32)[:, 0]
-        self._legal, self._moves = self._column("legal", np.int16), self._column("moves", np.int32)
+        self._counts, lists = self._reports["legal_count"], np.frombuffer(legal, legal._type_)
+        self._legal, self._moves = lists["actions"], lists["moves"]
         self._legal.fill(NO_ACTION)
         self._opponents = [load_policy(found, source) for source in against]
         self._minds: list[list[Mind]] = []
@@ -85,7 +89,7 @@ class VectorEnv:
             self._minds.append([policy.start(self._rulebook) for _ in range(batch)])
             for lane, mind in zip(self._lanes, self._minds[-1], strict=True):
                 lane.lineup[slot] = mind.agent()
-        self._is_ready = False
+        self._whole_step, self._is_ready = self._read_only_step(), False
 
     def reset(self, seed: int = 0) -> Step:
         """Start games 0 to `batch` - 1 of a seed. With opponents, the seats rotate as in `run`."""
@@ -113,36 +117,34 @@ class VectorEnv:
         chosen: Numbers = self._legal[np.arange(self.batch), places]
         return chosen
 
-    def _column(self, name: str, dtype: type) -> Numbers:
-        """One field of every game's lane."""
-        field = getattr(self._lanes._type_, name)
-        lanes = np.frombuffer(self._lanes, np.uint8).reshape(self.batch, -1)
-        return lanes[:, field.offset : field.offset + field.size].view(dtype)
-
     def legal_moves(self, index: int) -> dict[int, str]:
         """One game's legal actions, each with its move as text."""
-        lane = self._lanes[index]
-        pairs = zip(lane.legal[: lane.legal_count], lane.moves, strict=False)
+        count = self._counts[index]
+        pairs = zip(
+            self._legal[index, :count].tolist(), self._moves[index, :count].tolist(), strict=True
+        )
         return {action: self._game.move_text(self._rulebook.record, move) for action, move in pairs}
 
     def _advance(self, is_reset: bool) -> Step:
         self._control.is_reset = is_reset
         firsts = [array[0] for array in self._arrays]
-        status = self._entry(self._control, *firsts, self._rulebook.record, self._prompt)
+        status = self._entry(self._control, *firsts, *self._shared)
         self._is_ready = status in (Status.STEPPED, Status.ILLEGAL_ACTION)
         if status != Status.STEPPED:
             raise self._failure(Status(status), self._control.culprit)
-        reports, longest = self._reports, self._counts.max()
-        slots = reports["slot"][np.arange(self.batch), reports["seat"]]
-        by_slot = [reports[name][:, : self.players] for name in ("rewards", "scores")]
+        whole, longest = self._whole_step, self._control.longest
+        return whole._replace(actions=whole.actions[:, :longest], moves=whole.moves[:, :longest])
+
+    def _read_only_step(self) -> Step:
+        reports = self._reports
         arrays = [
             self._observations,
             self._masks,
-            self._legal[:, :longest],
-            self._moves[:, :longest],
+            self._legal,
+            self._moves,
             reports["seat"],
-            slots,
-            *by_slot,
+            reports["slot_to_move"],
+            *(reports[name][:, : self.players] for name in ("rewards", "scores")),
             reports["is_done"],
         ]
         return Step(*(np.broadcast_to(array, array.shape) for array in arrays))

@@ -4,8 +4,8 @@ An action names a card by its place in the sorted hand, so only the first `HAND_
 be spent, and a trait to replace by its place on the species.
 """
 
-from sim.encoding import NO_ACTION, Encoding, action_of, observe, starts
-from sim.evolution.cards import NO_CARD, NO_TRAIT, Trait, food_of, trait_of
+from sim.encoding import NO_ACTION, Encoding, actions_of, observe, prefetch_state, starts
+from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
 from sim.evolution.moves import (
     Kind,
     card_of,
@@ -17,10 +17,14 @@ from sim.evolution.moves import (
     side_of,
 )
 from sim.evolution.rules import Rules
-from sim.evolution.state import MAX_ROW, MAX_TRAITS, Species
+from sim.evolution.species import USUAL_ROW_BYTES
+from sim.evolution.state import MAX_ROW, MAX_TRAITS, Phase, State
 from sim.evolution.view import View
 from sim.game import MAX_SEATS
-from sim.jit import Array, count_members, kernel
+from sim.jit import Array, kernel, prefetch
+from sim.jit.lanes import Lanes, lane_numbers, load_lanes, look_up, side_by_side, sizes_of, where
+from sim.jit.records import CACHE_LINE
+from sim.moves import Moves
 from sim.seats import seats_after
 
 HAND_PLACES = 16
@@ -61,34 +65,50 @@ _, GRAZE, ATTACK, FOOD, SPECIATE, POPULATE, GROW, TRAIT, INTELLIGENCE, _ = start
 _, HAND, SEATS, _ = starts(ENCODING.observation).values()
 
 
-@action_of.of(View)
-def action_in_evolution(view: View, rules: Rules, move: int) -> int:
-    kind, place = kind_of(move), place_of(move)
-    if card_of(move) == NO_CARD:
-        if kind == Kind.ATTACK:
-            prey = seats_after(view, prey_seat_of(move)) * MAX_ROW + prey_place_of(move)
-            return ATTACK + place * MAX_SEATS * MAX_ROW + prey
-        return GRAZE + place if kind == Kind.GRAZE else 0
-    card = 0
-    while view.hand.cards[card] != card_of(move):
-        card += 1
-    if card >= HAND_PLACES:
-        return NO_ACTION
-    if kind in (Kind.FOOD, Kind.SPECIATE):
-        return FOOD + card if kind == Kind.FOOD else SPECIATE + 2 * card + side_of(move)
-    spent, other = card * MAX_ROW + place, other_trait_of(move)
-    if kind == Kind.TRAIT:
-        replaced = place_on(view.rows[view.seat].species[place], other)
-        return TRAIT + spent * (1 + MAX_TRAITS) + replaced
-    if kind == Kind.INTELLIGENCE:
-        return INTELLIGENCE + spent * THOUGHTS + count_members(IGNORABLE & (2 << other) - 1)
-    return (POPULATE if kind == Kind.POPULATE else GROW) + spent
+@actions_of.of(View)
+def actions_in_evolution(view: View, rules: Rules, moves: Moves, start: int) -> Lanes:
+    move = load_lanes(moves.items, start)
+    kind, place, other = kind_of(move), place_of(move), other_trait_of(move)
+    card = lane_numbers() * 0
+    for index in range(view.hand.count):
+        card = card + (view.hand.cards[index] < card_of(move))
+    spent, traits = (
+        card * MAX_ROW + place,
+        look_up(side_by_side(view.rows[view.seat].species).traits, place),
+    )
+    prey = seats_after(view, prey_seat_of(move)) * MAX_ROW + prey_place_of(move)
+
+    action = where(kind == Kind.GRAZE, GRAZE + place, 0)
+    action = where(kind == Kind.ATTACK, ATTACK + place * MAX_SEATS * MAX_ROW + prey, action)
+    action = where(kind == Kind.FOOD, FOOD + card, action)
+    action = where(kind == Kind.SPECIATE, SPECIATE + 2 * card + side_of(move), action)
+    action = where(kind == Kind.POPULATE, POPULATE + spent, action)
+    action = where(kind == Kind.GROW, GROW + spent, action)
+    replacing = TRAIT + spent * (1 + MAX_TRAITS) + place_among(traits, other)
+    action = where(kind == Kind.TRAIT, replacing, action)
+    thinking = INTELLIGENCE + spent * THOUGHTS + place_among(IGNORABLE, other)
+    action = where(kind == Kind.INTELLIGENCE, thinking, action)
+    return where(card < HAND_PLACES, action, NO_ACTION)
 
 
 @kernel
-def place_on(species: Species, trait: int) -> int:
+def place_among(traits: Lanes, trait: Lanes) -> Lanes:
     """From 1, in the order of the traits' numbers; 0 for no trait."""
-    return 0 if trait == NO_TRAIT else count_members(species.traits & (2 << trait) - 1)
+    return sizes_of(traits & (2 << trait) - 1)
+
+
+@prefetch_state.of(State)
+def prefetch_evolution(state: State) -> None:
+    is_playing = state.phase != Phase.FEED
+    prefetch(state.ignored, 0, 1)
+    prefetch(state.uses, 0, 2 * CACHE_LINE * is_playing)
+    for seat in range(state.seats):
+        row = where(is_playing, state.shown_rows[seat], state.players[seat].row)
+        prefetch(row, 0, USUAL_ROW_BYTES)
+        prefetch(state.players[seat].appetites, 0, 1)  # and the hand, which follows
+    prefetch(state.players[state.to_move].row, 0, USUAL_ROW_BYTES)
+    prefetch(state.deck, 0, 1)
+    prefetch(state.discards, 0, 1)
 
 
 @observe.of(View)

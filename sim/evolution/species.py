@@ -75,9 +75,8 @@ def remove_trait(species: Species, trait: int) -> int:
 
 @kernel
 def copy_row(target: Row, source: Row) -> None:
-    is_long = target.species[USUAL_ROW].size | source.species[USUAL_ROW].size
+    is_long = max(target.count, source.count) > USUAL_ROW
     copy_start(target, source, USUAL_ROW_BYTES)
-    target.count = source.count
     if is_long:
         copy(target, source)
 

@@ -40,8 +40,8 @@ class Row(Record):
 
     fills_lines = True
 
-    species: Annotated[Array[Species], MAX_ROW]
     count: Int8
+    species: Annotated[Array[Species], MAX_ROW]
 
 
 @record
@@ -77,12 +77,11 @@ class Ignored(Record):
 
 @record
 class Uses(Record):
-    """The ways in which the seat to move can spend a card. With none, they are yet to be listed."""
+    """The ways in which the seat to move can spend a card."""
 
     fills_lines = True
 
     items: Annotated[Array[Int32], MAX_ROW * (3 + MAX_TRAITS) + LANES]
-    count: Int32
 
 
 @record
@@ -114,6 +113,8 @@ class State(Record):
     next_round_is_last: Bool
     round: Int16
     shown_discards: Int16
+    use_count: Int16  # or 0, while they are yet to be listed
+    shown_hand_sizes: Annotated[Array[Int16], MAX_SEATS]
     lake: Int32
     stream: Stream
     ignored: Ignored
@@ -121,7 +122,6 @@ class State(Record):
     players: Annotated[Array[Player], MAX_SEATS]
     # What the others see of each player during the play phase.
     shown_rows: Annotated[Array[Row], MAX_SEATS]
-    shown_hand_sizes: Annotated[Array[Int16], MAX_SEATS]
     deck: Cards  # drawn from the end
     discards: Cards
     set_aside: Cards

@@ -6,7 +6,7 @@ A use is a move that lacks its card. Above its own bits, it has the set of trait
 from sim.evolution.cards import NO_CARD, NO_TRAIT, trait_of
 from sim.evolution.moves import Kind, Side, make_move, with_card
 from sim.evolution.rules import Rules, trait_limit
-from sim.evolution.state import Species, State, Uses
+from sim.evolution.state import Species, State
 from sim.jit import kernel
 from sim.jit.lanes import (
     LANES,
@@ -25,27 +25,29 @@ SIDES = len(Side)
 
 @kernel
 def list_plays(state: State, rules: Rules, moves: Moves) -> None:
-    player, uses = state.players[state.to_move], state.uses
+    player = state.players[state.to_move]
     if player.hand.count == 0:
         return
-    if uses.count == 0:
+    if state.use_count == 0:
         list_uses(state, rules)
     # Two strides nearly always hold them all, and cost less than asking.
-    first, second, previous = load_uses(uses, 0), load_uses(uses, LANES), NO_CARD
+    first, second, previous = load_uses(state, 0), load_uses(state, LANES), NO_CARD
     for index in range(player.hand.count):
         card = player.hand.cards[index]
         if card != previous:  # cards alike in trait and number give one move, not two
             offer_uses(moves, first, card)
             offer_uses(moves, second, card)
-            for start in range(2 * LANES, uses.count, LANES):
-                offer_uses(moves, load_uses(uses, start), card)
+            for start in range(2 * LANES, state.use_count, LANES):
+                offer_uses(moves, load_uses(state, start), card)
         previous = card
     offer(moves, make_move(Kind.DONE, 0, NO_CARD, 0))
 
 
 @kernel
-def load_uses(uses: Uses, start: int) -> Lanes:
-    return where(first_lanes(uses.count - start), load_lanes(uses.items, start), ALL_BARRED)
+def load_uses(state: State, start: int) -> Lanes:
+    return where(
+        first_lanes(state.use_count - start), load_lanes(state.uses.items, start), ALL_BARRED
+    )
 
 
 @kernel
@@ -62,7 +64,7 @@ def list_uses(state: State, rules: Rules) -> None:
     end, is_full = row.count * uses_of_a_species(state, rules), row.count >= rules.max_in_row
     for side in (Side.LEFT, Side.RIGHT):
         uses.items[end + side] = unless(is_full, make_move(Kind.SPECIATE, 0, NO_CARD, side))
-    uses.count = end + SIDES
+    state.use_count = end + SIDES
 
 
 @kernel
@@ -101,4 +103,4 @@ def trait_use(species: Species, place: int, replaced: int) -> int:
 
 @kernel
 def forget_uses(state: State) -> None:
-    state.uses.count = 0
+    state.use_count = 0

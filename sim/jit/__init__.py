@@ -17,6 +17,7 @@ from sim.jit.kernels import (
     nth,
     nth_member,
     outlined,
+    prefetch,
 )
 from sim.jit.records import (
     Array,
@@ -58,5 +59,6 @@ __all__ = [
     "nth",
     "nth_member",
     "outlined",
+    "prefetch",
     "record",
 ]

@@ -92,6 +92,10 @@ def clear(target: Record) -> None:
     ctypes.memset(ctypes.byref(target), 0, ctypes.sizeof(target))
 
 
+def prefetch(target: Record, start: int, size: int) -> None:
+    """Ask the processor for these bytes of a record, which will soon be wanted. A hint only."""
+
+
 def nth(first: SomeRecord, index: int) -> SomeRecord:
     """A record of the array that `first` begins."""
     return type(first).from_address(ctypes.addressof(first) + index * ctypes.sizeof(first))

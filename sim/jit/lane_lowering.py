@@ -31,7 +31,7 @@ from sim.jit.lane_types import (
     picked,
 )
 from sim.jit.lanes import LANES
-from sim.jit.lowering import WORD, FieldArray, has_feature, item_place, primitive, tagged
+from sim.jit.lowering import WORD, FieldArray, has_feature, primitive, tagged_item
 
 LANE_BYTES = 4
 HALF = LANES // 2
@@ -67,7 +67,7 @@ def _widened(builder: Any, items: Any) -> Any:
 def _load(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     first = _pointer(context, builder, sig.args[0], *args, LANES)
     run = builder.bitcast(first, ir.VectorType(first.type.pointee, LANES).as_pointer())
-    return _widened(builder, tagged(builder.load(run, align=1), item_place(sig.args[0].dtype)))
+    return _widened(builder, tagged_item(builder.load(run, align=1), sig.args[0]))
 
 
 def _gather(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -76,7 +76,7 @@ def _gather(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     for lane in map(LANE, range(LANES)):
         index = builder.zext(builder.extract_element(args[1], lane), WORD)
         item = builder.load(_pointer(context, builder, kind, args[0], index, 1))
-        items = builder.insert_element(items, tagged(item, item_place(kind.dtype)), lane)
+        items = builder.insert_element(items, tagged_item(item, kind), lane)
     return _widened(builder, items)
 
 
@@ -85,7 +85,7 @@ def _write(context: Any, builder: Any, kind: Any, array: Any, start: Any, items:
     stored = ir.VectorType(first.type.pointee, items.type.count)
     items = items if items.type == stored else builder.trunc(items, stored)
     store = builder.store(items, builder.bitcast(first, stored.as_pointer()), align=1)
-    tagged(store, item_place(kind.dtype))
+    tagged_item(store, kind)
 
 
 def _store(context: Any, builder: Any, sig: Any, args: Any) -> None:
@@ -251,6 +251,10 @@ def _where(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return chosen
 
 
+def _sizes_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return _intrinsic(builder, "llvm.ctpop.v16i32", VECTOR, args[0])
+
+
 def _set_of(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), WORD)
 
@@ -304,6 +308,7 @@ primitive(lanes.side_by_side, _side_by_side, _type_side_by_side)
 primitive(lanes.shifted, _shifted, _takes(INTEGERS, INTEGERS, _INT))
 primitive(lanes.look_up, _look_up, _takes(INTEGERS, INTEGERS, INTEGERS))
 primitive(lanes.where, _where, _type_where)
+primitive(lanes.sizes_of, _sizes_of, _takes(INTEGERS, INTEGERS))
 primitive(lanes.as_set, _as_set, _takes(_INT, FLAGS))
 primitive(lanes.as_flags, _as_flags, _takes(FLAGS, _INT))
 primitive(lanes.highest, _highest, lambda items: types.float64 if items == FLOATS else _INT)

@@ -100,6 +100,11 @@ def greater(first: Lanes, second: Lanes) -> Lanes:
     return where(first > second, first, second)
 
 
+def sizes_of(sets: Lanes) -> Lanes:
+    """How many bits are set, in lanes that are not negative."""
+    return np.bitwise_count(sets).astype(np.int32)
+
+
 def as_set(flags: Flags) -> int:
     """The numbers of the flagged lanes, as a mask."""
     return int(_BITS.dot(flags))

@@ -26,7 +26,7 @@ from numba.np.arrayobj import record_getattr, record_setattr
 
 from sim.jit import kernels
 from sim.jit.pipeline import KernelCompiler
-from sim.jit.records import RECORDS, Record
+from sim.jit.records import CACHE_LINE, RECORDS, Record
 
 # Kernels never allocate and never raise, which spares reference counts and division checks.
 KERNEL_OPTIONS = {
@@ -36,6 +36,7 @@ KERNEL_OPTIONS = {
     "pipeline_class": KernelCompiler,
 }
 WORD = ir.IntType(64)
+FOR_READING, INTO_EVERY_CACHE, OF_DATA = 0, 3, 1  # as LLVM numbers a prefetch's hints
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -100,14 +101,16 @@ def tagged(access: Any, place: str) -> Any:
     return access
 
 
-def item_place(kind: Any) -> str:
-    return f"{kind} in an array"
+def tagged_item(access: Any, array: Any) -> Any:
+    """Fields of different lengths are different places. A slice might be of any field."""
+    is_field = isinstance(array, FieldArray)
+    return tagged(access, f"{array.dtype}[{array.shape[0]}]") if is_field else access
 
 
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kind, pointer = sig.args[0].dtype, _item_pointer(context, builder, sig, args)
     if isinstance(kind, types.Number):
-        return tagged(builder.load(pointer), item_place(kind))
+        return tagged_item(builder.load(pointer), sig.args[0])
     return context.unpack_value(builder, kind, pointer)
 
 
@@ -115,7 +118,7 @@ def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> None:
     kind, pointer = sig.args[0].dtype, _item_pointer(context, builder, sig, args)
     item = context.cast(builder, args[2], sig.args[2], kind)
     if isinstance(kind, types.Number):
-        tagged(builder.store(item, pointer), item_place(kind))
+        tagged_item(builder.store(item, pointer), sig.args[0])
     else:
         context.pack_value(builder, kind, item, pointer)
 
@@ -268,6 +271,18 @@ def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.memset(builder, args[0], WORD(sig.args[0].size), 0)
 
 
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    target, start, size = args
+    hints = [ir.IntType(32)(hint) for hint in (FOR_READING, INTO_EVERY_CACHE, OF_DATA)]
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    target, length = builder.bitcast(target, cgutils.voidptr_t), WORD(sig.args[0].size)
+    end = builder.add(start, size)
+    end = builder.select(builder.icmp_signed("<", end, length), end, length)
+    with cgutils.for_range_slice(builder, start, end, WORD(CACHE_LINE)) as (offset, _):
+        builder.call(fetch, [builder.gep(target, [offset]), *hints])
+
+
 def _nth(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[0], [args[1]])
 
@@ -331,6 +346,11 @@ primitive(
     lambda target, source, size: signature(types.none, target, target, _INT),
 )
 primitive(kernels.clear, _clear, lambda target: types.none)
+primitive(
+    kernels.prefetch,
+    _prefetch,
+    lambda target, start, size: signature(types.none, target, _INT, _INT),
+)
 primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
 primitive(kernels.count_members, _count_members, lambda mask: signature(_INT, _INT))
 primitive(kernels.lowest_member, _lowest_member, lambda mask: signature(_INT, _INT))

@@ -1,7 +1,10 @@
 """Megafauna for learning agents."""
 
-from sim.encoding import NO_ACTION, Encoding, action_of, observe, starts
-from sim.jit import Array, count_members, kernel, members
+from typing import Annotated
+
+from sim.encoding import NO_ACTION, Encoding, actions_of, observe, starts
+from sim.jit import Array, Int32, Record, count_members, kernel, members, record
+from sim.jit.lanes import Flags, Lanes, as_set, first_lanes, lane_numbers, load_lanes, where
 from sim.megafauna.climate import disks_in
 from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
@@ -15,9 +18,11 @@ from sim.megafauna.names import (
     SHAPES,
     Reservoir,
 )
+from sim.megafauna.organs import OwnOrgans, list_own_organs, older_than, shape_and_card
 from sim.megafauna.rules import MAX_CREEPLES, MAX_ROW, Rules
-from sim.megafauna.species import hexes_of, number_of, species_of
+from sim.megafauna.species import hexes_of, species_of
 from sim.megafauna.state import World
+from sim.moves import Moves
 from sim.seats import seats_after
 
 DERIVED_PLACES = 12  # a species' oldest derived organs, which alone can be promoted
@@ -63,8 +68,8 @@ _, CRATON_CELLS, HEX_CELLS, ROW_CELLS, DERIVED_CELLS, PLAYER_CELLS, _ = starts(
 @kernel
 def as_seen(world: World, number: int) -> int:
     """A species' number, counting seats from the viewer's."""
-    species = world.species[number]
-    return seats_after(world, species.seat) * SHAPES + species.shape
+    first = world.seat * SHAPES
+    return number - first + (number < first) * (world.seats * SHAPES)
 
 
 @kernel
@@ -72,46 +77,65 @@ def rank_in(mask: int, member: int) -> int:
     return count_members(mask & (1 << member) - 1)
 
 
-@action_of.of(World)
-def action_in_megafauna(world: World, rules: Rules, move: int) -> int:
+@actions_of.of(World)
+def actions_in_megafauna(world: World, rules: Rules, moves: Moves, start: int) -> Lanes:
+    move = load_lanes(moves.items, start)
     kind, shape, detail = kind_of(move), shape_of(move), detail_of(move)
-    place = 2 * hex_of(move) + role_of(move)
-    if kind == Kind.PLACE:
-        return PLACE + place
-    if kind in (Kind.MUTATE, Kind.SPECIATE):
-        return CARD + shape * SLOTS + detail
-    if kind in (Kind.PLACE_DISK, Kind.RELEASE, Kind.GUN):
-        return (GUN if kind == Kind.GUN else DISK + place) + (detail != Reservoir.ATMOSPHERE)
-    if kind in (Kind.POPULATE, Kind.DISPERSE):
-        return SPECIES + shape
-    if kind in (Kind.GROW, Kind.SHRINK):
-        return RESIZE + 2 * shape + (kind == Kind.SHRINK)
-    if kind in (Kind.PROMOTE, Kind.BEAR_DAUGHTER):
-        return promotion_action(world, rules, move)
-    if kind == Kind.NEOTENY:
-        return NEOTENY + shape * ORGAN_COLOURS + detail
-    if kind == Kind.AUTOMA_MUTATE:
-        return CUBE + detail
-    if kind == Kind.DISEASE:
-        return DISEASE + as_seen(world, detail)
-    if kind == Kind.RESCUE:
-        origin = rank_in(neighbours_of(world, rules, hex_of(move)), detail)
-        return RESCUE + place * NEAR + origin if origin < NEAR else NO_ACTION
-    return FIRST if kind in (Kind.RESURRECT, Kind.CLAIM_MEDEA) else 0
+    place, is_stored = 2 * hex_of(move) + role_of(move), detail != Reservoir.ATMOSPHERE
+
+    action = where(is_either(kind, Kind.RESURRECT, Kind.CLAIM_MEDEA), FIRST, 0)
+    action = where(kind == Kind.PLACE, PLACE + place, action)
+    action = where(
+        is_either(kind, Kind.MUTATE, Kind.SPECIATE), CARD + shape * SLOTS + detail, action
+    )
+    action = where(is_either(kind, Kind.PLACE_DISK, Kind.RELEASE), DISK + place + is_stored, action)
+    action = where(kind == Kind.GUN, GUN + is_stored, action)
+    action = where(is_either(kind, Kind.POPULATE, Kind.DISPERSE), SPECIES + shape, action)
+    resizing = RESIZE + 2 * shape + (kind == Kind.SHRINK)
+    action = where(is_either(kind, Kind.GROW, Kind.SHRINK), resizing, action)
+    action = where(kind == Kind.NEOTENY, NEOTENY + shape * ORGAN_COLOURS + detail, action)
+    action = where(kind == Kind.AUTOMA_MUTATE, CUBE + detail, action)
+    action = where(kind == Kind.DISEASE, DISEASE + as_seen(world, detail), action)
+
+    is_listed = first_lanes(moves.count - start)
+    promotions = as_set(is_listed & is_either(kind, Kind.PROMOTE, Kind.BEAR_DAUGHTER))
+    if promotions:
+        own = OwnOrgans()
+        list_own_organs(world, rules, world.seat, own)
+        for lane in members(promotions):
+            promoting = promotion_action(world, own, moves.items[start + lane])
+            action = where(lane_numbers() == lane, promoting, action)
+    for lane in members(as_set(is_listed & (kind == Kind.RESCUE))):
+        rescuing = rescue_action(world, rules, moves.items[start + lane])
+        action = where(lane_numbers() == lane, rescuing, action)
+    return action
 
 
 @kernel
-def promotion_action(world: World, rules: Rules, move: int) -> int:
+def is_either(kind: Lanes, first: int, second: int) -> Flags:
+    return (kind == first) | (kind == second)
+
+
+@kernel
+def rescue_action(world: World, rules: Rules, move: int) -> int:
+    place = 2 * hex_of(move) + role_of(move)
+    origin = rank_in(neighbours_of(world, rules, hex_of(move)), detail_of(move))
+    return RESCUE + place * NEAR + origin if origin < NEAR else NO_ACTION
+
+
+@kernel
+def promotion_action(world: World, own: OwnOrgans, move: int) -> int:
     """By the organ's age, then by the creeple that a daughter replaces, from 1 in hex order."""
-    species, organ = species_of(world, world.seat, shape_of(move)), 0
-    for index in range(world.derived_count):
-        if world.derived[index].species == number_of(species):
-            if rules.cards[world.derived[index].card].kind == detail_of(move):
-                break
-            organ += 1
-    creeple = 0 if kind_of(move) == Kind.PROMOTE else 1 + rank_in(hexes_of(species), hex_of(move))
+    species = species_of(world, world.seat, shape_of(move))
+    organ = older_than(own, species.shape, detail_of(move))
+    creeple = (kind_of(move) != Kind.PROMOTE) * (1 + rank_in(hexes_of(species), hex_of(move)))
     action = PROMOTE + (species.shape * DERIVED_PLACES + organ) * (1 + MAX_CREEPLES) + creeple
     return action if organ < DERIVED_PLACES else NO_ACTION
+
+
+@record
+class Counts(Record):
+    of_shape: Annotated[Array[Int32], SHAPES]
 
 
 @observe.of(World)
@@ -132,20 +156,17 @@ def observe_megafauna(world: World, rules: Rules, row: Array[int]) -> None:
     for hex_ in members(world.hunted):
         row[HEX_CELLS + 3 * hex_ + 2] = 1 + as_seen(world, world.carnivore[hex_])
     for slot in range(SLOTS):
-        row[ROW_CELLS + slot] = (
-            0 if world.rows[slot] == NONE else 1 + rules.cards[world.rows[slot]].kind
-        )
+        card = world.rows[slot]
+        row[ROW_CELLS + slot] = (card != NONE) * (1 + rules.cards[max(card, 0)].kind)
     for seat in range(world.seats):
         observe_player(world, seat, row)
-    for shape in members(world.players[world.seat].shapes):
-        cell, end = (
-            DERIVED_CELLS + shape * DERIVED_PLACES,
-            DERIVED_CELLS + (shape + 1) * DERIVED_PLACES,
-        )
-        for organ in world.derived[: world.derived_count]:
-            if organ.species == world.seat * SHAPES + shape and cell < end:
-                row[cell] = 1 + rules.cards[organ.card].kind
-                cell += 1
+    own, shown = OwnOrgans(), Counts()
+    list_own_organs(world, rules, world.seat, own)
+    for index in range(own.count):
+        shape, card = shape_and_card(own.items[index])
+        if shown.of_shape[shape] < DERIVED_PLACES:
+            row[DERIVED_CELLS + shape * DERIVED_PLACES + shown.of_shape[shape]] = 1 + card
+            shown.of_shape[shape] += 1
 
 
 @kernel
@@ -158,6 +179,7 @@ def observe_player(world: World, seat: int, row: Array[int]) -> None:
         row[cell + 2], row[cell + 3] = species.newborns, species.endangered
         for colour in range(ORGAN_COLOURS):
             row[cell + 4 + colour] = species.organs[colour]
+        for colour in range(ORGAN_COLOURS):
             row[cell + 4 + ORGAN_COLOURS + colour] = species.basal[colour]
         for colour in range(EMOTION_COLOURS):
             row[cell + 4 + 2 * ORGAN_COLOURS + colour] = species.halves[colour]

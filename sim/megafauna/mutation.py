@@ -1,9 +1,7 @@
 """A player's mutations and promotions, and the daughters that they bear."""
 
-from typing import Annotated, Any
-
-from sim.jit import Array, Int16, Int32, Record, kernel, members, outlined, record
-from sim.jit.lanes import LANES, as_flags, as_set, gather, lane_numbers, load_lanes, strides
+from sim.jit import kernel, members, outlined
+from sim.jit.lanes import as_flags, as_set, gather, lane_numbers, load_lanes
 from sim.megafauna.cards import (
     add_derived,
     cost_for,
@@ -13,8 +11,9 @@ from sim.megafauna.cards import (
 )
 from sim.megafauna.creeples import count, lift, offer_at, put, settle, settle_after_losing_organs
 from sim.megafauna.moves import Kind, make_move
-from sim.megafauna.names import NONE, ORGAN_COLOURS, SHAPES, Deck, Role
-from sim.megafauna.rules import MAX_DECK, MAX_ROW, Rules
+from sim.megafauna.names import NONE, ORGAN_COLOURS, Deck, Role
+from sim.megafauna.organs import OwnOrgans, comes_again, list_own_organs, shape_and_card
+from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import (
     add_basal,
     emotion_count,
@@ -57,44 +56,20 @@ def daughter_hexes(world: World, rules: Rules, parent: Species, card: int) -> in
     return (hexes_of(parent) & world.habitat[shape]) * is_new_shape
 
 
-@record
-class OwnOrgans(Record):
-    """The mover's derived organs, each as its kind of card and its species' shape."""
-
-    count: Int32
-    items: Annotated[Array[Int16], 2 * MAX_DECK + LANES]
-
-
 @kernel
 def list_promotions(world: World, rules: Rules, moves: Moves) -> None:
     """Of a species' cards that are alike, only the newest is offered."""
-    own: Any = OwnOrgans()
-    first = world.to_move * SHAPES
-    for index in range(world.derived_count):
-        organ = world.derived[index]
-        shape = organ.species - first
-        offer_if(
-            own, (shape >= 0) & (shape < SHAPES), rules.cards[organ.card].kind << 3 | shape & 7
-        )
+    own = OwnOrgans()
+    list_own_organs(world, rules, world.to_move, own)
     for index in range(own.count):
-        card, shape = own.items[index] >> 3, own.items[index] & 7
-        species, is_newest = world.species[first + shape], not comes_again(own, index)
+        shape, card = shape_and_card(own.items[index])
+        species, is_newest = species_of(world, world.to_move, shape), not comes_again(own, index)
         hexes = daughter_hexes(world, rules, species, card) * is_newest
         offer_if(moves, is_newest & (hexes == 0), make_move(Kind.PROMOTE, shape, card))
         if hexes:
             move = make_move(Kind.BEAR_DAUGHTER, shape, card)
             offer_at(move, hexes & species.herbivores, Role.HERBIVORE, moves)
             offer_at(move, hexes & species.carnivores, Role.CARNIVORE, moves)
-
-
-@kernel
-def comes_again(own: OwnOrgans, index: int) -> bool:
-    later = 0
-    for start in strides(own.count):
-        places = start + lane_numbers()
-        is_alike = load_lanes(own.items, start) == own.items[index]
-        later |= as_set(is_alike & (places > index) & (places < own.count))
-    return later != 0
 
 
 @kernel

@@ -36,8 +36,8 @@ class Species(Record):
     newborns: Int8
     endangered: Int8
     born: Int16  # later species have higher numbers
-    basal: Annotated[Array[Int16], ORGAN_COLOURS]
     organs: Annotated[Array[Int16], ORGAN_COLOURS]  # basal and derived
+    basal: Annotated[Array[Int16], ORGAN_COLOURS]
     halves: Annotated[Array[Int16], EMOTION_COLOURS]  # of emotions
     fell_at: Annotated[Array[Int8], MAX_CREEPLES]  # the hex of each endangered creeple
 
