@@ -12,7 +12,7 @@ from sim.jit.lanes import LANES, Lanes, load_lanes
 from sim.moves import Moves
 
 NO_ACTION = -1
-MOST_PREFETCHED = 2048  # bytes
+MOST_PREFETCHED = 2688  # bytes
 
 
 @generic
@@ -40,7 +40,7 @@ def actions_one_by_one(view: Any, rules: Any, moves: Moves, start: int) -> Lanes
 
 
 @generic
-def prefetch_state(state: Any) -> None:
+def prefetch_state(state: Any, half: int) -> None:
     """Ask for the parts of a state that a decision uses. A large batch does not fit the caches.
 
     The state's first cache line has been fetched, and may be read.
@@ -48,8 +48,8 @@ def prefetch_state(state: Any) -> None:
 
 
 @prefetch_state.of(None)
-def prefetch_its_start(state: Any) -> None:
-    prefetch(state, 0, MOST_PREFETCHED)
+def prefetch_its_start(state: Any, half: int) -> None:
+    prefetch(state, half * MOST_PREFETCHED // 2, MOST_PREFETCHED // 2)
 
 
 @generic

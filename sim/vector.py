@@ -48,8 +48,8 @@ from sim.match import Agent, Prompt, play_on, table_class, winners
 from sim.moves import Moves
 
 NO_BUDGET_LIMIT = 1 << 40
-AHEAD = 2  # games between the one that is fetched and the one that is stepped
-USUAL_ACTIONS = 32
+NEAR_AHEAD, FAR_AHEAD = 1, 3  # games
+WHOLE = 1 << 30  # bytes
 MOST_FRESH_GAMES = 1000  # that may end unasked, before the line-up is taken never to ask
 
 
@@ -128,23 +128,30 @@ def step_all(
         if not 0 <= action < len(mask.cells) or not mask.cells[action]:
             control.culprit = index
             return Status.ILLEGAL_ACTION
-    # Each step starts from the games that the last left in the caches.
+    # A large batch does not fit the processor's caches. So each step starts from the games that
+    # the last one left there, and each game's memory is asked for a little before its turn.
     control.is_backwards, control.longest = not control.is_backwards, 0
     for turn in range(control.games):
-        prefetch(nth(lanes, in_turn(control, turn + 2 * AHEAD)).table.state, 0, 1)
-        ahead = in_turn(control, turn + AHEAD)
-        prefetch_game(nth(lanes, ahead), nth(observations, ahead), nth(legal, ahead))
+        far, near = in_turn(control, turn + FAR_AHEAD), in_turn(control, turn + NEAR_AHEAD)
+        prefetch_state(nth(lanes, near).table.state, 0)
         index = control.culprit = in_turn(control, turn)
         lane, report = nth(lanes, index), nth(reports, index)
         status = step_one(control, lane, report, nth(legal, index), rules, prompt)
         if status != Status.STEPPED:
             return status
+        prefetch_state(nth(lanes, near).table.state, 1)
         report.seat = lane.table.progress.to_move
         report.slot_to_move = report.slot[report.seat]
         look(lane.table.state, rules, report.seat, view)
+        mark(report, nth(legal, index), nth(masks, index), False)
+        prefetch_lists(nth(lanes, far), nth(reports, far), nth(legal, far))
+        list_actions(view, rules, prompt.moves, report, nth(legal, index))
+        prefetch_mask(report, nth(legal, index), nth(masks, index))
         clear(nth(observations, index))
+        prefetch(nth(observations, near), 0, WHOLE)
         observe(view, rules, nth(observations, index).cells)
-        list_actions(view, rules, prompt.moves, report, nth(legal, index), nth(masks, index))
+        prefetch_mask(nth(reports, near), nth(legal, near), nth(masks, near))
+        mark(report, nth(legal, index), nth(masks, index), True)
         control.longest = max(control.longest, report.legal_count)
     return Status.STEPPED
 
@@ -213,22 +220,30 @@ def move_of(legal: Any, action: int) -> int:
 
 
 @kernel
-def prefetch_game(lane: Any, observation: Any, legal: Any) -> None:
+def prefetch_lists(lane: Any, report: Report, legal: Any) -> None:
     prefetch(lane.table.progress, 0, 1)
-    prefetch(lane.table.agents[0], 0, 1)
-    prefetch_state(lane.table.state)
-    prefetch(observation, 0, 2 * len(observation.cells))
-    prefetch(legal, 0, 2 * USUAL_ACTIONS)
-    prefetch(legal, 2 * len(legal.actions), 4 * USUAL_ACTIONS)
+    for seat in range(0, MAX_SEATS, 3):
+        prefetch(lane.table.agents[seat], 0, 1)
+    prefetch(lane.table.state, 0, 1)
+    prefetch(legal, 0, 2 * (report.legal_count + 2 * LANES))
+    prefetch(legal, 2 * len(legal.actions), 4 * (report.legal_count + 2 * LANES))
 
 
 @kernel
-def list_actions(
-    view: Any, rules: Any, moves: Moves, report: Report, legal: Any, mask: Any
-) -> None:
+def prefetch_mask(report: Report, legal: Any, mask: Any) -> None:
+    for index in range(0, report.legal_count, 2):
+        prefetch(mask, legal.actions[index], 1)
+
+
+@kernel
+def mark(report: Report, legal: Any, mask: Any, is_legal: bool) -> None:
+    for index in range(report.legal_count):
+        mask.cells[legal.actions[index]] = is_legal
+
+
+@kernel
+def list_actions(view: Any, rules: Any, moves: Moves, report: Report, legal: Any) -> None:
     before, count = report.legal_count, 0
-    for index in range(before):
-        mask.cells[legal.actions[index]] = 0
     for start in strides(moves.count):
         actions = actions_of(view, rules, moves, start)
         has_number = first_lanes(moves.count - start) & (actions != NO_ACTION)
@@ -236,6 +251,4 @@ def list_actions(
         count = store_where(legal.actions, count, has_number, actions)
     for start in strides(max(before, count + LANES) - count):
         store_lanes(legal.actions, count + start, lane_numbers() | NO_ACTION)
-    for index in range(count):
-        mask.cells[legal.actions[index]] = 1
     report.legal_count = count

@@ -98,17 +98,21 @@ def place_among(traits: Lanes, trait: Lanes) -> Lanes:
 
 
 @prefetch_state.of(State)
-def prefetch_evolution(state: State) -> None:
+def prefetch_evolution(state: State, half: int) -> None:
     is_playing = state.phase != Phase.FEED
-    prefetch(state.ignored, 0, 1)
-    prefetch(state.uses, 0, 2 * CACHE_LINE * is_playing)
-    for seat in range(state.seats):
-        row = where(is_playing, state.shown_rows[seat], state.players[seat].row)
-        prefetch(row, 0, USUAL_ROW_BYTES)
-        prefetch(state.players[seat].appetites, 0, 1)  # and the hand, which follows
-    prefetch(state.players[state.to_move].row, 0, USUAL_ROW_BYTES)
-    prefetch(state.deck, 0, 1)
-    prefetch(state.discards, 0, 1)
+    if half == 0:
+        prefetch(state.ignored, 0, 1)
+        prefetch(state.uses, 0, 2 * CACHE_LINE * is_playing)
+        prefetch(state.deck, 0, 1)
+        prefetch(state.discards, 0, 1)
+        prefetch(state.tally, 0, 2 * CACHE_LINE)
+        for seat in range(state.seats):
+            prefetch(state.players[seat].appetites, 0, 1)  # and the hand, which follows
+        prefetch(state.players[state.to_move].row, 0, USUAL_ROW_BYTES)
+    else:
+        for seat in range(state.seats):
+            row = where(is_playing, state.shown_rows[seat], state.players[seat].row)
+            prefetch(row, 0, USUAL_ROW_BYTES)
 
 
 @observe.of(View)

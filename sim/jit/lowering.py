@@ -277,9 +277,9 @@ def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
     fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     target, length = builder.bitcast(target, cgutils.voidptr_t), WORD(sig.args[0].size)
-    end = builder.add(start, size)
-    end = builder.select(builder.icmp_signed("<", end, length), end, length)
-    with cgutils.for_range_slice(builder, start, end, WORD(CACHE_LINE)) as (offset, _):
+    size = builder.select(builder.icmp_signed("<", size, length), size, length)
+    target = builder.gep(target, [start])
+    with cgutils.for_range_slice(builder, WORD(0), size, WORD(CACHE_LINE)) as (offset, _):
         builder.call(fetch, [builder.gep(target, [offset]), *hints])
 
 
