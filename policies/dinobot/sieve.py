@@ -32,7 +32,7 @@ def rate(view: Any, context: Any, criterion: int, move: int) -> int:
 
 @generic
 def rate_options(view: Any, moves: Array[int], context: Any, criterion: int) -> None:
-    """Write the rating of every option that stands. A game may give this a body that rates many at once."""
+    """Write the rating of every option that stands. A game may rate many at once."""
 
 
 @rate_options.of(None)

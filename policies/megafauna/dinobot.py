@@ -122,13 +122,13 @@ def choose_by(world: World, moves: Array[int], context: Any, which: int) -> int:
 
 
 @kernel
-def action_of(world: World, move: int) -> int:
+def action_of(world: World, move: Any) -> Any:
+    """Of one move, or of lanes of them."""
     kind = kind_of(move)
-    action: int = where(kind == Kind.AUTOMA_MUTATE, Action.MUTATE_RED + detail_of(move), NO_ACTION)
+    action = where(kind == Kind.AUTOMA_MUTATE, Action.MUTATE_RED + detail_of(move), NO_ACTION)
     action = where(kind == Kind.POPULATE, Action.POPULATE, action)
     action = where(kind == Kind.SPECIATE, Action.SPECIATE, action)
-    action = where(kind == Kind.CLAIM_MEDEA, Action.MEDEA, action)
-    return action
+    return where(kind == Kind.CLAIM_MEDEA, Action.MEDEA, action)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Lists the moves of the play phase: every card in hand, with every use for a card.
 
-A use is a move that lacks its card. Above its own bits, it has the set of traits that cannot fill it.
+A use is a move that lacks its card. Above its own bits is the set of traits that cannot fill it.
 """
 
 from sim.evolution.cards import NO_CARD, NO_TRAIT, trait_of

@@ -65,7 +65,7 @@ def _widened(builder: Any, items: Any) -> Any:
 
 
 def _load(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    first = _pointer(context, builder, sig.args[0], *args, LANES)
+    first = _pointer(context, builder, sig.args[0], args[0], args[1], LANES)
     run = builder.bitcast(first, ir.VectorType(first.type.pointee, LANES).as_pointer())
     return _widened(builder, tagged_item(builder.load(run, align=1), sig.args[0]))
 

@@ -85,7 +85,7 @@ def look_up(table: Lanes, indices: Lanes) -> Lanes:
 
 def where(condition: Flags, when_true: Any, when_false: Any) -> Any:
     """Chooses without a branch: between lanes by flags, or between two values by one bool."""
-    if isinstance(condition, np.ndarray):
+    if np.ndarray in (type(condition), type(when_true), type(when_false)):
         return np.where(condition, when_true, when_false)
     return when_true if condition else when_false
 
@@ -138,7 +138,7 @@ _dtype_of = cache(np.dtype)
 
 class _Columns:
     def __init__(self, records: Any) -> None:
-        self._records = np.frombuffer(
+        self._records: Any = np.frombuffer(
             ctypes.string_at(records, ctypes.sizeof(records)), _dtype_of(records._type_)
         )
 

@@ -12,9 +12,12 @@ from hypothesis import strategies as st
 import experiments
 from sim.batch import Outcome, make_schedule, seat_lineup
 from sim.catalog import find_game, game_names
-from sim.encoding import NO_ACTION, action_of, encoding_of, observe, starts
+from sim.encoding import NO_ACTION, actions_of, encoding_of, observe, starts
 from sim.errors import InputError
 from sim.files import parse_value, read_document
+from sim.jit import fill
+from sim.jit.lanes import strides
+from sim.moves import Moves
 from sim.position import Position
 from sim.rng import Stream, below, next_word, shuffle, uniform
 from sim.rulebook import load_rules
@@ -75,7 +78,11 @@ def test_every_move_has_its_own_action_and_every_view_fits_its_row(game):
     for seed in range(4):
         for position in random_walk(new_game(game, 4, seed, roles=[0, 1, 0, 0]), seed):
             view, row = position.view(), [0] * starts(encoding.observation)["end"]
-            actions = [action_of(view, position.rules, move) for move in position.codes]
+            moves, actions = Moves(), []
+            moves.count = fill(moves.items, position.codes)
+            for start in strides(moves.count):
+                actions += actions_of(view, position.rules, moves, start).tolist()
+            del actions[moves.count :]
             actions = [action for action in actions if action != NO_ACTION]
             assert len(set(actions)) == len(actions)
             assert (

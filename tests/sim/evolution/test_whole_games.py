@@ -8,8 +8,12 @@ import pytest
 from policies.loading import load_policy
 from sim.catalog import find_game
 from sim.evolution.cards import FACE_DOWN, NO_CARD
+from sim.evolution.defences import can_attack, open_to_attack
+from sim.evolution.meals import note_appetites
 from sim.evolution.state import State
-from sim.game import imagine
+from sim.evolution.uses import forget_uses
+from sim.evolution.view import View
+from sim.game import glance, imagine
 from sim.position import Position
 from sim.rng import Stream
 from tests.support.evolution import playing, species
@@ -125,3 +129,29 @@ def test_a_gift_turns_the_first_card_of_every_deal_into_its_trait():
         one["hand"] for one in new_game("evolution", 3, 0, roles=[0, role, 0]).document()["players"]
     ]
     assert [sum(card.startswith("blank") for card in hand) for hand in hands] == [0, 2, 0]
+
+
+@pytest.mark.parametrize("rules", [*SWITCHES, {"deal.cards": 18, "species.max_in_row": 12}])
+def test_what_is_kept_up_for_speed_equals_what_is_worked_out_afresh(rules):
+    views = [View() for _ in range(3)]
+    for position in random_walk(new_game("evolution", 3, 2, rules), 2):
+        state, seat = position.state, position.to_move
+        assert facts(glance(state, position.rules, seat, views[seat])) == facts(position.view())
+        afresh = State.from_buffer_copy(state)
+        forget_uses(afresh)
+        for player in afresh.players:
+            assert listed(player.hand) == sorted(listed(player.hand))
+            note_appetites(position.rules, player)
+        assert Position(position.rulebook, afresh).codes == position.codes
+
+
+def test_a_whole_row_is_judged_as_each_of_its_species_is():
+    outcomes = Counter()
+    for position in random_walk(new_game("evolution", 4, 3, {"species.start_size": 2}), 3):
+        state, rules = position.state, position.rules
+        attacker, row = state.players[position.to_move].row.species[0], state.players[1].row
+        one_by_one = [can_attack(attacker, row, place, rules, 0) for place in range(row.count)]
+        at_once = open_to_attack(attacker, row, rules, 0).tolist()
+        assert at_once == one_by_one + [False] * (len(at_once) - row.count)
+        outcomes.update(one_by_one)
+    assert min(outcomes[True], outcomes[False]) > 20

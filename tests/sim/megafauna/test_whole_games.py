@@ -9,6 +9,7 @@ from policies.megafauna.losses import losses_of, losses_of_seat
 from sim.catalog import find_game
 from sim.game import apply
 from sim.jit import members
+from sim.megafauna.contests import can_eat, hexes_with_prey
 from sim.megafauna.creeples import can_stay, has_prey
 from sim.megafauna.geography import within_reach
 from sim.megafauna.moves import Kind, kind_of
@@ -158,3 +159,15 @@ def test_reach_by_masks_equals_the_shortest_paths():
             assert {HEX_WORDS[hex_] for hex_ in members(mask)} == slow_reach(
                 position, shape, start, points
             )
+
+
+def test_prey_on_the_whole_map_is_what_each_hunter_can_eat():
+    for position, _, _ in decisions(LINEUPS[2], 3):
+        world = position.state.world
+        for shape in members(world.players[position.to_move].shapes):
+            hunter = world.species[5 * position.to_move + shape]
+            assert list(members(hexes_with_prey(world, hunter))) == [
+                hex_
+                for hex_ in members(world.grazed)
+                if can_eat(hunter, world.species[world.herbivore[hex_]])
+            ]
