@@ -1,9 +1,8 @@
 """The compiled twins of the functions in `lanes.py`."""
 
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -20,28 +19,24 @@ from numba.extending import (
 
 from sim.jit import lanes
 from sim.jit.lane_types import (
+    BITS,
     FLAGS,
     FLOATS,
     INTEGERS,
     LANE,
+    LANE_BYTES,
+    VECTOR,
     Vector,
     common_type,
     constant,
     converted,
+    intrinsic,
     picked,
+    set_of,
 )
 from sim.jit.lanes import LANES
-from sim.jit.lowering import WORD, FieldArray, has_feature, primitive, tagged_item
-
-LANE_BYTES = 4
-HALF = LANES // 2
-VECTOR, BITS = ir.VectorType(LANE, LANES), ir.VectorType(ir.IntType(1), LANES)
-
-
-def _intrinsic(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    kind = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
-
+from sim.jit.lowering import WORD, FieldArray, primitive, tagged_item
+from sim.jit.shuffle_lowering import packed, permuted
 
 # Loading and storing
 
@@ -92,29 +87,11 @@ def _store(context: Any, builder: Any, sig: Any, args: Any) -> None:
     _write(context, builder, sig.args[0], *args)
 
 
-@cache
-def _packings() -> bytes:
-    """For each set of eight lanes, its members in order, and then the rest."""
-    sets = np.arange(1 << HALF)[:, None] >> np.arange(HALF) & 1
-    return np.argsort(-sets, kind="stable").astype(np.uint8).tobytes()
-
-
 def _store_where(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     array, end, flags, items = args
-    write, kept = partial(_write, context, builder, sig.args[0], array), _set_of(builder, flags)
-    if has_feature(context, "avx512f"):
-        compress = "llvm.x86.avx512.mask.compress.v16i32"
-        write(end, _intrinsic(builder, compress, VECTOR, items, items, flags))
-        return builder.add(end, builder.ctpop(kept))
-    table = cgutils.make_bytearray(_packings())
-    table = context.insert_unique_const(builder.module, "packings", table)
-    table = builder.bitcast(table, ir.VectorType(ir.IntType(8), HALF).as_pointer())
-    for first in (0, HALF):
-        half = picked(builder, items, range(first, first + HALF))
-        kept_of_half = builder.and_(builder.lshr(kept, WORD(first)), WORD((1 << HALF) - 1))
-        order = builder.load(builder.gep(table, [kept_of_half]), align=1)
-        write(end, _permuted(builder, half, builder.zext(order, half.type)))
-        end = builder.add(end, builder.ctpop(kept_of_half))
+    for kept, count in packed(context, builder, items, flags):
+        _write(context, builder, sig.args[0], array, end, kept)
+        end = builder.add(end, count)
     return end
 
 
@@ -208,18 +185,8 @@ lower_getattr_generic(Columns)(_column)
 # Across the lanes
 
 
-def _permuted(builder: Any, table: Any, indices: Any) -> Any:
-    """LLVM knows this pattern, and uses one instruction for it where there is one."""
-    width, found = table.type.count, table.type(None)
-    indices = builder.and_(indices, constant([width - 1] * width))
-    for lane in map(LANE, range(width)):
-        item = builder.extract_element(table, builder.extract_element(indices, lane))
-        found = builder.insert_element(found, item, lane)
-    return found
-
-
 def _look_up(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return _permuted(builder, *args)
+    return permuted(context, builder, *args)
 
 
 def _shifted(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -252,15 +219,11 @@ def _where(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 def _sizes_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return _intrinsic(builder, "llvm.ctpop.v16i32", VECTOR, args[0])
-
-
-def _set_of(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), WORD)
+    return intrinsic(builder, "llvm.ctpop.v16i32", VECTOR, args[0])
 
 
 def _as_set(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return _set_of(builder, args[0])
+    return set_of(builder, args[0])
 
 
 def _as_flags(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -269,7 +232,7 @@ def _as_flags(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 def _reduced(operation: str, context: Any, builder: Any, sig: Any, args: Any) -> Any:
     name = f"llvm.vector.reduce.{operation}.v16i32"
-    return builder.sext(_intrinsic(builder, name, LANE, args[0]), WORD)
+    return builder.sext(intrinsic(builder, name, LANE, args[0]), WORD)
 
 
 def _highest(context: Any, builder: Any, sig: Any, args: Any) -> Any:

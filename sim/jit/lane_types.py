@@ -7,11 +7,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from sim.jit.lanes import LANES
 
-LANE = ir.IntType(32)
+LANE, LANE_BYTES = ir.IntType(32), 4
+VECTOR, BITS = ir.VectorType(LANE, LANES), ir.VectorType(ir.IntType(1), LANES)
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -37,6 +39,15 @@ def constant(numbers: Sequence[int]) -> Any:
 def picked(builder: Any, first: Any, indices: Sequence[int], second: Any = None) -> Any:
     """The lanes at these fixed indices. Those past `first` are in `second`, or else are zero."""
     return builder.shuffle_vector(first, second or first.type(None), constant(indices))
+
+
+def intrinsic(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    kind = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
+def set_of(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
 def common_type(*kinds: Any) -> Vector | None:

@@ -8,6 +8,7 @@ from random import Random
 from typing import Annotated
 
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from sim.jit import Array, Float, Int8, Int16, Int32, Int64, Record, fill, nth_member, record
 from sim.jit.entry import entry_point
@@ -138,9 +139,13 @@ def test_compiled_lanes_equal_their_python_twins():
 
 
 @pytest.mark.compiled
-def test_and_so_they_do_on_a_processor_without_wide_vectors(tmp_path_factory):
+@pytest.mark.parametrize("feature", ["", "avx2"])
+def test_and_so_they_do_with_narrower_vectors(feature, tmp_path_factory):
+    if feature and f"+{feature}" not in get_host_cpu_features().flatten():
+        pytest.skip(f"this processor lacks {feature}")
     test = f"{__file__}::{test_compiled_lanes_equal_their_python_twins.__name__}"
     plain = {"NUMBA_CPU_NAME": "generic", "DINOLAB_CACHE": str(tmp_path_factory.mktemp("c"))}
+    plain["NUMBA_CPU_FEATURES"] = feature and f"+{feature}"
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
         env=os.environ | plain,
