@@ -7,6 +7,7 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 
 from policies.plugins.fingerprint import names_used
 from policies.plugins.source import is_users, plain_function
@@ -53,7 +54,7 @@ def compile_plugin(
 
 
 def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
-    """A compiled twin that sees compiled twins of the user's helpers. The original is untouched."""
+    """A compiled twin that sees twins of the user's helpers and arrays, which stay untouched."""
     if not isinstance(function, FunctionType):
         raise TypeError("it is not a plain function")
     if id(function) in done:
@@ -61,6 +62,14 @@ def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
     names = names_used(function)
 
     def twin_of(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            # Numba reads a large or strided array by its address, and would see later changes.
+            # The copy lives in the twin's scope, which the compiled entry keeps alive.
+            if id(value) not in done:
+                done[id(value)] = value.copy(order="K")
+            return done[id(value)]
+        if isinstance(value, tuple) and (type(value) is tuple or hasattr(value, "_make")):
+            return getattr(value, "_make", tuple)(map(twin_of, value))
         if not is_users(plain_function(value)):
             return value
         if isinstance(value, ModuleType):
