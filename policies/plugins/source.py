@@ -6,6 +6,7 @@ import sys
 import sysconfig
 import traceback
 from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -14,7 +15,10 @@ from sim.errors import InputError, suggestion
 from sim.files import read_text
 
 OUR_PACKAGES = ("sim", "policies", "experiments")
-LIBRARY_FOLDERS = [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
+LIBRARY_FOLDERS = [
+    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
+    Path(sys.base_exec_prefix, "DLLs"),  # the standard library's compiled modules, on Windows
+]
 
 
 def load_function(path: Path, name: str) -> tuple[FunctionType, str]:
@@ -45,9 +49,12 @@ def load_function(path: Path, name: str) -> tuple[FunctionType, str]:
 
 def plain_function(value: Any) -> Any:
     """The Python function behind a Numba-decorated one."""
-    return (
-        value.py_func if type(value).__module__.startswith("numba") and callable(value) else value
-    )
+    return getattr(value, "py_func", value) if is_numbas(value) else value
+
+
+def is_numbas(value: Any) -> bool:
+    """Whether it is one of Numba's callables: a decorated function, or a type such as `int64`."""
+    return type(value).__module__.startswith("numba") and callable(value)
 
 
 def is_users(value: Any) -> bool:
@@ -61,9 +68,16 @@ def is_users(value: Any) -> bool:
     return package.partition(".")[0] not in OUR_PACKAGES and not _is_library(file)
 
 
+@cache
 def _is_library(file: str) -> bool:
     path = Path(file)
-    return "site-packages" in path.parts or any(map(path.is_relative_to, LIBRARY_FOLDERS))
+    if "site-packages" in path.parts:
+        return True
+    # Homebrew's Python names its folders through links. A name like `<string>` is no path.
+    return path.is_absolute() and any(
+        path.is_relative_to(folder) or path.resolve().is_relative_to(folder.resolve())
+        for folder in LIBRARY_FOLDERS
+    )
 
 
 def described(error: BaseException) -> str:
