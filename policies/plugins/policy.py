@@ -51,7 +51,7 @@ class Plugin(Policy):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers may share no disk with us, so the user's own modules travel whole."""
-        for value in reachable(self.function):
+        for value in reachable(self.function, is_thorough=True):
             module = sys.modules.get(
                 getattr(value, "__module__", None) or getattr(value, "__name__", "")
             )

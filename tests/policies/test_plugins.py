@@ -1,13 +1,23 @@
+import functools
+import gc
+import json
 import re
 import shlex
+import sys
 import textwrap
+import threading
+from collections import OrderedDict, defaultdict, deque, namedtuple
 from pathlib import Path
+from types import MappingProxyType, SimpleNamespace
 
+import numpy as np
 import pytest
 
 import experiments
 from policies import below, continue_trial, plugin, try_move
 from policies.loading import load_policy
+from policies.plugins import source
+from policies.plugins.fingerprint import fingerprint
 from sim.catalog import find_game
 
 pytestmark = pytest.mark.compiled
@@ -144,6 +154,134 @@ def test_closures_that_differ_only_in_which_value_is_where_are_told_apart():
         return lambda view, moves, context: (len(moves) - 1) * second + 0 * (first + third)
 
     assert digest("evolution", make(0, 0, 1), 8) != digest("evolution", make(0, 1, 1), 8)
+
+
+def test_a_compiled_plug_in_keeps_the_arrays_that_it_was_compiled_with():
+    def make():
+        large, strided = np.zeros(200_000), np.zeros(8)[::2]
+        held = (namedtuple("Weights", "strided")(strided), 0)
+
+        def choose(view, moves, context):
+            return int(large[len(moves)] + held[0].strided[view.seat] > 0) * (len(moves) - 1)
+
+        return choose, large, strided
+
+    choose, large, strided = make()
+    untrained = digest("evolution", choose, 8)
+    assert not load_policy(find_game("evolution"), choose).holds_the_gil
+    large[:], strided[:] = 1, 1
+    gc.collect()
+    assert digest("evolution", make()[0], 8) == untrained
+
+
+def test_numbas_own_decorators_and_types_may_be_used(dinolab):
+    write(
+        "bot.py",
+        """
+        from numba import int64, njit, vectorize
+
+        @vectorize
+        def less(number):
+            return number - 1
+
+        @njit(int64(int64))
+        def last(count):
+            return less(count)
+
+        def choose(view, moves, context):
+            return int64(last(len(moves)))
+        """,
+    )
+    outcome = dinolab("run evolution bot.py random --games 2")
+    assert (outcome.status, "bot.py" in outcome.err, "cannot be read" in outcome.err) == (
+        0,
+        False,
+        False,
+    )
+
+
+def mark_of(data):
+    return fingerprint(lambda view, moves, context: data, "")
+
+
+class Table(dict):
+    def best(self):
+        return max(self)
+
+
+def named(number):
+    """A function that pickle finds by its name, as it does a notebook's."""
+    exec(f"def helper(): return {number}", globals())
+    return globals()["helper"]
+
+
+@pytest.mark.parametrize(
+    "holding",
+    [
+        lambda number: defaultdict(lambda: 0, {("a", 1): np.full(2, number)}),
+        lambda number: defaultdict(lambda: number),
+        lambda number: deque([lambda: number]),
+        lambda number: [*range(2000), lambda: number],
+        lambda number: SimpleNamespace(lock=threading.Lock(), weight=number),
+        lambda number: MappingProxyType({"weight": number}),
+        lambda number: namedtuple("Local", "weight")(number),
+        lambda number: type("Constants", (), {"weight": number}),
+        lambda number: functools.cache(lambda: number),
+        lambda number: Table(weight=number),
+        lambda number: OrderedDict(rule=named(number)),
+    ],
+)
+def test_the_fingerprint_sees_into_what_cannot_be_hashed_whole(holding, caplog):
+    assert mark_of(holding(1)) == mark_of(holding(1)) != mark_of(holding(2))
+    assert not caplog.text
+
+
+def test_data_that_the_fingerprint_cannot_read_is_warned_of(caplog):
+    mark_of(defaultdict(int, numbers=(number for number in range(3))))
+    assert "uses a generator, whose content cannot be read" in caplog.text
+
+
+def test_plain_data_adds_no_digits_to_a_fingerprint():
+    assert len(mark_of([np.ones(3), defaultdict(float, a=1), {"b"}, np.add])) == 20
+
+
+def test_a_folder_with_only_the_outer_fingerprint_resumes_if_its_games_match(dinolab):
+    write(
+        "bot.py",
+        """
+        import collections, json, pathlib
+        Q = collections.defaultdict(lambda: 0, json.loads(pathlib.Path("q.json").read_text()))
+        def choose(view, moves, context):
+            return Q["last"] * (len(moves) - 1)
+        """,
+    )
+
+    def run(last, games):
+        write("q.json", json.dumps({"last": last}))
+        return dinolab(f"run evolution bot.py random --games {games} --jobs 1 --out mine")
+
+    run(0, 2)
+    assert "has changed" in run(1, 4).err
+    manifest = json.loads(Path("mine/manifest.json").read_text())
+    manifest["policies"][0]["fingerprint"] = manifest["policies"][0]["fingerprint"][:20]
+    write("mine/manifest.json", json.dumps(manifest))
+    assert "plays them differently" in run(1, 4).err
+    assert "came out the same" in run(0, 2).err
+    assert dinolab("replay mine 1").status == run(0, 4).status == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege")
+def test_a_library_is_known_through_a_link(tmp_path, monkeypatch):
+    for name in ("cellar", "mine"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "opt").symlink_to(tmp_path / "cellar")
+    monkeypatch.setattr(source, "LIBRARY_FOLDERS", [tmp_path / "opt"])
+    assert source._is_library(str(tmp_path / "cellar" / "heapq.py"))
+    assert not source._is_library(str(tmp_path / "mine" / "heapq.py"))
+
+
+def test_the_compiled_modules_of_windows_are_a_library():
+    assert source._is_library(str(Path(sys.base_exec_prefix, "DLLs", "_ctypes.pyd")))
 
 
 def test_what_a_plug_in_prints_stays_out_of_the_json(dinolab):
