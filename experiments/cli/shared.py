@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import shlex
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 import experiments
+from experiments.shell import command_line
 from sim.files import Document
 from sim.options import parse_assignments
 
@@ -75,7 +75,7 @@ def study_command(games_help: str) -> Callable[[Callable[..., Any]], None]:
             result = function(**given, **counted, set=changes(set))
             emit(result, as_json)
             if result.folder and not as_json:
-                print(f"For plots and a page: dinolab report {shlex.quote(str(result.folder))}")
+                print(f"For plots and a page: {command_line(['dinolab', 'report', result.folder])}")
 
         own = list(inspect.signature(function).parameters.values())[:-1]
         games = Annotated[str | None, typer.Option(metavar="N", help=games_help)]

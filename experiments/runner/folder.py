@@ -10,6 +10,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from experiments.disk import PARTIAL_SUFFIX, write_json
+from experiments.shell import command_line
+from policies.plugins.fingerprint import agrees
 from sim.errors import InputError, quoted
 from sim.files import MEGABYTE, Document, read_text
 from sim.schema import check_format
@@ -65,6 +67,10 @@ def read_manifest(folder: Path) -> Document:
     return manifest
 
 
+def how_to_finish(folder: Path, manifest: Document) -> str:
+    return f"To finish it, run: {manifest['command']} {command_line(['--out', folder])}"
+
+
 @contextmanager
 def claimed(folder: Path, manifest: Document) -> Iterator[Document | None]:
     """Lock a folder for this study, and yield the manifest that it had, if it had one."""
@@ -91,6 +97,15 @@ def claimed(folder: Path, manifest: Document) -> Iterator[Document | None]:
             raise
     finally:
         lock.release()
+
+
+def may_play_otherwise(earlier: Document, manifest: Document) -> bool:
+    """Whether the code that began a study is not known to be this code."""
+
+    def marks(one: Document) -> list[object]:
+        return [one.get("code"), *(policy.get("fingerprint") for policy in one["policies"])]
+
+    return marks(earlier) != marks(manifest)
 
 
 def _earlier_manifest(folder: Path, manifest: Document) -> Document | None:
@@ -121,8 +136,9 @@ def _differences(stored: Any, asked: Any, path: str) -> Iterator[str]:
     elif isinstance(stored, list) and isinstance(asked, list) and len(stored) == len(asked):
         for index, pair in enumerate(zip(stored, asked, strict=True)):
             yield from _differences(*pair, f"{path}{index}.")
-    elif path.endswith(".fingerprint.") and stored != asked:
-        yield f"the code of {path.removesuffix('.fingerprint.')} has changed"
+    elif path.endswith(".fingerprint."):
+        if not agrees(stored, asked):
+            yield f"the code of {path.removesuffix('.fingerprint.')} has changed"
     elif path == "policies." and stored != asked:
         yield f"it has {len(stored)} policies, not {len(asked)}"
     elif stored != asked:

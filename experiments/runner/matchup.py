@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-import shlex
 from dataclasses import dataclass
 from functools import cached_property
 
+from experiments.shell import command_line
 from policies.policy import Policy
 from sim.batch import Outcome, Schedule, make_schedule, seat_lineup
 from sim.game import Game
@@ -65,4 +65,4 @@ class Matchup:
         words += ["--number", str(number)]
         for key, value in self.rulebook.changes().items():
             words += ["--set", f"{key}={value_text(value)}"]
-        return shlex.join(words)
+        return command_line(words)

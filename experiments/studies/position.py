@@ -1,11 +1,11 @@
 """What is legal here, what follows, and what would this policy do, and why?"""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from experiments.disk import write_whole
+from experiments.shell import command_line
 from experiments.studies.counts import MAX_SEED, whole_number
 from policies.dinobot.notes import Notes
 from policies.loading import PolicySource, load_policy
@@ -48,7 +48,7 @@ class Answer:
 
         reasons = self._fields.get("advice", {}).get("reasoning", [])
         frame = Frame(self.svg(), self._caption(), reasons)
-        command = shlex.join(["dinolab", "position", self._source])
+        command = command_line(["dinolab", "position", self._source])
         moves = f"Legal moves: {'; '.join(self.moves)}" if self.moves else ""
         return boards_page("A position", "", [frame], [moves, *self.notes], command)
 

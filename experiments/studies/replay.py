@@ -1,6 +1,5 @@
 """What happened in that game, move by move?"""
 
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,10 +7,12 @@ from typing import Any
 from experiments.runner.folder import read_manifest
 from experiments.runner.matchup import Matchup
 from experiments.runner.store import ChunkStore
+from experiments.shell import command_line
 from experiments.studies.counts import MAX_SEED, whole_number
 from experiments.studies.study import Policies, Study, flags, flattened, rules_flags
 from experiments.studies.transcript import Transcript, transcribe
 from policies.loading import from_document, load_policy
+from policies.plugins.fingerprint import agrees
 from policies.policy import Policy
 from sim.catalog import find_game
 from sim.errors import InputError
@@ -42,7 +43,7 @@ def play(
     words += flags({"seed": seed, "deal": deal, "number": number}) + rules_flags(
         study.rulebook, rules, set
     )
-    command = shlex.join(["dinolab", "play", *words])
+    command = command_line(["dinolab", "play", *words])
     return transcribe(study.rulebook, seated, study.seed, deal, number, command)._written_to(html)
 
 
@@ -70,7 +71,7 @@ def replay(
     lineup = tuple(_stored_policy(game, entry, given, folder) for entry in manifest["policies"])
     rulebook, rotations = load_rules(game, manifest["rules"]), manifest["question"]["rotations"]
     seated = Matchup(rulebook, lineup, manifest["seed"], rotations).seated(number)
-    command = shlex.join(["dinolab", "replay", str(folder), str(number)])
+    command = command_line(["dinolab", "replay", str(folder), str(number)])
     transcript = transcribe(
         rulebook, seated, manifest["seed"], number // rotations, number, command
     )
@@ -91,13 +92,13 @@ def _stored_policy(game: Game, entry: Document, given: list[Policy], folder: Pat
     if document.get("policy") != "plugin":
         return from_document(game, entry["label"], document)
     for policy in given:
-        if policy.settings.get("fingerprint") == document["fingerprint"]:
+        if agrees(document["fingerprint"], policy.settings.get("fingerprint")):
             return from_document(
                 game, entry["label"], document, function=getattr(policy, "function", None)
             )
     if _is_the_users_own(document, folder):
         policy = from_document(game, entry["label"], document)
-        if policy.settings["fingerprint"] == document["fingerprint"]:
+        if agrees(document["fingerprint"], policy.settings["fingerprint"]):
             return policy
     raise InputError(
         f"the code of {entry['label']} has moved or changed since the run. Give the same code with "

@@ -8,7 +8,7 @@ import pandas as pd
 from experiments.reporting.layout import NUMBER, RATE, Curves, Dots, Section
 from experiments.reporting.result import Result
 from experiments.runner.chunk import Chunk
-from experiments.runner.folder import RESULT, read_stored
+from experiments.runner.folder import RESULT, how_to_finish, read_stored
 from experiments.runner.lab import Request
 from experiments.runner.store import ChunkStore
 from experiments.studies.counts import MAX_GAMES, Count, blocks_for, game_count
@@ -132,7 +132,7 @@ def load_run(folder: Path, manifest: Document) -> RunResult:
     standings = Standings(game, labels, manifest["question"]["rotations"])
     for stored in ChunkStore(folder / "games").within(0, manifest["games"], mend=False):
         standings.add(stored.read())
-    finish = f"To finish it, run this with --out {folder}: {manifest['command']}"
+    finish = how_to_finish(folder, manifest)
     if standings.games == 0:
         raise InputError(f"{folder} is unfinished, and holds no games yet. {finish}")
     is_finished = standings.games == manifest["games"]

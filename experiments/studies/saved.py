@@ -6,7 +6,7 @@ from typing import Any
 
 from experiments.reporting.pages import write_report
 from experiments.reporting.result import Result
-from experiments.runner.folder import RESULT, read_manifest, read_stored
+from experiments.runner.folder import RESULT, how_to_finish, read_manifest, read_stored
 from experiments.studies.run import load_run
 from sim.errors import InputError, known
 from sim.files import expanded
@@ -23,10 +23,7 @@ def load(folder: str | Path) -> Any:
         if kind == "run":
             return load_run(folder, manifest)
         if not (folder / RESULT).is_file():
-            raise InputError(
-                f"{folder} is unfinished. To finish it, run this with --out {folder}: "
-                f"{manifest['command']}"
-            )
+            raise InputError(f"{folder} is unfinished. {how_to_finish(folder, manifest)}")
         importlib.import_module(f"experiments.studies.{kind}")
         cls = next(cls for cls in Result.__subclasses__() if cls.kind == kind)
         stored = read_stored(folder / RESULT)

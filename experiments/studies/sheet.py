@@ -1,7 +1,6 @@
 """The printable page and cards for playing a Dinobot at a table."""
 
 import re
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from experiments.disk import write_whole
 from experiments.reporting.boards import framed
 from experiments.reporting.pages import render
+from experiments.shell import command_line
 from experiments.studies.study import rules_flags
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.repertoire import LANGUAGES
@@ -108,7 +108,7 @@ def sheet(
         lists=[_list(bot, name, lang) for name in settings["lists"]],
         cards=[_card(wording, card, lang) for card in settings["deck"]],
         notice=wording["notice"][lang],
-        command=shlex.join(command),
+        command=command_line(command),
     )
     path = expanded(out) if out else None
     if path:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import importlib.util
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -11,12 +10,13 @@ from typing import Any, TypedDict, TypeVar
 import experiments
 from experiments.disk import write_json
 from experiments.reporting.result import Result
-from experiments.runner.folder import PROGRAM, RESULT, claimed
+from experiments.runner.folder import PROGRAM, RESULT, claimed, may_play_otherwise
 from experiments.runner.lab import Lab
 from experiments.runner.matchup import Matchup
 from experiments.runner.pool import BACKENDS, Pool
 from experiments.runner.progress import Progress
 from experiments.runner.store import ChunkStore
+from experiments.shell import command_line
 from experiments.studies.counts import MAX_JOBS, MAX_SEED, whole_number
 from policies.loading import PolicySource, load_policy
 from policies.policy import Policy
@@ -144,18 +144,18 @@ class Study:
         rules = rules_flags(self.rulebook, self._options.get("rules"), self._options.get("set"))
         self._games = games
         shared = flags({"games": games, "seed": self.seed or None})
-        self.command = shlex.join(["dinolab", self.kind, self.game.name, *words, *shared, *rules])
+        self.command = command_line(["dinolab", self.kind, self.game.name, *words, *shared, *rules])
         with ExitStack() as stack:
             manifest, earlier = self._manifest(games, question), None
+            pool = Pool(self._jobs, self._backend, self._options.get("scheduler"))
             if self.folder:
                 earlier = stack.enter_context(claimed(self.folder, manifest))
-            pool = Pool(self._jobs, self._backend, self._options.get("scheduler"))
             progress = Progress(self.kind, total or games, self._options.get("progress", True))
             yield Lab(
                 stack.enter_context(closing(pool)),
                 stack.enter_context(closing(progress)),
                 self._store_of if self.folder and keeps_games else None,
-                has_other_code=earlier is not None and earlier.get("code") != manifest["code"],
+                has_other_code=earlier is not None and may_play_otherwise(earlier, manifest),
             )
 
     def _store_of(self, matchup: Matchup) -> ChunkStore:
