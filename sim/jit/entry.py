@@ -2,6 +2,8 @@
 
 import ctypes
 import os
+import sys
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,6 +13,39 @@ from sim.jit.records import Record
 
 def jit_is_on() -> bool:
     return os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
+
+
+class _Interrupts(threading.local):
+    """Carries Ctrl-C from Python code, across the compiled code that called it, to its caller.
+
+    ctypes reports whatever a callback raises as unraisable, and carries on. No `try` in the
+    callback can prevent that, as a signal may be handled before its first line.
+    """
+
+    caught: BaseException | None = None
+
+    def call(self, function: Callable[..., int], *arguments: int) -> int:
+        if threading.current_thread() is not threading.main_thread():  # only it handles signals
+            return function(*arguments)
+        usual = sys.unraisablehook
+
+        def keep(unraisable: Any) -> None:
+            if isinstance(unraisable.exc_value, KeyboardInterrupt | SystemExit):
+                self.caught = unraisable.exc_value
+            else:
+                usual(unraisable)
+
+        try:
+            sys.unraisablehook = keep
+            result = function(*arguments)
+        finally:
+            sys.unraisablehook, caught, self.caught = usual, self.caught, None
+        if caught:
+            raise caught
+        return result
+
+
+_INTERRUPTS = _Interrupts()
 
 
 def _prototype(arguments: int) -> Any:
@@ -24,6 +59,8 @@ class Entry:
         self._function = function
 
         def from_addresses(*addresses: int) -> int:
+            if _INTERRUPTS.caught:
+                return 0  # no answer, so the compiled caller stops
             pairs = zip(classes, addresses, strict=True)
             return function(*(cls.from_address(address) for cls, address in pairs))
 
@@ -45,7 +82,7 @@ class CompiledEntry(Entry):
         ADDRESSED[self.address] = self
 
     def __call__(self, *records: Record) -> int:
-        return self._function(*map(ctypes.addressof, records))
+        return _INTERRUPTS.call(self._function, *map(ctypes.addressof, records))
 
 
 _ENTRIES: dict[tuple[Any, ...], Entry] = {}
