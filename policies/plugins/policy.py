@@ -160,7 +160,6 @@ def traced(policy: Policy) -> Policy:
 
 
 def _unpickled(fields: bytes) -> Plugin:
-    sys.stdout = sys.stderr  # this is a worker, whose prints must not mix with the result
     return Plugin(**cloudpickle.loads(fields))
 
 
