@@ -127,7 +127,8 @@ class Lab:
         matchups = [requests[index].matchup for index, _, _ in gaps]
         kinds = list({_kind(matchup): matchup for matchup in matchups}.values())
         for matchup in kinds:
-            Player(matchup)  # compiles once, here, before any worker starts
+            if _kind(matchup) not in self._speeds:  # else it has been played already
+                Player(matchup)  # compiles once, here, before any worker starts
         self.progress.begin()
         owners: deque[int] = deque()
         tasks = self._tasks(requests, gaps, owners)
