@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -94,30 +94,34 @@ class Lab:
             return []
         found = list(self._store_of(request.matchup).within(*request.games, mend=True))
         if found and self.has_other_code and request.matchup.key not in self._rechecked:
-            self._recheck(request.matchup, found)
+            self.recheck(
+                (_replayed(request.matchup, one) for one in found),
+                f"the games in {found[0].path.parent} were played by other code, and this Dinolab "
+                "plays them differently. They can still be reported; to play on, choose "
+                "another --out.",
+            )
+            self._rechecked.add(request.matchup.key)
         return found
 
-    def _recheck(self, matchup: Matchup, found: list[Stored]) -> None:
-        """Stored games may be joined to new ones only if this code still plays them alike."""
-        began, checked = time.perf_counter(), 0
-        for one in found:
-            chunk, again = one.read(), play_chunk(matchup, one.start, one.stop, wants_file=False)
-            if chunk.digested() != again.digested():
-                raise OtherCode(
-                    f"the games in {one.path.parent} were played by other code, and this Dinolab "
-                    "plays them differently. They can still be reported; to play on, choose "
-                    "another --out."
-                )
-            checked += chunk.games
+    def recheck(self, replays: Iterable[tuple[int, bool]], refusal: str) -> None:
+        """Stored games may be joined to new ones only if this code still plays them alike.
+
+        Each replay gives its number of games, and whether they came out the same.
+        """
+        began, checked = None, 0
+        for games, is_same in replays:
+            if not is_same:
+                raise OtherCode(refusal)
+            began = began or time.perf_counter()  # the first may have had to compile
+            checked += games
             if checked >= RECHECK_GAMES or time.perf_counter() - began > RECHECK_SECONDS:
                 break
-        if not self._rechecked:
+        if checked and not self._rechecked:
             log.warning(
                 "This folder was begun by other code. %s of its games were played again, and "
                 "came out the same.",
                 f"{checked:,}",
             )
-        self._rechecked.add(matchup.key)
 
     def _played(
         self, requests: Sequence[Request], gaps: list[tuple[int, int, int]]
@@ -171,6 +175,11 @@ class Lab:
             fair_share = max(left / (2 * self.pool.jobs), speed * SHORTEST_CHUNK_SECONDS / 10)
             games = min(speed * seconds, fair_share, MOST_GAMES_IN_CHUNK)
         return max(int(games) // matchup.rotations, 1) * matchup.rotations
+
+
+def _replayed(matchup: Matchup, stored: Stored) -> tuple[int, bool]:
+    again = play_chunk(matchup, stored.start, stored.stop, wants_file=False)
+    return again.games, again.digested() == stored.read().digested()
 
 
 @contextmanager

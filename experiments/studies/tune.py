@@ -1,7 +1,7 @@
 """Which priorities win most, or win exactly this often?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any, Unpack
 
@@ -9,7 +9,6 @@ from experiments.disk import write_whole
 from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Section, with_interval, written
 from experiments.reporting.result import Result
 from experiments.runner.chunk import WHOLE_WIN
-from experiments.runner.folder import OtherCode
 from experiments.runner.lab import Lab, Request
 from experiments.stats.intervals import (
     Estimate,
@@ -98,6 +97,13 @@ class Arena:
     def judge(self, candidates: Sequence[Document], first: int, last: int) -> list[Moments]:
         return [Moments.of(wins) for wins in self.wins(candidates, first, last)]
 
+    def replays(self, ledger: Ledger) -> Iterator[tuple[int, bool]]:
+        """Plays stored stages again. For each: its games, and whether they came out the same."""
+        for candidate, first, last in ledger.stages():
+            [again] = self.judge([candidate], first, last)
+            is_same = ledger.recall(candidate, first, last) == [again.total, again.squares]
+            yield (last - first) * sum(self.seats), is_same
+
 
 def tune(
     game: str,
@@ -138,12 +144,13 @@ def tune(
         study.open(budget, words, question, keeps_games=False) as lab,
         closing(Ledger(study.folder)) as ledger,
     ):
-        if lab.has_other_code and len(ledger):
-            raise OtherCode(
-                f"the trials in {study.folder} were played by other code, so they cannot be mixed "
-                f"with new ones. Choose another --out; you can start from its {BEST}."
-            )
         arena = Arena(study, lab, start, fields)
+        if lab.has_other_code:
+            lab.recheck(
+                arena.replays(ledger),
+                f"the trials in {study.folder} were played by other code, and this Dinolab plays "
+                f"them differently. Choose another --out; if it has a {BEST}, you can start there.",
+            )
         goal = Goal(arena.most, sum(arena.seats), goal_rate, LINE_COST * shorter)
         check_blocks = int(budget * CHECK_SHARE) // goal.games_in_block
         check_games = 2 * check_blocks * goal.games_in_block

@@ -115,6 +115,20 @@ def test_a_run_by_other_code_is_extended_only_if_its_games_still_come_out_the_sa
     assert "not replayed" in dinolab("replay mine 0").err
 
 
+def test_a_tuning_by_other_code_goes_on_only_if_its_trials_still_come_out_the_same(dinolab):
+    tune = "tune evolution dinobot --against random --games 10k --out mine --json"
+    whole = dinolab(tune).json
+    Path("mine/result.json").unlink()
+    edit_manifest(code="other")
+    resumed = dinolab(tune)
+    assert (resumed.json, "came out the same" in resumed.err) == (whole, True)
+    edit_manifest(seed=1)  # as if other code had made other games from the seed
+    before = Path("mine/study.db").read_bytes()
+    refused = dinolab(f"{tune} --seed 1")
+    assert (refused.status, "plays them differently" in refused.err) == (2, True)
+    assert Path("mine/study.db").read_bytes() == before
+
+
 def test_an_unfinished_extension_keeps_the_result_from_before(dinolab):
     before = dinolab("league evolution random dinobot --games 100 --out mine --json").json
     edit_manifest(games=5000)

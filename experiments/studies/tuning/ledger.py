@@ -50,6 +50,11 @@ class Ledger:
         """The sum of its wins over these blocks, and of their squares, if it has played them."""
         return self._stages.get(_key(candidate, first, last))
 
+    def stages(self) -> list[tuple[Document, int, int]]:
+        """Each candidate and range of blocks that can be recalled, the shortest first."""
+        stages = [tuple(json.loads(key)) for key in self._stages]
+        return sorted(stages, key=lambda stage: stage[2] - stage[1])
+
     def record(
         self, candidate: Document, stages: list[list[int]], rate: float, was_dropped: bool
     ) -> None:
