@@ -1,12 +1,15 @@
 """What each format's first release stored must open whole in every later one. Never edit them."""
 
+import hashlib
 import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import experiments
+from experiments.studies.league import balanced_tables
 from experiments.studies.tuning.ledger import Ledger
 
 STORED = Path(__file__).parents[1] / "formats" / "1"
@@ -25,6 +28,12 @@ def test_a_studys_folder_opens_with_every_field(study):
 
 def test_a_run_keeps_its_rows():
     assert len(experiments.load(STORED / "run").rows()) == 112
+
+
+def test_every_league_keeps_its_tables_whatever_numpys_generators_draw(monkeypatch):
+    monkeypatch.setattr(np.random, "default_rng", lambda _: np.random.Generator(np.random.SFC64(0)))
+    tables = [balanced_tables(count, players) for count in range(2, 25) for players in range(2, 7)]
+    assert hashlib.sha256(repr(tables).encode()).hexdigest()[:16] == "3dcc5c254f911593"
 
 
 def test_a_tuning_keeps_its_trials_and_its_best_policy(tmp_path):
