@@ -12,7 +12,7 @@ def pettingzoo_env(game: str, players: int = 4, **options: Any) -> Any:
     try:
         from experiments.learning.zoo import TableEnv
     except ModuleNotFoundError as error:
-        raise ImportError("this needs an extra: pip install 'dinolab[pettingzoo]'") from error
+        raise ImportError("this needs PettingZoo: pip install pettingzoo") from error
     from pettingzoo.utils import OrderEnforcingWrapper
 
     return OrderEnforcingWrapper(TableEnv(game, players, **options))
