@@ -128,6 +128,7 @@ class VectorEnv:
     def _advance(self, is_reset: bool) -> Step:
         self._control.is_reset = is_reset
         firsts = [array[0] for array in self._arrays]
+        self._is_ready = False  # an interrupted step leaves the games half moved
         status = self._entry(self._control, *firsts, *self._shared)
         self._is_ready = status in (Status.STEPPED, Status.ILLEGAL_ACTION)
         if status != Status.STEPPED:
