@@ -10,11 +10,11 @@ from typing import Any, ClassVar
 from sim.errors import InputError
 from sim.files import Document
 from sim.game import Game
-from sim.jit import Array, Int8, Record, clear, compose, fill, generic, record
+from sim.jit import Array, Int8, Record, clear, compose, fill, first_items, generic, record
 from sim.jit.entry import Entry, entry_point
 from sim.jit.kernels import address_of
 from sim.jit.records import untouched
-from sim.match import NO_ANSWER, Agent, Prompt, Sight
+from sim.match import Agent, Prompt, Sight
 from sim.rng import Stream
 from sim.rulebook import Rulebook
 
@@ -43,10 +43,9 @@ class Mind:
 
     def ask(self, view: Any, moves: Sequence[int], key: int | None) -> int:
         """Its answer to one decision. A key starts a new game."""
-        prompt = Prompt(is_new_game=key is not None, key=key or 0, answer=NO_ANSWER)
+        prompt = Prompt(is_new_game=key is not None, key=key or 0)
         prompt.moves.count = fill(prompt.moves.items, moves)
-        self.entry(view, prompt, self.context)
-        return prompt.answer
+        return self.entry(view, prompt, self.context) - 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,8 +114,7 @@ def answer(view: Any, prompt: Prompt, context: Any) -> int:
     if prompt.is_new_game:
         context.stream.position = prompt.key
         clear(context.memory)
-    prompt.answer = choose(view, prompt.moves.items[: prompt.moves.count], context)
-    return 1
+    return 1 + choose(view, first_items(prompt.moves.items, prompt.moves.count), context)
 
 
 def start_built_in(

@@ -35,7 +35,7 @@ from sim.moves import Moves
 from sim.rng import sub_key
 
 NO_AGENT = 0  # the entry of a seat that is played from outside the loop
-NO_ANSWER = -1
+NO_ANSWER = 0  # which is also what a fault inside compiled code returns
 
 
 class Sight(Code):
@@ -58,11 +58,10 @@ class Agent(Record):
 
 @record
 class Prompt(Record):
-    """The question put to an agent, and its answer."""
+    """The question put to an agent. It answers with its move's place in the list, from 1."""
 
     is_new_game: Bool
     key: Int64  # seeds the agent's stream, at its first decision of a game
-    answer: Int64
     moves: Moves
 
 
@@ -156,9 +155,7 @@ def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
     if prompt.is_new_game:
         prompt.key = sub_key(progress.policy_key, seat)
         progress.asked |= 1 << seat
-    prompt.answer = NO_ANSWER
-    call_at(agent.entry, view, prompt, agent.context)
-    return prompt.answer
+    return call_at(agent.entry, view, prompt, agent.context) - 1
 
 
 @outlined

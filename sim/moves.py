@@ -3,14 +3,7 @@
 from typing import Annotated
 
 from sim.jit import Array, Int32, Record, kernel, record
-from sim.jit.lanes import (
-    Flags,
-    Lanes,
-    load_lanes,
-    store_lanes,
-    store_where,
-    strides,
-)
+from sim.jit.lanes import Flags, Lanes, load_lanes, store_lanes, store_where, strides
 
 # More than any game can offer within the limits on its rules.
 MAX_MOVES = 32_768

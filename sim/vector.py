@@ -4,14 +4,7 @@ from functools import cache
 from typing import Annotated, Any
 
 from sim.batch import Schedule, seat_lineup, start_numbered
-from sim.encoding import (
-    NO_ACTION,
-    actions_of,
-    encoding_of,
-    observe,
-    prefetch_state,
-    starts,
-)
+from sim.encoding import NO_ACTION, actions_of, encoding_of, observe, prefetch_state, starts
 from sim.game import MAX_SEATS, Game, apply, look, score
 from sim.jit import (
     Array,

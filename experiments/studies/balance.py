@@ -19,13 +19,7 @@ from experiments.reporting.result import Result
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
 from experiments.stats.intervals import ALPHA, Moments, holm, p_value, rate_interval
-from experiments.studies.counts import (
-    FEWEST_BLOCKS,
-    Count,
-    blocks_for,
-    game_count,
-    player_count,
-)
+from experiments.studies.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
 from experiments.studies.measures import Measures
 from experiments.studies.run import lengths_section, seats_section
 from experiments.studies.standings import Standings

@@ -14,13 +14,7 @@ from experiments.runner.chunk import WHOLE_WIN, Chunk
 from experiments.runner.lab import Request
 from experiments.stats.intervals import ALPHA, Moments, Numbers, holm, p_value, rate_interval
 from experiments.stats.ratings import AVERAGE_RATING, TableResults, circles, fit_ratings
-from experiments.studies.counts import (
-    FEWEST_BLOCKS,
-    Count,
-    blocks_for,
-    game_count,
-    player_count,
-)
+from experiments.studies.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
 from experiments.studies.study import Options, Policies, Study
 from sim.catalog import find_game
 from sim.errors import InputError

@@ -7,12 +7,7 @@ plus its traits and the cards that its species will draw, less its exposure to c
 from typing import Annotated, Any, NamedTuple
 
 from policies.evolution.changes import changed_species
-from policies.evolution.reading import (
-    expected_lake,
-    grazers_in,
-    largest_prey_of_each,
-    rivals_of,
-)
+from policies.evolution.reading import expected_lake, grazers_in, largest_prey_of_each, rivals_of
 from sim.evolution.cards import Trait
 from sim.evolution.defences import defences, is_smaller
 from sim.evolution.rules import Rules

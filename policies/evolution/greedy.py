@@ -1,8 +1,6 @@
 """What each Evolution move gains, by greedy's estimate."""
 
-from policies.evolution.estimate import (
-    CARD,
-)
+from policies.evolution.estimate import CARD
 from policies.evolution.plays import estimate_plays
 from policies.evolution.reading import expected_lake, grazers_in, largest_prey
 from policies.greedy import Gains, estimate_gains

@@ -6,13 +6,7 @@ from typing import Any
 from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
 from policies.dinobot.records import NO_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
-from policies.dinobot.sieve import (
-    add_every_option,
-    add_options,
-    draw_option,
-    only_option,
-    sift,
-)
+from policies.dinobot.sieve import add_every_option, add_options, draw_option, only_option, sift
 from policies.megafauna.criteria import Arrow, Criterion, Switch
 from sim.jit import Array, Code, kernel, members, outlined
 from sim.jit.lanes import as_flags, as_set, first_lanes, load_lanes, strides, where

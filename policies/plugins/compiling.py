@@ -11,6 +11,7 @@ import numpy as np
 
 from policies.plugins.fingerprint import names_used
 from policies.plugins.source import is_users, plain_function
+from sim.jit import first_items
 from sim.jit.compiler import entry_signature
 from sim.jit.entry import CompiledEntry
 from sim.jit.lowering import numba_type
@@ -43,12 +44,12 @@ def compile_plugin(
 
     def answer(view: Any, prompt: Any, shell: Any) -> int:
         prepare(view, prompt, shell)
-        moves = shell.moves.items[: shell.moves.count]
+        moves = first_items(shell.moves.items, prompt.moves.count)
         try:
-            prompt.answer = choose(view, moves, shell.context)
+            place: int = 1 + choose(view, moves, shell.context)
         except Exception:
-            prompt.answer = NO_ANSWER
-        return 1
+            place = NO_ANSWER
+        return place
 
     return CompiledEntry(numba.cfunc(entry_signature(classes))(answer), len(classes))
 

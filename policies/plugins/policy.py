@@ -20,7 +20,7 @@ from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
 from sim.jit.entry import Entry, jit_is_on
 from sim.jit.kernels import address_of
 from sim.jit.records import untouched
-from sim.match import Prompt
+from sim.match import NO_ANSWER, Prompt
 from sim.moves import Moves, copy_moves
 from sim.rng import Stream
 from sim.rulebook import Rulebook
@@ -138,19 +138,18 @@ class Plugin(Policy):
                 given = self.function(view, moves, shell.context)
             except (Exception, SystemExit) as error:
                 faults.append(f"raised {described(error)}")
-                return 1
+                return NO_ANSWER
             finally:
                 if self.is_traced:
                     sys.setprofile(None)
             if _is_index(given, prompt.moves.count):
-                prompt.answer = operator.index(given)
-            else:
-                where = f" {at_line(code.co_filename, returned_at[0])}" if code else ""
-                faults.append(
-                    f"answered {quoted(given)}, which is not an index into its "
-                    f"{prompt.moves.count} moves,{where}"
-                )
-            return 1
+                return 1 + operator.index(given)
+            where = f" {at_line(code.co_filename, returned_at[0])}" if code else ""
+            faults.append(
+                f"answered {quoted(given)}, which is not an index into its "
+                f"{prompt.moves.count} moves,{where}"
+            )
+            return NO_ANSWER
 
         return answer
 

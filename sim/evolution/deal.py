@@ -1,14 +1,6 @@
 """Set-up, the deal, and drawing cards."""
 
-from sim.evolution.cards import (
-    NO_CARD,
-    NO_TRAIT,
-    food_of,
-    make_card,
-    pop,
-    push,
-    sort_hand,
-)
+from sim.evolution.cards import NO_CARD, NO_TRAIT, food_of, make_card, pop, push, sort_hand
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.species import add_species

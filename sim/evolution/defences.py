@@ -5,14 +5,7 @@ from sim.evolution.rules import Rules
 from sim.evolution.species import has, hunger, lacks, places_with
 from sim.evolution.state import Row, Species
 from sim.jit import kernel
-from sim.jit.lanes import (
-    Flags,
-    Lanes,
-    as_flags,
-    lane_numbers,
-    look_up,
-    side_by_side,
-)
+from sim.jit.lanes import Flags, Lanes, as_flags, lane_numbers, look_up, side_by_side
 
 
 @kernel

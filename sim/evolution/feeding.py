@@ -20,15 +20,7 @@ from sim.evolution.rules import Rules
 from sim.evolution.species import has, hunger, places_with
 from sim.evolution.state import MAX_ROW, TALLIED_ROUNDS, Event, Phase, Player, State
 from sim.jit import clear, kernel, members, outlined
-from sim.jit.lanes import (
-    LANES,
-    Flags,
-    as_flags,
-    lane_numbers,
-    side_by_side,
-    united,
-    where,
-)
+from sim.jit.lanes import LANES, Flags, as_flags, lane_numbers, side_by_side, united, where
 from sim.moves import Moves, offer_if, offer_where
 from sim.seats import seat_after, seat_in_turn
 

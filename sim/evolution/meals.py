@@ -6,10 +6,7 @@ from sim.evolution.rules import Rules
 from sim.evolution.species import has, hunger, lacks, room
 from sim.evolution.state import Player, Species, State
 from sim.jit import Code, kernel
-from sim.jit.lanes import (
-    as_set,
-    side_by_side,
-)
+from sim.jit.lanes import as_set, side_by_side
 
 
 class Source(Code):

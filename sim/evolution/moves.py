@@ -2,10 +2,7 @@
 
 from sim.evolution.cards import NO_TRAIT, Cards, Trait, different_cards, food_of, trait_of
 from sim.jit import Code, kernel
-from sim.jit.lanes import (
-    load_lanes,
-    strides,
-)
+from sim.jit.lanes import load_lanes, strides
 from sim.moves import Moves, offer_where
 
 

@@ -1,14 +1,6 @@
 """The food phase and the play phase, in which cards leave the hand."""
 
-from sim.evolution.cards import (
-    FACE_DOWN,
-    NO_CARD,
-    NO_TRAIT,
-    Trait,
-    push,
-    take_from_hand,
-    trait_of,
-)
+from sim.evolution.cards import FACE_DOWN, NO_CARD, NO_TRAIT, Trait, push, take_from_hand, trait_of
 from sim.evolution.feeding import begin_feeding
 from sim.evolution.moves import (
     Kind,
@@ -25,10 +17,7 @@ from sim.evolution.species import add_species, add_trait, copy_row, remove_trait
 from sim.evolution.state import Event, Phase, Player, State
 from sim.evolution.uses import forget_uses, list_uses_of
 from sim.jit import kernel, members, outlined
-from sim.jit.lanes import (
-    as_set,
-    side_by_side,
-)
+from sim.jit.lanes import as_set, side_by_side
 from sim.moves import Moves
 from sim.seats import seat_after
 

@@ -5,10 +5,7 @@ from sim.evolution.species import population_of, trait_count_of
 from sim.evolution.state import Player, State
 from sim.game import complete_tally, score, tie_break
 from sim.jit import Code, kernel, members
-from sim.jit.lanes import (
-    side_by_side,
-    summed,
-)
+from sim.jit.lanes import side_by_side, summed
 
 
 class Points(Code):

@@ -7,11 +7,7 @@ from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.state import MAX_ROW, MAX_TRAITS, Row, Species
 from sim.jit import clear, copy, copy_start, kernel
-from sim.jit.lanes import (
-    as_set,
-    side_by_side,
-    summed,
-)
+from sim.jit.lanes import as_set, side_by_side, summed
 
 # Few rows are longer than this, and it is just half of the record.
 USUAL_ROW = 6

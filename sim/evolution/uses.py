@@ -8,13 +8,7 @@ from sim.evolution.moves import Kind, Side, make_move, with_card
 from sim.evolution.rules import Rules, trait_limit
 from sim.evolution.state import Species, State
 from sim.jit import kernel
-from sim.jit.lanes import (
-    LANES,
-    Lanes,
-    first_lanes,
-    load_lanes,
-    where,
-)
+from sim.jit.lanes import LANES, Lanes, first_lanes, load_lanes, where
 from sim.moves import Moves, offer, offer_where
 
 BARRED = 12  # plus a trait's number, which starts at 1

@@ -2,16 +2,7 @@
 
 from typing import Annotated
 
-from sim.evolution.cards import (
-    FACE_DOWN,
-    NO_CARD,
-    Cards,
-    pop,
-    push,
-    remove,
-    sort_hand,
-    trait_of,
-)
+from sim.evolution.cards import FACE_DOWN, NO_CARD, Cards, pop, push, remove, sort_hand, trait_of
 from sim.evolution.meals import note_appetites
 from sim.evolution.play import show
 from sim.evolution.rules import Rules
@@ -19,12 +10,7 @@ from sim.evolution.species import copy_row, has
 from sim.evolution.state import Ignored, Phase, Row, Species, State
 from sim.game import MAX_SEATS, glance, imagine, look
 from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, record
-from sim.jit.lanes import (
-    load_lanes,
-    store_lanes,
-    strides,
-    where,
-)
+from sim.jit.lanes import load_lanes, store_lanes, strides, where
 from sim.rng import Stream, next_key, shuffle
 
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, ParamSpec, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from sim.jit.cache import hash_at_import
-from sim.jit.records import Record
+from sim.jit.records import Array, Item, Record
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
@@ -99,6 +99,11 @@ def prefetch(target: Record, start: int, size: int) -> None:
 def nth(first: SomeRecord, index: int) -> SomeRecord:
     """A record of the array that `first` begins."""
     return type(first).from_address(ctypes.addressof(first) + index * ctypes.sizeof(first))
+
+
+def first_items(array: Array[Item], count: int) -> Array[Item]:
+    """`array[:count]`, for a count that is known to be in range."""
+    return array[:count]
 
 
 def count_members(mask: int) -> int:

@@ -22,7 +22,7 @@ from numba.extending import (
     register_model,
     type_callable,
 )
-from numba.np.arrayobj import record_getattr, record_setattr
+from numba.np.arrayobj import populate_array, record_getattr, record_setattr
 
 from sim.jit import kernels
 from sim.jit.pipeline import KernelCompiler
@@ -287,6 +287,13 @@ def _nth(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[0], [args[1]])
 
 
+def _first_items(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    whole = context.make_array(sig.args[0])(context, builder, args[0])
+    start, size = context.make_array(sig.return_type)(context, builder), whole.itemsize
+    populate_array(start, whole.data, [args[1]], [size], size, meminfo=None)
+    return start._getvalue()
+
+
 def _count_members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.ctpop(args[0])
 
@@ -352,6 +359,11 @@ primitive(
     lambda target, start, size: signature(types.none, target, _INT, _INT),
 )
 primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
+primitive(
+    kernels.first_items,
+    _first_items,
+    lambda array, count: signature(array.dtype[::1], array, _INT),
+)
 primitive(kernels.count_members, _count_members, lambda mask: signature(_INT, _INT))
 primitive(kernels.lowest_member, _lowest_member, lambda mask: signature(_INT, _INT))
 primitive(kernels.nth_member, _nth_member, lambda mask, rank: signature(_INT, _INT, _INT))

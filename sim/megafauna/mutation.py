@@ -2,13 +2,7 @@
 
 from sim.jit import kernel, members, outlined
 from sim.jit.lanes import as_flags, as_set, gather, lane_numbers, load_lanes
-from sim.megafauna.cards import (
-    add_derived,
-    cost_for,
-    discard_derived,
-    newest_like,
-    take_from_row,
-)
+from sim.megafauna.cards import add_derived, cost_for, discard_derived, newest_like, take_from_row
 from sim.megafauna.creeples import count, lift, offer_at, put, settle, settle_after_losing_organs
 from sim.megafauna.moves import Kind, make_move
 from sim.megafauna.names import NONE, ORGAN_COLOURS, Deck, Role
