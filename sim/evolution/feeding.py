@@ -20,7 +20,18 @@ from sim.evolution.rules import Rules
 from sim.evolution.species import has, hunger, places_with
 from sim.evolution.state import MAX_ROW, TALLIED_ROUNDS, Event, Phase, Player, State
 from sim.jit import clear, kernel, members, outlined
-from sim.jit.lanes import LANES, Flags, as_flags, lane_numbers, side_by_side, united, where
+from sim.jit.lanes import (
+    LANES,
+    Flags,
+    as_flags,
+    as_set,
+    first_lanes,
+    lane_numbers,
+    side_by_side,
+    summed,
+    united,
+    where,
+)
 from sim.moves import Moves, offer_if, offer_where
 from sim.seats import seat_after, seat_in_turn
 
@@ -160,12 +171,12 @@ def end_feeding_turn(state: State) -> None:
 def end_round(state: State, rules: Rules) -> None:
     for turn in range(state.seats):
         player = state.players[seat_in_turn(state, state.first, turn)]
-        starved = 0
-        for place in range(player.row.count):
+        every = side_by_side(player.row.species)
+        state.tally.events[Event.POPULATION_STARVED] += summed(hunger(every))
+        player.bag += summed(every.food)
+        starved = as_set((every.food == 0) & first_lanes(player.row.count))
+        for place in range(MAX_ROW):
             species = player.row.species[place]
-            state.tally.events[Event.POPULATION_STARVED] += hunger(species)
-            starved |= (species.food == 0) << place
-            player.bag += species.food
             species.population, species.food = species.food, 0
         for gone, place in enumerate(members(starved)):  # the row closes up each time
             go_extinct(state, rules, player, place - gone, Event.EXTINCTIONS_BY_HUNGER)
