@@ -88,7 +88,7 @@ def vector_classes(game: Game) -> tuple[Any, Any, Any, Any]:
     lane = {"lineup": Annotated[Array[Agent], MAX_SEATS], "table": table_class(game)}
     legal = {
         "actions": Annotated[Array[Int16], actions + 2 * LANES],
-        "moves": Annotated[Array[Int32], actions + LANES],
+        "moves": Annotated[Array[Int32], actions + 2 * LANES],
     }
     return (
         compose("Lane", lane),
@@ -244,4 +244,5 @@ def list_actions(view: Any, rules: Any, moves: Moves, report: Report, legal: Any
         count = store_where(legal.actions, count, has_number, actions)
     for start in strides(max(before, count + LANES) - count):
         store_lanes(legal.actions, count + start, lane_numbers() | NO_ACTION)
+        store_lanes(legal.moves, count + start, lane_numbers() * 0)
     report.legal_count = count

@@ -29,7 +29,7 @@ class Step(NamedTuple):
     observations: Numbers  # of the seat to move
     masks: Numbers  # which actions are legal
     actions: Numbers  # the same as a list, padded with -1
-    moves: Numbers  # each of those as the kernel packs it, which is what a plug-in gets
+    moves: Numbers  # each of those as the kernel packs it, as a plug-in gets it, padded with 0
     seats: Numbers  # the seat to move
     slots: Numbers  # its place in the line-up: the learners come first
     rewards: Numbers  # by slot: its share of the win, in the step that ends a game

@@ -66,6 +66,7 @@ def test_random_self_play_hands_out_one_win_a_game(game):
         step = env.step(env.random_actions(random))
         assert step.rewards.sum(axis=1) == pytest.approx(step.done * 1.0)
         assert (step.masks.sum(axis=1) > 1).all()
+        assert not step.moves[step.actions == -1].any()
         ended += step.done.sum()
     assert ended > 64
 
