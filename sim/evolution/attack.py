@@ -1,11 +1,11 @@
 """An attack, step by step, and extinction."""
 
-from sim.evolution.cards import NO_CARD, Trait, push, sort_hand
+from sim.evolution.cards import Trait, sort_hand
 from sim.evolution.deal import draw
 from sim.evolution.meals import Source, note_appetite, note_appetites, take_meal
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, remove_species
-from sim.evolution.state import Event, Player, State
+from sim.evolution.state import MAX_TRAITS, Event, Player, State
 from sim.jit import kernel, members, outlined
 from sim.seats import seat_in_turn
 
@@ -57,12 +57,10 @@ def go_extinct(state: State, rules: Rules, owner: Player, place: int, cause: int
     species = owner.row.species[place]
     owner.bag += species.food + species.fat
     traits = species.card_count
-    for index in range(traits):
-        push(state.discards, species.cards[index])
+    for index in range(MAX_TRAITS):  # the empty places land beyond the pile's count
+        state.discards.cards[state.discards.count + index] = species.cards[index]
+    state.discards.count += traits
     remove_species(owner.row, place)
-    for _ in range(traits):
-        card = draw(state, rules)
-        if card != NO_CARD:
-            push(owner.hand, card)
+    draw(state, rules, owner.hand, traits)
     sort_hand(owner.hand)
     state.tally.events[cause] += 1

@@ -8,9 +8,8 @@ from sim.jit.lanes import (
     Flags,
     as_set,
     first_lanes,
-    greater,
+    in_order,
     lane_numbers,
-    lesser,
     load_lanes,
     look_up,
     shifted,
@@ -85,19 +84,26 @@ def pop(pile: Cards) -> int:
 
 
 @kernel
+def move_top(pile: Cards, count: int, target: Cards) -> None:
+    """Pop this many cards, and push each. Spare lanes are blank, since a view copies them too."""
+    for start in strides(count):
+        taken = min(count - start, LANES)
+        pile.count -= taken
+        cards = look_up(load_lanes(pile.cards, pile.count), taken - 1 - lane_numbers())
+        store_lanes(target.cards, target.count, where(first_lanes(taken), cards, NO_CARD))
+        target.count += taken
+
+
+@kernel
 def sort_hand(hand: Cards) -> None:
     """Hands stay sorted, so that like cards lie together and the order of drawing is lost."""
     cards = hand.cards
-    if hand.count > LANES:
-        for place in range(1, hand.count):
-            while place > 0 and cards[place - 1] > cards[place]:
-                cards[place - 1], cards[place] = cards[place], cards[place - 1]
-                place -= 1
-        return
-    ordered = lane_numbers() | AFTER_ALL_CARDS
-    for place in range(hand.count):  # each lane keeps its card, or takes the new one or the last's
-        ordered = lesser(ordered, greater(shifted(ordered, NO_CARD), cards[place]))
-    store_lanes(cards, 0, ordered)
+    held = where(first_lanes(hand.count), load_lanes(cards, 0), AFTER_ALL_CARDS)
+    store_lanes(cards, 0, in_order(held))
+    for place in range(LANES, hand.count):
+        while place > 0 and cards[place - 1] > cards[place]:
+            cards[place - 1], cards[place] = cards[place], cards[place - 1]
+            place -= 1
 
 
 @kernel

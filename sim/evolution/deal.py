@@ -1,6 +1,6 @@
 """Set-up, the deal, and drawing cards."""
 
-from sim.evolution.cards import NO_CARD, NO_TRAIT, food_of, make_card, pop, push, sort_hand
+from sim.evolution.cards import NO_TRAIT, Cards, food_of, make_card, move_top, sort_hand
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.species import add_species
@@ -38,8 +38,7 @@ def shuffle_deck(state: State, key: int) -> None:
 @kernel
 def set_cards_aside(state: State, rules: Rules) -> None:
     if state.seats == 2:
-        for _ in range(min(rules.two_player_set_aside, state.deck.count)):
-            push(state.set_aside, pop(state.deck))
+        move_top(state.deck, min(rules.two_player_set_aside, state.deck.count), state.set_aside)
 
 
 @outlined
@@ -48,29 +47,34 @@ def deal(state: State, rules: Rules) -> None:
         player = state.players[seat_in_turn(state, state.first, turn)]
         if player.row.count == 0:
             add_species(player.row, rules, Side.RIGHT)
-        for drawn in range(rules.cards_dealt + rules.cards_per_species * player.row.count):
-            card = draw(state, rules)
-            if card == NO_CARD:
-                break
-            if drawn < MAX_GIFTS and player.gifts[drawn] != NO_TRAIT:
-                card = make_card(player.gifts[drawn], food_of(card))
-            push(player.hand, card)
-        sort_hand(player.hand)
+        hand, kept = player.hand, player.hand.count
+        draw(state, rules, hand, rules.cards_dealt + rules.cards_per_species * player.row.count)
+        for gift in range(MAX_GIFTS):
+            if player.gifts[gift] != NO_TRAIT and kept + gift < hand.count:
+                food = food_of(hand.cards[kept + gift])
+                hand.cards[kept + gift] = make_card(player.gifts[gift], food)
+        sort_hand(hand)
     state.phase = Phase.FOOD
     state.to_move = state.first
 
 
 @kernel
-def draw(state: State, rules: Rules) -> int:
-    """The top card, or `NO_CARD` if even the discards are gone. An empty deck ends the game."""
-    if state.deck.count == 0:
-        if rules.reshuffle_ends_next_round and state.phase != Phase.DEAL:
-            state.next_round_is_last = True
-        else:
-            state.last_round = True
-        copy(state.deck, state.discards)
-        state.discards.count = 0
-        shuffle(state.stream, state.deck.cards, state.deck.count)
-        if state.deck.count == 0:
-            return NO_CARD
-    return pop(state.deck)
+def draw(state: State, rules: Rules, hand: Cards, count: int) -> None:
+    """It gets fewer cards only if even the discards are gone."""
+    if count > state.deck.count:
+        count -= state.deck.count
+        move_top(state.deck, state.deck.count, hand)
+        reshuffle(state, rules)
+    move_top(state.deck, min(count, state.deck.count), hand)
+
+
+@outlined
+def reshuffle(state: State, rules: Rules) -> None:
+    """The discards become the deck, which ends the game."""
+    if rules.reshuffle_ends_next_round and state.phase != Phase.DEAL:
+        state.next_round_is_last = True
+    else:
+        state.last_round = True
+    copy(state.deck, state.discards)
+    state.discards.count = 0
+    shuffle(state.stream, state.deck.cards, state.deck.count)

@@ -194,6 +194,18 @@ def _shifted(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return picked(builder, args[0], [LANES, *range(LANES - 1)], first)
 
 
+def _in_order(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    """Batcher's bitonic network. Each step orders pairs of lanes whose numbers differ by `flip`."""
+    items = args[0]
+    for flip in (1, 3, 1, 7, 2, 1, 15, 4, 2, 1):
+        others = picked(builder, items, [lane ^ flip for lane in range(LANES)])
+        is_less = builder.icmp_signed("<", items, others)
+        low, high = builder.select(is_less, items, others), builder.select(is_less, others, items)
+        kept = [lane + LANES * (lane ^ flip < lane) for lane in range(LANES)]
+        items = picked(builder, low, kept, high)
+    return items
+
+
 def _type_where(condition: Any, when_true: Any, when_false: Any) -> Any:
     common = common_type(when_true, when_false)
     if any(isinstance(kind, Vector) for kind in (condition, when_true, when_false)):
@@ -270,6 +282,7 @@ primitive(
 primitive(lanes.side_by_side, _side_by_side, _type_side_by_side)
 primitive(lanes.shifted, _shifted, _takes(INTEGERS, INTEGERS, _INT))
 primitive(lanes.look_up, _look_up, _takes(INTEGERS, INTEGERS, INTEGERS))
+primitive(lanes.in_order, _in_order, _takes(INTEGERS, INTEGERS))
 primitive(lanes.where, _where, _type_where)
 primitive(lanes.sizes_of, _sizes_of, _takes(INTEGERS, INTEGERS))
 primitive(lanes.as_set, _as_set, _takes(_INT, FLAGS))

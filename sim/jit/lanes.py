@@ -83,6 +83,11 @@ def look_up(table: Lanes, indices: Lanes) -> Lanes:
     return table[indices & LANES - 1]
 
 
+def in_order(lanes: Lanes) -> Lanes:
+    """From the lowest."""
+    return np.sort(lanes)
+
+
 def where(condition: Flags, when_true: Any, when_false: Any) -> Any:
     """Chooses without a branch: between lanes by flags, or between two values by one bool."""
     if np.ndarray in (type(condition), type(when_true), type(when_false)):

@@ -20,6 +20,7 @@ from sim.jit.lanes import (
     gather,
     greater,
     highest,
+    in_order,
     lane_numbers,
     lesser,
     load_lanes,
@@ -79,6 +80,7 @@ def use_every_primitive(given, found):
             where(given.count > 20, lesser(small, large), greater(small, 0)),
             shifted(large, given.count) + look_up(large, small),
             gather(given.small, indices) + sizes_of(large & 0xFFFF),
+            in_order(large) + in_order(small & 3),
             every.low + 1000 * every.high + flags,
             every.middle - every.whole + lane_numbers() * (flags == (small != large)),
         )

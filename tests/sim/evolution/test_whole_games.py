@@ -7,7 +7,7 @@ import pytest
 
 from policies.loading import load_policy
 from sim.catalog import find_game
-from sim.evolution.cards import FACE_DOWN, NO_CARD
+from sim.evolution.cards import AFTER_ALL_CARDS, FACE_DOWN, NO_CARD
 from sim.evolution.defences import can_attack, open_to_attack
 from sim.evolution.meals import note_appetites
 from sim.evolution.state import State
@@ -103,6 +103,16 @@ def test_changing_hidden_cards_never_changes_a_choice(name):
             assert mind.ask(other.view(), other.codes, 1) == mind.ask(
                 position.view(), position.codes, 1
             )
+
+
+@pytest.mark.parametrize("dealt", [3, 18])
+def test_no_stranger_lies_beyond_the_end_of_a_hand(dealt):
+    known = [{NO_CARD, AFTER_ALL_CARDS} for _ in range(4)]
+    for position in random_walk(new_game("evolution", 4, 2, {"deal.cards": dealt}), 2):
+        for seat in range(4):
+            hand = position.state.players[seat].hand
+            known[seat] |= set(listed(hand))
+            assert set(hand.cards) <= known[seat]
 
 
 def test_another_players_new_trait_shows_only_as_a_card():
