@@ -18,9 +18,9 @@ from random import Random
 
 ROOT = Path(__file__).parents[1]
 RULE_FILES = {
-    "evolution": "attack deal defences feeding meals play scoring species",
+    "evolution": "attack deal defences feeding meals play scoring species uses",
     "megafauna": "actions afflictions automa burial cards climate contests creeples dispersal "
-    "events geography mutation scoring species",
+    "events geography mutation organs scoring species",
 }
 SLIPS = [
     (r" >= ", " > "),
