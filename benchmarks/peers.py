@@ -1,6 +1,7 @@
-"""Random play in other engines, each at its best setting. Prints one JSON row.
+"""Random play in other engines, each at its best setting.
 
-It runs in the peers' own environment, pinned to one core by `benchmarks.speed`.
+It runs in the peers' own environment, pinned to one core by `benchmarks.speed`. For each line that
+it reads, it takes one turn and prints a row of JSON.
 """
 
 import json
@@ -9,7 +10,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-SECONDS = 2.0
+Turn = Callable[[], dict[str, float]]
+SECONDS = 1.0
 PGX_BATCHES = (256, 1024, 4096)
 PGX_STEPS = 20
 
@@ -23,7 +25,7 @@ def timed(play: Callable[[int], Any], seconds: float = SECONDS) -> float:
     return calls / (time.perf_counter() - began)
 
 
-def open_spiel(name: str) -> dict[str, float]:
+def open_spiel(name: str) -> Turn:
     """Whole games run inside C++. Chance's moves are not decisions, here or in Dinolab."""
     import pyspiel
 
@@ -41,15 +43,19 @@ def open_spiel(name: str) -> dict[str, float]:
         for action in play(seed).history():
             choices += [] if state.is_chance_node() else [len(state.legal_actions())]
             state.apply_action(action)
-    games = timed(play)
-    return {
-        "games": games,
-        "decisions": games * len(choices) / sampled,
-        "moves": sum(choices) / len(choices),
-    }
+
+    def turn() -> dict[str, float]:
+        games = timed(play)
+        return {
+            "games": games,
+            "decisions": games * len(choices) / sampled,
+            "moves": sum(choices) / len(choices),
+        }
+
+    return turn
 
 
-def pgx_game(name: str) -> dict[str, float]:
+def pgx_game(name: str) -> Turn:
     """Jitted whole, with automatic reset, at the best of several batch sizes."""
     import jax
     import pgx
@@ -68,8 +74,10 @@ def pgx_game(name: str) -> dict[str, float]:
         lambda state, key: jax.lax.scan(one_step, state, jax.random.split(key, PGX_STEPS))
     )
 
+    start = jax.jit(jax.vmap(env.init))
+
     def at_batch(batch: int) -> dict[str, float]:
-        state = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), batch))
+        state = start(jax.random.split(jax.random.PRNGKey(0), batch))
         state, _ = jax.block_until_ready(steps(state, jax.random.PRNGKey(1)))
         counts = []
 
@@ -86,30 +94,37 @@ def pgx_game(name: str) -> dict[str, float]:
             "moves": legal / len(counts) / decisions,
         }
 
-    return max(map(at_batch, PGX_BATCHES), key=lambda row: row["decisions"])
+    return lambda: max(map(at_batch, PGX_BATCHES), key=lambda row: row["decisions"])
 
 
-def catanatron(name: str) -> dict[str, float]:
+def catanatron(name: str) -> Turn:
     from catanatron import Color, Game, RandomPlayer
 
-    choices = []
+    choices, played = [], []
 
     class Counting(RandomPlayer):  # type: ignore[misc]
         def decide(self, game: Any, playable_actions: Any) -> Any:
             choices.append(len(playable_actions))
             return super().decide(game, playable_actions)
 
-    played = []
-    games = timed(
-        lambda seed: played.append(Game([Counting(colour) for colour in Color], seed=seed).play())
-    )
-    return {
-        "games": games,
-        "decisions": games * len(choices) / len(played),
-        "moves": sum(choices) / len(choices),
-    }
+    def play(seed: int) -> None:
+        played.append(Game([Counting(colour) for colour in Color], seed=seed).play())
+
+    def turn() -> dict[str, float]:
+        choices.clear()
+        played.clear()
+        games = timed(play)
+        return {
+            "games": games,
+            "decisions": games * len(choices) / len(played),
+            "moves": sum(choices) / len(choices),
+        }
+
+    return turn
 
 
 if __name__ == "__main__":
     engine = {"OpenSpiel": open_spiel, "Pgx": pgx_game, "Catanatron": catanatron}[sys.argv[1]]
-    print(json.dumps(engine(sys.argv[2])))
+    take_turn = engine(sys.argv[2])
+    for _ in sys.stdin:
+        print(json.dumps(take_turn()), flush=True)

@@ -2,8 +2,8 @@
 
     make bench
 
-Without `--peers` it measures Dinolab alone. Timings on a shared machine wander, so ours are the
-median of several turns, taken in rotation.
+Without `--peers` it measures Dinolab alone. Timings on a shared machine wander, so every figure,
+ours and the peers', is the median of several turns, taken in rotation.
 """
 
 import argparse
@@ -14,11 +14,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -38,34 +38,51 @@ PEERS = [
     ("Pgx", "connect_four"),
     ("Catanatron", "catan"),
 ]
-TURNS, SECONDS, VECTOR_BATCH = 5, 0.6, 4096
+TURNS, SECONDS, VECTOR_BATCH = 11, 1.0, 4096
 PLUG_IN = str(Path(__file__).parents[1] / "checks" / "mirror.py")
+POLICIES = {"random": "random", "dinobot": "dinobot", "greedy": "greedy", "random plug-in": PLUG_IN}
+
+Row = dict[str, float]  # `games` and `decisions` are for one second
+Timer = Callable[[], Row]
 
 
-def kernel(game: str, policy: str, seconds: float = SECONDS) -> dict[str, float]:
+def kernel(game: str, policy: str, seconds: float = SECONDS) -> Row:
     study = Study("bench", game, {})
-    matchup = study.matchup(study.load([policy] * 4), rotations=1)
-    return kernel_speed(matchup, seconds)
+    speed = kernel_speed(study.matchup(study.load([policy] * 4), rotations=1), seconds)
+    return {"games": speed["games_per_second"], "decisions": speed["decisions_per_second"]}
 
 
-def medians(timers: dict[str, Callable[[], float]]) -> dict[str, float]:
+def medians(timers: dict[str, Timer]) -> dict[str, Row]:
     turns = [{name: timer() for name, timer in timers.items()} for _ in range(TURNS)]
-    return {name: statistics.median(turn[name] for turn in turns) for name in timers}
+    return {
+        name: {key: statistics.median(turn[name][key] for turn in turns) for key in row}
+        for name, row in turns[0].items()
+    }
 
 
-def on_one_core(command: list[str], **environment: str) -> Any:
+@contextmanager
+def on_one_core(command: list[str], **environment: str) -> Iterator[Timer]:
+    """A process that takes a turn for each line that it reads."""
+
     def pin() -> None:
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
-    pinning = pin if hasattr(os, "sched_setaffinity") else None
-    done = subprocess.run(
+    def turn() -> Row:
+        assert process.stdin
+        assert process.stdout
+        print(file=process.stdin, flush=True)
+        return dict(json.loads(process.stdout.readline()))
+
+    with subprocess.Popen(
         command,
         env=os.environ | environment,
-        preexec_fn=pinning,
-        check=True,
+        preexec_fn=pin if hasattr(os, "sched_setaffinity") else None,
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-    )
-    return json.loads(done.stdout.splitlines()[-1])
+        text=True,
+    ) as process:
+        turn()  # so that it has started up before anything else is timed
+        yield turn
 
 
 def mean_moves(game: str) -> float:
@@ -78,101 +95,100 @@ def mean_moves(game: str) -> float:
     return statistics.mean(counts)
 
 
-def whole_run(game: str, games: int, jobs: int, is_stored: bool) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        out, began = folder if is_stored else None, time.perf_counter()
+def stored_run(game: str, games: int, jobs: int) -> Row:
+    with tempfile.TemporaryDirectory() as out:
+        began = time.perf_counter()
         experiments.run(game, ["random"] * 4, games=games, jobs=jobs, out=out, progress=False)
-        return games / (time.perf_counter() - began)
+        return {"games": games / (time.perf_counter() - began)}
 
 
-def with_measures(game: str, tallies: bool) -> float:
+def with_measures(game: str, tallies: bool) -> Row:
     study = Study("bench", game, {})
-    chunk = play_chunk(
-        study.matchup(study.load(["random"] * 4), keeps_tallies=tallies), 0, 16_000, False
-    )
-    return chunk.games / chunk.seconds
+    matchup = study.matchup(study.load(["random"] * 4), keeps_tallies=tallies)
+    chunk = play_chunk(matchup, 0, 16_000, False)
+    return {"games": chunk.games / chunk.seconds}
 
 
-def vector(game: str) -> float:
-    """Steps a second, with observations and masks written and random actions drawn."""
-    env, random = VectorEnv(game, VECTOR_BATCH), np.random.default_rng(0)
-    env.reset()
+def vector(env: VectorEnv, random: np.random.Generator) -> Row:
+    """With observations and masks written, and random actions drawn."""
     steps, began = 400, time.perf_counter()
     for _ in range(steps):
         env.step(env.random_actions(random))
-    return steps * VECTOR_BATCH / (time.perf_counter() - began)
+    return {"decisions": steps * VECTOR_BATCH / (time.perf_counter() - began)}
 
 
-def measure(game: str, peers: dict[str, Any]) -> None:
-    policies = {
-        "random": "random",
-        "dinobot": "dinobot",
-        "greedy": "greedy",
-        "random plug-in": PLUG_IN,
-    }
-    for policy in policies.values():
+def timers_of(game: str) -> dict[str, Timer]:
+    for policy in POLICIES.values():
         kernel(game, policy, 0.01)
-    games = int(kernel(game, "random")["games_per_second"] * 2)
-    timers: dict[str, Callable[[], float]] = {
-        name: partial(lambda policy: kernel(game, policy)["decisions_per_second"], policy)
-        for name, policy in policies.items()
-    }
-    timers |= {
-        "stored": partial(whole_run, game, games, 1, True),
-        "stored, two jobs": partial(whole_run, game, 2 * games, 2, True),
+    games, env = int(kernel(game, "random")["games"] * 3), VectorEnv(game, VECTOR_BATCH)
+    env.reset()
+    timers: dict[str, Timer] = {
+        **{name: partial(kernel, game, policy) for name, policy in POLICIES.items()},
+        "stored": partial(stored_run, game, games, 1),
+        "two jobs": partial(stored_run, game, 2 * games, 2),
         "with measures": partial(with_measures, game, True),
         "without measures": partial(with_measures, game, False),
+        "vectorised": partial(vector, env, np.random.default_rng(0)),
     }
-    speed = medians(timers)
-    length = {}
-    for name, policy in policies.items():
-        sample = kernel(game, policy, 0.2)
-        length[name] = sample["decisions_per_second"] / sample["games_per_second"]
-    random, random_games = speed["random"], speed["random"] / length["random"]
-    interpreted = on_one_core(
-        [sys.executable, "-m", __spec__.name, "--alone", game], NUMBA_DISABLE_JIT="1"
-    )
+    return {f"{game} {name}": timer for name, timer in timers.items()}
+
+
+def tell(game: str, rows: dict[str, Row], peers: list[str]) -> None:
+    def ratio(name: str, other: str, unit: str = "games") -> float:
+        return rows[f"{game} {name}"][unit] / rows[f"{game} {other}"][unit]
+
     print(f"\n{game}, {mean_moves(game):.1f} legal moves a decision")
-    for name in policies:
-        rate = speed[name] / length[name]
+    for name in POLICIES:
+        row = rows[f"{game} {name}"]
         print(
-            f"  {name}: {speed[name]:,.0f} decisions/s ({speed[name] / random:.2f} of random), "
-            f"{rate:,.0f} games/s ({rate / random_games:.2f})"
+            f"  {name}: {row['decisions']:,.0f} decisions/s "
+            f"({ratio(name, 'random', 'decisions'):.2f} of random), "
+            f"{row['games']:,.0f} games/s ({ratio(name, 'random'):.2f})"
         )
-    print(
-        f"  interpreted: {interpreted:,.0f} decisions/s; "
-        f"compiled is {random / interpreted:.0f} times that"
+    random, interpreted, steps = (
+        rows[f"{game} {name}"]["decisions"] for name in ("random", "interpreted", "vectorised")
     )
-    print(f"  a stored run: {speed['stored'] / random_games:.2f} of the bare kernel")
-    print(f"  two jobs: {speed['stored, two jobs'] / speed['stored']:.2f} times one")
-    print(f"  measures: {speed['with measures'] / speed['without measures']:.2f} of the speed")
-    steps = vector(game)
+    print(f"  interpreted: {interpreted:,.0f} decisions/s; compiled is {random / interpreted:.0f}×")
+    print(f"  a stored run: {ratio('stored', 'random'):.2f} of the bare kernel")
+    print(f"  two jobs: {ratio('two jobs', 'stored'):.2f} times one")
+    print(f"  measures: {ratio('with measures', 'without measures'):.2f} of the speed")
     print(f"  vectorised: {steps:,.0f} steps/s")
-    for name, row in peers.items():
-        print(
-            f"  over {name}: random {random / row['decisions']:.1f}, "
-            f"vectorised {steps / row['decisions']:.1f}"
-        )
+    for name in peers:
+        theirs = rows[name]["decisions"]
+        print(f"  over {name}: random {random / theirs:.1f}, vectorised {steps / theirs:.1f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", help="the Python of an environment that has the peers")
-    parser.add_argument("--alone", help="print one game's decisions a second, and nothing else")
-    given, peers = parser.parse_args(), {}
+    parser.add_argument("--alone", help="take a turn at this game for each line read")
+    given, timers = parser.parse_args(), {}
     if given.alone:
-        print(kernel(given.alone, "random", 3)["decisions_per_second"])
+        for _ in sys.stdin:
+            print(json.dumps(kernel(given.alone, "random")), flush=True)
         return
-    for engine, game in PEERS if given.peers else []:
-        script = str(Path(__file__).with_name("peers.py"))
-        row = peers[f"{engine} {game}"] = on_one_core([given.peers, script, engine, game])
+    script = str(Path(__file__).with_name("peers.py"))
+    with ExitStack() as processes:
+        for peer in PEERS if given.peers else []:
+            timers[" ".join(peer)] = processes.enter_context(
+                on_one_core([given.peers, script, *peer])
+            )
+        peers = list(timers)
+        for game in game_names():
+            timers |= timers_of(game)
+            alone = [sys.executable, "-m", __spec__.name, "--alone", game]
+            timers[f"{game} interpreted"] = processes.enter_context(
+                on_one_core(alone, NUMBA_DISABLE_JIT="1")
+            )
+        rows = medians(timers)
+    for name in peers:
+        row = rows[name]
         print(
-            f"{engine} {game}: {row['decisions']:,.0f} decisions/s, {row['games']:,.0f} games/s, "
-            f"{row['moves']:.1f} legal moves",
-            flush=True,
+            f"{name}: {row['decisions']:,.0f} decisions/s, {row['games']:,.0f} games/s, "
+            f"{row['moves']:.1f} legal moves"
         )
     for game in game_names():
-        measure(game, peers)
+        tell(game, rows, peers)
 
 
 if __name__ == "__main__":
