@@ -16,12 +16,12 @@ from typing import Any
 
 FIELD = "--against random random random"
 COMMANDS = [
-    "run evolution dinobot greedy random random --games 24k",
-    "run megafauna dinobot greedy random --games 24k",
-    f"compare evolution random random:gift=blank {FIELD} --margin 0.002 --games 60k",
-    "league evolution random greedy dinobot --players 2 --games 30k",
-    "balance megafauna random --games 60k",
-    "sweep evolution dinobot random random --vary lake.start=0,5,10 --games 14k",
+    "run evolution dinobot greedy random random --games 72k",
+    "run megafauna dinobot greedy random --games 72k",
+    f"compare evolution random random:gift=blank {FIELD} --margin 0.002 --games 150k",
+    "league evolution random greedy dinobot --players 2 --games 80k",
+    "balance megafauna random --games 150k",
+    "sweep evolution dinobot random random --vary lake.start=0,5,10 --games 40k",
     f"ablate evolution dinobot {FIELD} --games 50k",
     "tune evolution dinobot --against greedy random --games 30k",
 ]
