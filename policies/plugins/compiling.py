@@ -15,6 +15,7 @@ from sim.jit import first_items
 from sim.jit.compiler import entry_signature
 from sim.jit.entry import CompiledEntry
 from sim.jit.lowering import numba_type
+from sim.jit.pipeline import KernelCompiler
 from sim.match import NO_ANSWER
 
 # Lines of Numba's messages that say nothing about the user's code.
@@ -51,7 +52,8 @@ def compile_plugin(
             place = NO_ANSWER
         return place
 
-    return CompiledEntry(numba.cfunc(entry_signature(classes))(answer), len(classes))
+    build = numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)
+    return CompiledEntry(build(answer), len(classes))
 
 
 def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:

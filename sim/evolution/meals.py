@@ -52,7 +52,8 @@ def note_appetites(rules: Rules, player: Player) -> None:
     appetites.hungry = as_set(hunger(every) > 0)
     appetites.with_room = as_set(room(every, rules) > 0)
     appetites.grazers = as_set(lacks(every, Trait.CARNIVORE))
-    might_attack = has(every, Trait.CARNIVORE) & (strength(every, rules) > 1)
+    can_be_larger = strength(every, rules) > 1  # a shortcut: the others have no prey
+    might_attack = has(every, Trait.CARNIVORE) & can_be_larger
     appetites.choosers = as_set(might_attack | has(every, Trait.INTELLIGENCE))
     appetites.scavengers = as_set(has(every, Trait.SCAVENGER))
 

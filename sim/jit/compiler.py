@@ -41,7 +41,8 @@ def compile_cached(
     packages: Sequence[str],
 ) -> Any:
     def build(cache: bool) -> Any:
-        return numba.cfunc(entry_signature(classes), cache=cache, **KERNEL_OPTIONS)(function)
+        options = KERNEL_OPTIONS | {"forceinline": False}  # or a large one is compiled twice
+        return numba.cfunc(entry_signature(classes), cache=cache, **options)(function)
 
     key = (
         sources_hash(packages),

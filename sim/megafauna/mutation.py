@@ -30,7 +30,7 @@ def list_mutations(world: World, rules: Rules, species: Species, moves: Moves) -
     affordable = as_set(
         is_offered & (gather(rules.costs, slots & MAX_ROW - 1) <= world.actions_left)
     )
-    if emotion_count(species) > 0:
+    if emotion_count(species) > 0:  # a shortcut: the others get no discount
         for slot in members(as_set(is_offered)):
             affordable |= (cost_for(world, rules, species, slot) <= world.actions_left) << slot
     offer_where(moves, as_flags(affordable), make_move(Kind.MUTATE, species.shape, slots))
