@@ -24,14 +24,12 @@ def list_plays(state: State, rules: Rules, moves: Moves) -> None:
         return
     if state.use_count == 0:
         list_uses(state, rules)
-    # Two strides nearly always hold them all, and cost less than asking.
-    first, second, previous = load_uses(state, 0), load_uses(state, LANES), NO_CARD
+    first, previous = load_uses(state, 0), NO_CARD
     for index in range(player.hand.count):
         card = player.hand.cards[index]
         if card != previous:  # cards alike in trait and number give one move, not two
             offer_uses(moves, first, card)
-            offer_uses(moves, second, card)
-            for start in range(2 * LANES, state.use_count, LANES):
+            for start in range(LANES, state.use_count, LANES):
                 offer_uses(moves, load_uses(state, start), card)
         previous = card
     offer(moves, make_move(Kind.DONE, 0, NO_CARD, 0))
