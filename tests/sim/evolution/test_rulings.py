@@ -18,6 +18,11 @@ def test_foraging_takes_its_plant_before_cooperation_passes_one_on():
     assert feeding(row, lake=2).play("graze 0").each(0, "food") == [2, 0]
 
 
+def test_cooperation_that_passes_nothing_sets_off_no_foraging():
+    row, rules = [species("cooperation"), species("foraging")], {"cooperation.food": 0}
+    assert feeding(row, lake=5, rules=rules).play("graze 0").each(0, "food") == [1, 0]
+
+
 def test_a_herbivore_takes_meat_through_cooperation():
     table = feeding([carnivore("cooperation"), species(size=3)], [species()])
     assert table.play("attack 0 1.0").each(0, "food") == [1, 1]

@@ -7,7 +7,7 @@ import pytest
 
 from policies.loading import load_policy
 from sim.catalog import find_game
-from sim.evolution.cards import AFTER_ALL_CARDS, FACE_DOWN, NO_CARD
+from sim.evolution.cards import AFTER_ALL_CARDS, FACE_DOWN, NO_CARD, Trait
 from sim.evolution.defences import can_attack, open_to_attack
 from sim.evolution.meals import note_appetites
 from sim.evolution.state import State
@@ -16,7 +16,7 @@ from sim.evolution.view import View
 from sim.game import glance, imagine
 from sim.position import Position
 from sim.rng import Stream
-from tests.support.evolution import playing, species
+from tests.support.evolution import feeding, playing, species
 from tests.support.table import new_game, random_walk
 
 SWITCHES = [{}, {"simultaneous": True, "late_reshuffle": "next_round"}]
@@ -156,10 +156,18 @@ def test_what_is_kept_up_for_speed_equals_what_is_worked_out_afresh(rules):
 
 
 def test_a_whole_row_is_judged_as_each_of_its_species_is():
-    outcomes = Counter()
-    for position in random_walk(new_game("evolution", 4, 3, {"species.start_size": 2}), 3):
+    outcomes, chooser = Counter(), random.Random(3)
+    traits = [trait.word for trait in Trait if trait != Trait.BLANK]
+
+    def anything():
+        population = chooser.randint(1, 3)
+        numbers = {"size": chooser.randint(1, 6), "food": chooser.randint(0, population)}
+        return species(" ".join(chooser.sample(traits, 3)), population=population, **numbers)
+
+    for _ in range(100):
+        position = feeding([anything()], [anything() for _ in range(4)]).position
         state, rules = position.state, position.rules
-        attacker, row = state.players[position.to_move].row.species[0], state.players[1].row
+        attacker, row = state.players[0].row.species[0], state.players[1].row
         one_by_one = [can_attack(attacker, row, place, rules, 0) for place in range(row.count)]
         at_once = open_to_attack(attacker, row, rules, 0).tolist()
         assert at_once == one_by_one + [False] * (len(at_once) - row.count)

@@ -20,6 +20,17 @@ def test_a_species_rescues_one_creeple_for_each_white_organ_into_an_empty_place_
     assert (after["herbivores"], after["endangered"], game["turn"]) == (["baltica.ne"], [], 5)
 
 
+def test_a_creeple_with_nowhere_to_go_is_buried_without_a_question():
+    game = burial(player(species("c ne nw", fallen="n", white=1)))
+    assert (game.offered("forgo"), game.species(0)["endangered"]) == ([], [])
+
+
+def test_the_rescued_creeple_is_the_one_that_fell_at_the_hex_named():
+    game = burial(player(species("c", fallen="n s sw", white=2)))
+    after = game.play("rescue baltica.s baltica.se herbivore").species(0)
+    assert sorted(after["endangered"]) == ["baltica.n", "baltica.sw"]
+
+
 def test_a_species_without_living_creeples_dies_out_with_all_that_it_had():
     doomed = species(fallen="n", white=1, derived=["red:red"], emotions={"purple": 1})
     game = burial(player(doomed)).play("forgo")
@@ -71,6 +82,10 @@ def test_the_score_is_fossils_creeples_emotions_tools_and_language():
     )
     own = player(talker, flyer=species("ne", emotions={"red": 3}), fossils=4)
     assert table("over", own).scores == [4 + 3 + 6 + 2 + 3, 1]
+
+
+def test_three_emotions_are_enough_for_the_points_of_language():
+    assert table("over", player(species("c", emotions={"red": 3}))).scores[0] == 1 + 3 + 3
 
 
 def test_ties_share_the_win():

@@ -162,6 +162,10 @@ def test_disease_sends_half_of_the_most_numerous_species_straight_to_its_pool():
         assert (len(after["herbivores"] + after["carnivores"]), after["endangered"]) == (2, [])
 
 
+def test_disease_passes_by_when_every_species_is_a_single_creeple():
+    assert event("disease", player(species("c")), player(species("n"))).offered("disease") == []
+
+
 @pytest.mark.parametrize(
     ("oxygen", "actions", "limit"),
     [(2, 4, 8), (3, 3, 6), (5, 3, 6), (6, 2, 4), (9, 2, 4), (10, 1, 3)],
