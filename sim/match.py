@@ -88,7 +88,7 @@ class Progress(Record):
 
 @cache
 def table_class(game: Game) -> Any:
-    """One game in play. Each seat has its own view, so no seat's view ever reaches another."""
+    """One game in play. Each seat has its own view, so nothing written there reaches another."""
     return compose(
         "Table",
         {

@@ -3,7 +3,16 @@
 from typing import Annotated
 
 from sim.jit import Array, Int32, Record, kernel, record
-from sim.jit.lanes import Flags, Lanes, load_lanes, store_lanes, store_where, strides
+from sim.jit.lanes import (
+    Flags,
+    Lanes,
+    first_lanes,
+    load_lanes,
+    store_lanes,
+    store_where,
+    strides,
+    where,
+)
 
 # More than any game can offer within the limits on its rules.
 MAX_MOVES = 32_768
@@ -37,6 +46,8 @@ def offer_where(moves: Moves, are_legal: Flags, lanes: Lanes) -> None:
 
 @kernel
 def copy_moves(target: Moves, source: Moves) -> None:
+    """Spare lanes are blanked: another seat's moves, which name its cards, may lie there."""
     count = target.count = source.count
     for start in strides(count):
-        store_lanes(target.items, start, load_lanes(source.items, start))
+        moves = where(first_lanes(count - start), load_lanes(source.items, start), 0)
+        store_lanes(target.items, start, moves)

@@ -123,7 +123,7 @@ def step_all(
             return Status.ILLEGAL_ACTION
     # A large batch does not fit the processor's caches. So each step starts from the games that
     # the last one left there, and each game's memory is asked for a little before its turn.
-    control.is_backwards, control.longest = not control.is_backwards, 0
+    control.is_backwards, control.longest = not (control.is_backwards or control.is_reset), 0
     for turn in range(control.games):
         far, near = in_turn(control, turn + FAR_AHEAD), in_turn(control, turn + NEAR_AHEAD)
         prefetch_state(nth(lanes, near).table.state, 0)

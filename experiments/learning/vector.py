@@ -24,7 +24,7 @@ MAX_BATCH = 2**16
 
 
 class Step(NamedTuple):
-    """Arrays with one row for each game. They are read-only, and the next step overwrites them."""
+    """Arrays with one row for each game. They are read-only. The next step overwrites most."""
 
     observations: Numbers  # of the seat to move
     masks: Numbers  # which actions are legal
@@ -134,7 +134,11 @@ class VectorEnv:
         if status != Status.STEPPED:
             raise self._failure(Status(status), self._control.culprit)
         whole, longest = self._whole_step, self._control.longest
-        return whole._replace(actions=whole.actions[:, :longest], moves=whole.moves[:, :longest])
+        slots = whole.slots.copy()  # callers keep it, to credit the next step's rewards
+        slots.flags.writeable = False
+        return whole._replace(
+            actions=whole.actions[:, :longest], moves=whole.moves[:, :longest], slots=slots
+        )
 
     def _read_only_step(self) -> Step:
         reports = self._reports

@@ -41,6 +41,29 @@ def test_a_vectors_games_are_those_of_a_run(game):
         assert (scores[number], shares[number]) == (list(own.score), list(own.win_share))
 
 
+def test_a_steps_slots_outlast_the_next_step():
+    env = VectorEnv("evolution", 2)
+    kept = env.reset().slots
+    step = env.step(env.random_actions(np.random.default_rng(0)))
+    assert (list(kept), list(step.slots)) == ([0, 0], [1, 1])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_every_reset_asks_the_opponents_in_the_same_order():
+    asked = []
+
+    def recorder(view, moves, context):
+        asked.append(moves[0])
+        return 0
+
+    env, orders = VectorEnv("evolution", 8, players=2, against=[recorder]), []
+    for _ in range(2):
+        asked.clear()
+        env.reset()
+        orders.append(asked.copy())
+    assert orders[0] == orders[1] != orders[0][::-1]
+
+
 def test_an_illegal_action_moves_no_game():
     env = VectorEnv("evolution", 3)
     with pytest.raises(experiments.InputError, match="reset"):

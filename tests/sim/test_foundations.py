@@ -17,7 +17,7 @@ from sim.errors import InputError
 from sim.files import parse_value, read_document
 from sim.jit import fill
 from sim.jit.lanes import strides
-from sim.moves import Moves
+from sim.moves import Moves, copy_moves
 from sim.position import Position
 from sim.rng import Stream, below, next_word, shuffle, uniform
 from sim.rulebook import load_rules
@@ -46,6 +46,13 @@ def test_a_shuffle_makes_every_order_equally_often():
         orders[tuple(items)] += 1
     assert len(orders) == 6
     assert all(900 < times < 1100 for times in orders.values())
+
+
+def test_a_copy_of_the_moves_has_nothing_from_beyond_their_end():
+    source, target = Moves(count=18), Moves()
+    source.items[:40] = range(1, 41)
+    copy_moves(target, source)
+    assert (target.count, target.items[:40]) == (18, [*range(1, 19), *[0] * 22])
 
 
 def test_a_block_puts_each_slot_in_each_seat_and_the_order_varies_between_blocks():
