@@ -13,6 +13,7 @@ import experiments
 
 DINOLAB = [sys.executable, "-m", "experiments.cli"]
 RUN = "run evolution random random random random"
+CLUSTER_GAMES = 5_000_000
 
 
 def cost(line: str) -> tuple[float, float]:
@@ -48,17 +49,18 @@ def coordinator() -> None:
     """This process's CPU time, which includes the scheduler's, over a run on a local cluster."""
     with tempfile.TemporaryDirectory() as folder:
         spent = []
-        for games in (8, 1_000_000):
+        for games in (4, 8, CLUSTER_GAMES):  # the first pays for imports, the second for a cluster
             began, out = time.process_time(), f"{folder}/{games}"
             experiments.run(
                 "evolution", ["random"] * 4, games=games, backend="dask", out=out, progress=False
             )
             spent.append(time.process_time() - began)
         chunks = len(list(os.scandir(f"{out}/games")))
-    extra = spent[1] - spent[0]
+    extra = spent[2] - spent[1]
     print(
-        f"Coordinator and scheduler: {1000 * extra / chunks:.0f} ms a chunk, "
-        f"{extra:.2f} s a million games"
+        f"Coordinator and scheduler: {1000 * extra / chunks:.1f} ms a chunk, "
+        f"{extra * 1e6 / CLUSTER_GAMES:.2f} s a million games, which make "
+        f"{chunks * 1e6 / CLUSTER_GAMES:.0f} chunks"
     )
 
 
@@ -67,6 +69,4 @@ if __name__ == "__main__":
     cost(demo)
     print(f"--help: {cost('--help')[0]:.2f} s. A run of 1,000 games: {cost(demo)[0]:.2f} s.")
     growth()
-    import distributed  # noqa: F401 (so that importing it is not counted)
-
     coordinator()
