@@ -49,20 +49,22 @@ class Chunk:
     @cached_property
     def shares(self) -> Numbers:
         """Of `WHOLE_WIN`."""
-        wins = self.by_seat("rank") == 1
-        shares: Numbers = wins * (WHOLE_WIN // wins.sum(axis=1, keepdims=True, dtype=np.int32))
-        return shares
+        wins = np.ascontiguousarray(self.by_seat("rank").T) == 1  # NumPy is slow on short rows
+        shares: Numbers = wins * (WHOLE_WIN // wins.sum(axis=0, dtype=np.int32))
+        return shares.T
 
     def by_slot(self, values: Numbers) -> Numbers:
         """Rearrange values from seats to the slots that sat there."""
-        arranged = np.empty_like(values)
-        np.put_along_axis(arranged, self.by_seat("slot").astype(np.intp), values, axis=1)
+        arranged, games = np.empty_like(values, order="F"), np.arange(self.games)
+        for seat, slots in enumerate(self.by_seat("slot").T):
+            arranged[games, slots] = values[:, seat]
         return arranged
 
     def by_block(self, values: Numbers) -> Numbers:
         """Sum over the games of each block."""
-        blocks = values.reshape(-1, self.rotations, *values.shape[1:])
-        sums: Numbers = blocks.sum(axis=1, dtype=np.int64)
+        sums: Numbers = values[:: self.rotations].astype(np.int64)
+        for rotation in range(1, self.rotations):
+            sums += values[rotation :: self.rotations]
         return sums
 
     def first_slot_wins(self) -> Numbers:
@@ -71,8 +73,9 @@ class Chunk:
 
     def digested(self) -> bytes:
         """The bytes that the digest takes for these games."""
-        columns = [*map(self.by_seat, BY_SEAT), self.outcomes["length"], self.outcomes["decisions"]]
-        return np.column_stack(columns).astype("<i4").tobytes()
+        columns = [column for name in BY_SEAT for column in self.by_seat(name).T]
+        columns += [self.outcomes["length"], self.outcomes["decisions"]]
+        return np.stack(columns, dtype="<i4").T.tobytes()
 
     def table(self, labels: Sequence[str]) -> "pa.Table":
         """One row for each game and seat."""

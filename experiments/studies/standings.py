@@ -26,10 +26,13 @@ class Histogram:
         """`values` has one row for each block."""
         self.blocks, self.in_block = self.blocks + len(values), values.shape[1]
         # The square of a value's count in a block is the number of ordered pairs that have it.
-        alike = sum((values == values[:, [column]] for column in range(self.in_block)), start=0)
-        lowest = int(values.min())
-        offsets = values.ravel().astype(np.intp) - lowest
-        totals, squares = np.bincount(offsets), np.bincount(offsets, weights=np.ravel(alike))
+        columns = np.ascontiguousarray(values.T)  # NumPy is slow on short rows
+        alike = np.zeros(columns.shape, np.uint8)  # a block has at most 36 values
+        for column in columns:
+            alike += columns == column
+        lowest = int(columns.min())
+        offsets = columns.ravel().astype(np.intp) - lowest
+        totals, squares = np.bincount(offsets), np.bincount(offsets, weights=alike.ravel())
         for offset in np.flatnonzero(totals):
             self.totals[lowest + int(offset)] += int(totals[offset])
             self.squares[lowest + int(offset)] += int(squares[offset])
