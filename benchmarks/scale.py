@@ -9,11 +9,14 @@ import sys
 import tempfile
 import time
 
+import joblib
+
 import experiments
+from experiments.runner.cluster import connected
 
 DINOLAB = [sys.executable, "-m", "experiments.cli"]
 RUN = "run evolution random random random random"
-CLUSTER_GAMES = 5_000_000
+CLUSTER_GAMES, IDLE_SECONDS = 5_000_000, 15
 
 
 def cost(line: str) -> tuple[float, float]:
@@ -45,22 +48,31 @@ def growth() -> None:
     )
 
 
+def idle_share() -> float:
+    """The share of a core that a scheduler takes with nothing to do."""
+    with connected(None, joblib.cpu_count()):
+        began = time.process_time()
+        time.sleep(IDLE_SECONDS)
+        return (time.process_time() - began) / IDLE_SECONDS
+
+
 def coordinator() -> None:
     """This process's CPU time, which includes the scheduler's, over a run on a local cluster."""
+    idle = idle_share()
     with tempfile.TemporaryDirectory() as folder:
         spent = []
         for games in (4, 8, CLUSTER_GAMES):  # the first pays for imports, the second for a cluster
-            began, out = time.process_time(), f"{folder}/{games}"
+            began, out = time.process_time() - idle * time.perf_counter(), f"{folder}/{games}"
             experiments.run(
                 "evolution", ["random"] * 4, games=games, backend="dask", out=out, progress=False
             )
-            spent.append(time.process_time() - began)
+            spent.append(time.process_time() - idle * time.perf_counter() - began)
         chunks = len(list(os.scandir(f"{out}/games")))
     extra = spent[2] - spent[1]
     print(
-        f"Coordinator and scheduler: {1000 * extra / chunks:.1f} ms a chunk, "
-        f"{extra * 1e6 / CLUSTER_GAMES:.2f} s a million games, which make "
-        f"{chunks * 1e6 / CLUSTER_GAMES:.0f} chunks"
+        f"Coordinator and scheduler: {idle:.0%} of a core when idle. Beyond that, "
+        f"{1000 * extra / chunks:.1f} ms for each of {chunks} chunks, "
+        f"or {extra * 1e6 / CLUSTER_GAMES:.2f} s a million games"
     )
 
 
