@@ -54,7 +54,7 @@ def settings_model(repertoire: Repertoire) -> type[Section]:
         AfterValidator(special_stands_alone),
     ]
     arrow: Any = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
-    card: Any = create_model("Card", __base__=Section, arrow=arrow, actions=actions)
+    card: Any = _section("Card", {"arrow": arrow, "actions": actions})
     lists: dict[str, Any] = {
         name: Annotated[
             list[Annotated[str, one_of(repertoire.criteria_for(name), "criterion")]],
@@ -70,8 +70,13 @@ def settings_model(repertoire: Repertoire) -> type[Section]:
     fields["deck"] = Annotated[
         list[card], Field(max_length=MAX_CARDS), AfterValidator(has_an_ordinary_card)
     ]
-    fields["lists"] = create_model("Lists", __base__=Section, **lists)
-    return create_model("DinobotSettings", __base__=Section, **fields)
+    fields["lists"] = _section("Lists", lists)
+    return _section("DinobotSettings", fields)
+
+
+def _section(name: str, required: dict[str, Any]) -> type[Section]:
+    fields: dict[str, Any] = {key: (kind, ...) for key, kind in required.items()}
+    return create_model(name, __base__=Section, **fields)
 
 
 @cache
