@@ -47,6 +47,8 @@ class Record(ctypes.Structure):
 
 RecordClass = TypeVar("RecordClass", bound=type[Record])
 RECORDS: dict[str, type[Record]] = {}
+# By the fields as declared, which a tag is not: it includes the padding.
+_COMPOSED: dict[str, type[Record]] = {}
 
 
 def record(cls: RecordClass) -> RecordClass:
@@ -84,10 +86,11 @@ def _padded(cls: type[Record], fields: list[tuple[str, Any]]) -> list[tuple[str,
 
 def compose(name: str, fields: dict[str, Any]) -> Any:
     """The record class with these fields, for layouts that depend on the game or the policy."""
-    known = RECORDS.get(_tag(__name__, name, [(key, _ctype(hint)) for key, hint in fields.items()]))
-    return known or record(
-        type(name, (Record,), {"__annotations__": fields, "__module__": __name__})
-    )
+    declared = _tag(__name__, name, [(key, _ctype(hint)) for key, hint in fields.items()])
+    if declared not in _COMPOSED:
+        made = type(name, (Record,), {"__annotations__": fields, "__module__": __name__})
+        _COMPOSED[declared] = record(made)
+    return _COMPOSED[declared]
 
 
 def untouched(cls: Any) -> Any:
