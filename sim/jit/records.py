@@ -8,6 +8,7 @@ import ctypes
 import hashlib
 import inspect
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
 
 import numpy as np
@@ -47,8 +48,6 @@ class Record(ctypes.Structure):
 
 RecordClass = TypeVar("RecordClass", bound=type[Record])
 RECORDS: dict[str, type[Record]] = {}
-# By the fields as declared, which a tag is not: it includes the padding.
-_COMPOSED: dict[str, type[Record]] = {}
 
 
 def record(cls: RecordClass) -> RecordClass:
@@ -86,11 +85,12 @@ def _padded(cls: type[Record], fields: list[tuple[str, Any]]) -> list[tuple[str,
 
 def compose(name: str, fields: dict[str, Any]) -> Any:
     """The record class with these fields, for layouts that depend on the game or the policy."""
-    declared = _tag(__name__, name, [(key, _ctype(hint)) for key, hint in fields.items()])
-    if declared not in _COMPOSED:
-        made = type(name, (Record,), {"__annotations__": fields, "__module__": __name__})
-        _COMPOSED[declared] = record(made)
-    return _COMPOSED[declared]
+    return _composed(name, tuple((key, _ctype(hint)) for key, hint in fields.items()))
+
+
+@cache
+def _composed(name: str, fields: tuple[tuple[str, Any], ...]) -> type[Record]:
+    return record(type(name, (Record,), {"__annotations__": dict(fields), "__module__": __name__}))
 
 
 def untouched(cls: Any) -> Any:
