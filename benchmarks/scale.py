@@ -59,14 +59,18 @@ def idle_share() -> float:
 def coordinator() -> None:
     """This process's CPU time, which includes the scheduler's, over a run on a local cluster."""
     idle = idle_share()
+
+    def busy_seconds() -> float:
+        return time.process_time() - idle * time.perf_counter()
+
     with tempfile.TemporaryDirectory() as folder:
         spent = []
         for games in (4, 8, CLUSTER_GAMES):  # the first pays for imports, the second for a cluster
-            began, out = time.process_time() - idle * time.perf_counter(), f"{folder}/{games}"
+            began, out = busy_seconds(), f"{folder}/{games}"
             experiments.run(
                 "evolution", ["random"] * 4, games=games, backend="dask", out=out, progress=False
             )
-            spent.append(time.process_time() - idle * time.perf_counter() - began)
+            spent.append(busy_seconds() - began)
         chunks = len(list(os.scandir(f"{out}/games")))
     extra = spent[2] - spent[1]
     print(
