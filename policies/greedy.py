@@ -8,14 +8,12 @@ from sim.jit import Array, Float, Int32, Record, generic, kernel, record
 from sim.jit.lanes import (
     LANES,
     Lanes,
-    first_lanes,
     greater,
     highest,
     lane_numbers,
-    load_lanes,
+    load_or_fill,
     store_where,
     strides,
-    where,
 )
 from sim.moves import MAX_MOVES
 from sim.rng import Stream, below
@@ -52,7 +50,7 @@ def greedy_choice(view: Any, moves: Array[int], rules: Any, gains: Gains, stream
 
 @kernel
 def load_gains(gains: Gains, start: int, count: int) -> Lanes:
-    return where(first_lanes(count - start), load_lanes(gains.of_move, start), NO_GAIN)
+    return load_or_fill(gains.of_move, start, count, NO_GAIN)
 
 
 @kernel

@@ -3,16 +3,7 @@
 from typing import Annotated
 
 from sim.jit import Array, Int32, Record, kernel, record
-from sim.jit.lanes import (
-    Flags,
-    Lanes,
-    first_lanes,
-    load_lanes,
-    store_lanes,
-    store_where,
-    strides,
-    where,
-)
+from sim.jit.lanes import Flags, Lanes, load_or_fill, store_lanes, store_where, strides
 
 # More than any game can offer within the limits on its rules.
 MAX_MOVES = 32_768
@@ -49,5 +40,4 @@ def copy_moves(target: Moves, source: Moves) -> None:
     """Spare lanes are blanked: another seat's moves, which name its cards, may lie there."""
     count = target.count = source.count
     for start in strides(count):
-        moves = where(first_lanes(count - start), load_lanes(source.items, start), 0)
-        store_lanes(target.items, start, moves)
+        store_lanes(target.items, start, load_or_fill(source.items, start, count, 0))

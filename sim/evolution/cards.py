@@ -11,6 +11,7 @@ from sim.jit.lanes import (
     in_order,
     lane_numbers,
     load_lanes,
+    load_or_fill,
     look_up,
     shifted,
     store_lanes,
@@ -98,7 +99,7 @@ def move_top(pile: Cards, count: int, target: Cards) -> None:
 def sort_hand(hand: Cards) -> None:
     """Hands stay sorted, so that like cards lie together and the order of drawing is lost."""
     cards = hand.cards
-    held = where(first_lanes(hand.count), load_lanes(cards, 0), AFTER_ALL_CARDS)
+    held = load_or_fill(cards, 0, hand.count, AFTER_ALL_CARDS)
     store_lanes(cards, 0, in_order(held))
     for place in range(LANES, hand.count):
         while place > 0 and cards[place - 1] > cards[place]:

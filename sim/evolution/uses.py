@@ -8,7 +8,7 @@ from sim.evolution.moves import Kind, Side, make_move, with_card
 from sim.evolution.rules import Rules, trait_limit
 from sim.evolution.state import Species, State
 from sim.jit import kernel
-from sim.jit.lanes import LANES, Lanes, first_lanes, load_lanes, where
+from sim.jit.lanes import LANES, Lanes, load_or_fill
 from sim.moves import Moves, offer, offer_where
 
 BARRED = 12  # plus a trait's number, which starts at 1
@@ -37,9 +37,7 @@ def list_plays(state: State, rules: Rules, moves: Moves) -> None:
 
 @kernel
 def load_uses(state: State, start: int) -> Lanes:
-    return where(
-        first_lanes(state.use_count - start), load_lanes(state.uses.items, start), ALL_BARRED
-    )
+    return load_or_fill(state.uses.items, start, state.use_count, ALL_BARRED)
 
 
 @kernel

@@ -45,6 +45,12 @@ def load_lanes(array: Array[Any], start: int) -> Lanes:
     return _padded(array[start : start + LANES])
 
 
+@kernel
+def load_or_fill(array: Array[Any], start: int, count: int, filler: float) -> Lanes:
+    """The items from `start` on, of an array that has `count`. Spare lanes hold `filler`."""
+    return where(first_lanes(count - start), load_lanes(array, start), filler)
+
+
 def gather(array: Array[Any], indices: Lanes) -> Lanes:
     """The items at these indices, which must all be in the array, even in spare lanes."""
     return np.ctypeslib.as_array(array)[indices] + 0 * _NUMBERS
