@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any
 
-from policies.policy import Mind, Policy, game_module, start_built_in
+from policies.policy import Mind, Policy, load_part, start_built_in
 from sim.jit import Array, Float, Int32, Record, generic, kernel, record
 from sim.jit.lanes import (
     LANES,
@@ -64,7 +64,5 @@ class Greedy(Policy):
     kind = "greedy"
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        package = str(game_module(self.game, "greedy").__package__)
-        return start_built_in(
-            self, rulebook, compiled, choose_greedily, scratch=Gains, packages=[package]
-        )
+        load_part(self.game, "greedy", estimate_gains)
+        return start_built_in(self, rulebook, compiled, choose_greedily, scratch=Gains)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, ClassVar
 
-from sim.errors import InputError
+from sim.errors import InputError, located
 from sim.files import Document
 from sim.game import Game
 from sim.jit import Array, Int8, Record, clear, compose, fill, first_items, generic, record
@@ -72,9 +72,18 @@ class Policy(ABC):
             key: value for key, value in self.document().items() if key not in ("file", "source")
         }
 
-    @property
-    def role(self) -> int:
-        return self.game.role(self.game.seat_options(**self.seat))
+    def role(self, rulebook: Rulebook) -> int:
+        """Its seat's options as one number. Some name things that only these rules have."""
+        with located(self.label):
+            return self.game.role(self.game.seat_options(**self.seat), rulebook.record)
+
+    def cautions(self, rulebook: Rulebook) -> list[str]:
+        """What a user should know before trusting its play under these rules."""
+        return []
+
+    def attachments(self) -> dict[str, bytes]:
+        """Data that a study's folder must keep, by the relative path in `document`."""
+        return {}
 
     @property
     def holds_the_gil(self) -> bool:
@@ -125,7 +134,6 @@ def start_built_in(
     params: Record | None = None,
     memory: type[Record] = Nothing,
     scratch: type[Record] = Nothing,
-    packages: Sequence[str] = (),
 ) -> Mind:
     game, params = policy.game, params or Nothing()
     fields = {
@@ -140,13 +148,22 @@ def start_built_in(
     classes = [game.view, Prompt, context]
     if compiled:
         title = f"the policy {policy.kind} for {game.title}"
-        reached = [game.package, "policies", *packages]
-        entry = entry_point(answer, classes, title=title, packages=reached)
+        entry = entry_point(answer, classes, title=title)
     else:
         entry = Entry(answer, classes)
     mind_context = untouched(context)
     mind_context.params, mind_context.rules = params, rulebook.record
-    return Mind(entry, mind_context, policy.role, sight=Sight.READ_ONLY)
+    return Mind(entry, mind_context, policy.role(rulebook), sight=Sight.READ_ONLY)
+
+
+def load_part(game: Game, name: str, part: generic[..., Any]) -> None:
+    """Have the game's body for a generic function. An outside game's file has its own."""
+    if game.view not in part.bodies:
+        if game.file:
+            raise InputError(
+                f"{game.name} has no {name}: {game.file} needs a body for {part.__name__}"
+            )
+        game_module(game, name)
 
 
 def game_module(game: Game, name: str) -> ModuleType:

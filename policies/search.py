@@ -7,7 +7,7 @@ greedy at every seat. It drops the worse half and goes on until one is left (seq
 from typing import Annotated, Any
 
 from policies.greedy import Gains, estimate_gains, greedy_choice
-from policies.policy import Mind, Policy, game_module, start_built_in
+from policies.policy import Mind, Policy, load_part, start_built_in
 from sim.game import apply, duration, imagine, look, next_decision, score
 from sim.jit import Array, Float, Int32, Record, compose, copy, kernel, record
 from sim.moves import Moves
@@ -128,10 +128,8 @@ class Search(Policy):
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         game = self.game
-        package = str(game_module(game, "greedy").__package__)
+        load_part(game, "greedy", estimate_gains)
         fields = {"imagined": game.state, "state": game.state, "seen": game.view}
         space = compose("SearchSpace", {**fields, "moves": Moves, "gains": Gains})
         params = SearchParams(**self.settings)
-        return start_built_in(
-            self, rulebook, compiled, choose_by_search, params, scratch=space, packages=[package]
-        )
+        return start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)

@@ -107,7 +107,7 @@ def ablation(game: str) -> None:
 def mechanisms() -> None:
     games, study = 100_000, Study("run", "megafauna", {})
     lineup = study.load("dinobot", "greedy", "random", "random")
-    bot, measures, counts = lineup[0], Measures(study.game, 4, 4), Counter[str]()
+    bot, measures, counts = lineup[0], Measures(study.rulebook, 4, 4), Counter[str]()
     assert isinstance(bot, Dinobot)
     with study.open(games, [], {}) as lab:
         for _, chunk in lab.chunks(

@@ -80,7 +80,7 @@ def make_schedule(seed: int, seats: int, rotations: int) -> Schedule:
 
 def batch_entry(game: Game) -> Entry:
     classes = [batch_class(game), table_class(game), game.rules, Prompt]
-    return entry_point(play_batch, classes, title=game.title, packages=[game.package])
+    return entry_point(play_batch, classes, title=game.title)
 
 
 @kernel
@@ -133,15 +133,15 @@ def play_batch(batch: Any, table: Any, rules: Any, prompt: Prompt) -> int:
 
 @outlined
 def record_outcome(table: Any, rules: Any, outcome: Outcome) -> None:
-    progress, standings = table.progress, Standings()
+    progress, levels = table.progress, Levels()
     for seat in range(progress.seats):
         outcome.score[seat] = score(table.state, rules, seat)
-        standings.of_seat[seat] = standing(table.state, rules, seat)
+        levels.of_seat[seat] = standing(table.state, rules, seat)
     winners = 0
     for seat in range(progress.seats):
         rank = 1
         for other in range(progress.seats):
-            rank += standings.of_seat[other] > standings.of_seat[seat]
+            rank += levels.of_seat[other] > levels.of_seat[seat]
         outcome.rank[seat] = rank
         if rank == 1:
             winners |= 1 << seat
@@ -152,7 +152,7 @@ def record_outcome(table: Any, rules: Any, outcome: Outcome) -> None:
 
 
 @record
-class Standings(Record):
+class Levels(Record):
     of_seat: Annotated[Array[Int64], MAX_SEATS]
 
 

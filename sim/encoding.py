@@ -1,12 +1,9 @@
 """What a game adds for learning agents: a fixed action space, and a view as a row of numbers."""
 
-import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from sim.errors import InputError
-from sim.game import Game
 from sim.jit import Array, Int32, Record, generic, prefetch, record
 from sim.jit.lanes import LANES, Lanes, load_lanes
 from sim.moves import Moves
@@ -71,11 +68,3 @@ def starts(parts: Sequence[tuple[str, int]]) -> dict[str, int]:
     for name, length in [*parts, ("end", 0)]:
         found[name], start = start, start + length
     return found
-
-
-def encoding_of(game: Game) -> Encoding:
-    try:
-        encoding: Encoding = importlib.import_module(f"{game.package}.encoding").ENCODING
-    except ModuleNotFoundError:
-        raise InputError(f"{game.name} has no encoding.py for learning agents") from None
-    return encoding

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sim.encoding import Encoding
 from sim.errors import InputError
 from sim.files import Document
 from sim.jit import Array, generic
@@ -95,6 +96,8 @@ class Measure:
     # Entry i belongs to round i + 1, and counts only the games that reached it.
     is_series: bool = False
     is_by_seat: bool = False
+    # Where its labels do not fill the field from the start: the place of each.
+    places: Sequence[int] | None = None
 
 
 @dataclass(frozen=True)
@@ -124,51 +127,58 @@ class Game:
     # Said in one line with every result.
     notice: str = ""
 
+    # Of a game from outside the project: the file that defines it.
+    file: Path | None = None
+
     state: Any
     view: Any
     rules: Any
 
-    rules_file: Path
+    # The standard rules as commented TOML, and the files of any earlier standards, by name.
+    rules_text: str
+    editions: Mapping[str, Path] = field(default_factory=dict)
+    # Tables of the rules in which a new key makes a new thing.
+    open_tables: tuple[str, ...] = ()
     rules_model: type[Section]
     build_rules: Callable[[Any], Any]
 
     # Options that any policy may carry because they belong to its seat, and their code.
-    seat_options: type[Section]
-    role: Callable[[Any], int]
+    seat_options: type[Section] = Section
+    role: Callable[[Any, Any], int] = lambda options, rules: 0
 
     move_text: Callable[[Any, int], str]
-    read_position: Callable[[Document, Any, int, str], Any]
-    write_position: Callable[[Any, Any], Document]
-    draw: Callable[[Any, Any], str]
+    read_position: Callable[[Document, Any, int, str], Any] | None = None
+    write_position: Callable[[Any, Any], Document] | None = None
+    draw: Callable[[Any, Any], str] | None = None
 
-    measures: Sequence[Measure] = ()
-    interventions: Sequence[Intervention] = ()
+    # Each takes the rules, which may add things to count, to try and to observe.
+    encoding: Callable[[Any], Encoding] | None = None
+    measures: Callable[[Any], Sequence[Measure]] = lambda rules: ()
+    interventions: Callable[[Any], Sequence[Intervention]] = lambda rules: ()
     # What each group of interventions does to the seat, in a sentence.
     intervention_groups: Mapping[str, str] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
         from sim.catalog import find_game
 
-        return find_game, (self.name,)
-
-    @property
-    def package(self) -> str:
-        return f"sim.{self.name}"
+        return find_game, (str(self.file or self.name),)
 
     @property
     def tally(self) -> Any:
         """The record of `Int32` counts that a state keeps for the measures."""
         return dict(self.state._fields_)["tally"]
 
-    def tally_column(self, measure: Measure) -> int:
-        return int(getattr(self.tally, measure.name).offset) // TALLY_CELL
+    def tally_columns(self, measure: Measure) -> list[int]:
+        """One for each label."""
+        start = int(getattr(self.tally, measure.name).offset) // TALLY_CELL
+        return [start + place for place in measure.places or range(len(measure.labels))]
 
-    def tally_rounds(self) -> list[int]:
+    def tally_rounds(self, rules: Any) -> list[int]:
         """For each column of the tally, the round that a game must reach for it to count."""
         rounds = [0] * (ctypes.sizeof(self.tally) // TALLY_CELL)
-        for measure in self.measures:
-            for index in range(len(measure.labels) * measure.is_series):
-                rounds[self.tally_column(measure) + index] = index + 1
+        for measure in self.measures(rules):
+            for number, column in enumerate(self.tally_columns(measure), 1):
+                rounds[column] = number * measure.is_series
         return rounds
 
     def check_seats(self, seats: int) -> None:

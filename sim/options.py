@@ -25,10 +25,15 @@ def leaves(document: Document, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
-def with_changes(document: Document, changes: Mapping[str, Any], kind: str) -> Document:
+def with_changes(
+    document: Document, changes: Mapping[str, Any], kind: str, open_tables: Iterable[str] = ()
+) -> Document:
+    """Only in the open tables may a key be new."""
     changed, assigned = copy.deepcopy(document), set()
     for given, value in changes.items():
-        key = full_key(changed, given, kind)
+        table, _, inner = normal(given).partition(".")
+        is_new = table in open_tables and inner and inner.partition(".")[0] not in document[table]
+        key = normal(given) if is_new else full_key(changed, given, kind)
         if key in assigned:
             raise InputError(f"the {kind} {quoted(key)} is given twice")
         assigned.add(key)
@@ -62,8 +67,12 @@ def _paths(value: Any, prefix: str) -> Iterator[str]:
 
 def _assign(document: Any, key: str, value: Any) -> None:
     first, _, rest = key.partition(".")
+    if isinstance(document, list) and first not in map(str, range(len(document))):
+        raise InputError(f"{quoted(first)} is not the number of an item in {quoted(document)}")
     index = int(first) if isinstance(document, list) else first
-    if rest:
+    if isinstance(document, dict):
+        document.setdefault(index, {})
+    if rest and isinstance(document[index], dict | list):
         _assign(document[index], rest, value)
     else:
         document[index] = overlaid(document[index], value)

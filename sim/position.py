@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from sim import svg
 from sim.catalog import find_game, game_names
 from sim.errors import InputError, located, normal, quoted, suggestion
 from sim.files import Document
@@ -25,6 +26,8 @@ class Position:
     @classmethod
     def read(cls, rulebook: Rulebook, document: Document, seed: int, source: str) -> "Position":
         game = rulebook.game
+        if game.read_position is None:
+            raise InputError(f"{game.name} has no position files")
         body = without_header(document, game.name, source)
         return cls(
             rulebook, game.read_position(body, rulebook.record, root_key(seed, "chance"), source)
@@ -78,11 +81,16 @@ class Position:
         )
 
     def document(self) -> Document:
+        if self.game.write_position is None:
+            raise InputError(f"{self.game.name} has no position files")
         written = self.game.write_position(self.state, self.rules)
         return {"format": FORMAT, "game": self.game.name, **written}
 
     def picture(self) -> str:
-        """The board, as SVG."""
+        """The board, as SVG. A game without a picture shows its scores."""
+        if self.game.draw is None:
+            scores = f"Scores: {', '.join(map(str, self.scores()))}"
+            return svg.picture(400, 30, scores, [svg.text(8, 20, scores)])
         return self.game.draw(self.state, self.rules)
 
 

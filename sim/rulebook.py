@@ -1,17 +1,23 @@
 """A game's rules file, with the user's changes laid over it."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sim.encoding import Encoding
+from sim.errors import InputError, normal
 from sim.files import Document, read_document, tidy
-from sim.game import Game
-from sim.options import leaves, overlaid, with_changes
+from sim.game import Game, Intervention, Measure
+from sim.options import overlaid, with_changes
 from sim.schema import validate, without_header
 
 RulesSource = str | Path | Mapping[str, Any] | None
+
+# The standard rules are an edition too. When they change, the old file joins `Game.editions` under
+# this name, and this name rises.
+FIRST_EDITION, STANDARD_EDITION = "v1", "v2"
 
 
 @dataclass(frozen=True)
@@ -23,20 +29,56 @@ class Rulebook:
     record: Any
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load_rules, (self.game, self.document)
+        return whole_rules, (self.game, self.document)
 
-    def changes(self) -> Document:
-        """What differs from the standard rules, by dotted key."""
-        standard = dict(leaves(load_rules(self.game).document))
-        return {key: value for key, value in leaves(self.document) if value != standard.get(key)}
+    def changes(self, edition: str = STANDARD_EDITION) -> Document:
+        """What differs from the standard rules, by dotted key. Each can be given to `--set`."""
+        return self.changes_from(load_rules(self.game, edition=edition).document)
+
+    def changes_from(self, other: Document) -> Document:
+        return dict(_differences(other, self.document, ""))
+
+    def identity(self) -> Document:
+        """The document, as the oldest release that could play these rules stored it.
+
+        A key that is added to the rules has a default under which the game plays as before.
+        """
+        model = self.game.rules_model.model_validate(self.document)
+        return _keys_of(model.model_dump(exclude_defaults=True), self.document)
+
+    @property
+    def measures(self) -> Sequence[Measure]:
+        return self.game.measures(self.record)
+
+    @property
+    def interventions(self) -> Sequence[Intervention]:
+        return self.game.interventions(self.record)
+
+    @property
+    def encoding(self) -> Encoding:
+        if self.game.encoding is None:
+            raise InputError(f"{self.game.name} has no encoding for learning agents")
+        return self.game.encoding(self.record)
 
 
 def load_rules(
-    game: Game, file: RulesSource = None, changes: Mapping[str, Any] | None = None
+    game: Game,
+    file: RulesSource = None,
+    changes: Mapping[str, Any] | None = None,
+    *,
+    edition: str = STANDARD_EDITION,
 ) -> Rulebook:
-    """The standard rules, overlaid by a file or a dictionary, and then by single keys."""
-    standard = tomllib.loads(game.rules_file.read_text(encoding="utf-8"))
-    document = without_header(standard, game.name, str(game.rules_file))
+    """An edition of the rules, overlaid by a file or a dictionary, and then by single keys.
+
+    In place of a file, an edition's name picks that edition.
+    """
+    if named := edition_named(game, file):
+        edition, file = named, None
+    old = game.editions.get(edition)
+    text = old.read_text(encoding="utf-8") if old else game.rules_text
+    document = without_header(tomllib.loads(text), game.name, "the standard rules")
+    if old:
+        document = whole_rules(game, document).document  # with the keys added since
     sources = []
     if file is not None:
         source = "rules" if isinstance(file, Mapping) else str(file)
@@ -44,7 +86,39 @@ def load_rules(
         document = overlaid(document, without_header(given, game.name, source))
         sources.append(source)
     if changes:
-        document = with_changes(document, tidy(dict(changes), "--set"), "rules key")
+        assigned = tidy(dict(changes), "--set")
+        document = with_changes(document, assigned, "rules key", game.open_tables)
         sources.append("--set")
-    checked = validate(game.rules_model, document, " with ".join(sources) or "rules")
+    return whole_rules(game, document, " with ".join(sources) or "rules")
+
+
+def whole_rules(game: Game, document: Document, source: str = "the stored rules") -> Rulebook:
+    """From a complete document of any release, which today's standard has no part in."""
+    checked = validate(game.rules_model, document, source)
     return Rulebook(game, checked.model_dump(exclude_none=True), game.build_rules(checked))
+
+
+def edition_named(game: Game, file: RulesSource) -> str | None:
+    """A file of that name comes first."""
+    if not isinstance(file, str | Path) or Path(file).is_file():
+        return None
+    name = normal(str(file))
+    return name if name in (FIRST_EDITION, STANDARD_EDITION, *game.editions) else None
+
+
+def _differences(before: Document, after: Document, prefix: str) -> list[tuple[str, Any]]:
+    found: list[tuple[str, Any]] = []
+    for key, value in after.items():
+        if isinstance(value, dict) and isinstance(before.get(key), dict):
+            found += _differences(before[key], value, f"{prefix}{key}.")
+        elif key not in before or value != before[key]:
+            found.append((prefix + key, value))
+    return found
+
+
+def _keys_of(kept: Document, whole: Document) -> Document:
+    return {
+        key: _keys_of(kept[key], value) if isinstance(value, dict) else value
+        for key, value in whole.items()
+        if key in kept
+    }

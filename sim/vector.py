@@ -1,11 +1,10 @@
 """Steps many games at once, each as far as the next decision of a seat that has no agent."""
 
-from functools import cache
 from typing import Annotated, Any
 
 from sim.batch import Schedule, seat_lineup, start_numbered
-from sim.encoding import NO_ACTION, actions_of, encoding_of, observe, prefetch_state, starts
-from sim.game import MAX_SEATS, Game, apply, look, score
+from sim.encoding import NO_ACTION, actions_of, observe, prefetch_state, starts
+from sim.game import MAX_SEATS, apply, look, score
 from sim.jit import (
     Array,
     Bool,
@@ -39,6 +38,7 @@ from sim.jit.lanes import (
 )
 from sim.match import Agent, Prompt, play_on, table_class, winners
 from sim.moves import Moves
+from sim.rulebook import Rulebook
 
 NO_BUDGET_LIMIT = 1 << 40
 NEAR_AHEAD, FAR_AHEAD = 1, 3  # games
@@ -80,33 +80,33 @@ class Report(Record):
     rewards: Annotated[Array[Float], MAX_SEATS]
 
 
-@cache
-def vector_classes(game: Game) -> tuple[Any, Any, Any, Any]:
+def vector_classes(rulebook: Rulebook) -> tuple[Any, Any, Any, Any]:
     """One game's private part, its observation, its mask of actions, and the same as lists."""
-    encoding = encoding_of(game)
+    game, encoding = rulebook.game, rulebook.encoding
     actions, cells = starts(encoding.actions)["end"], starts(encoding.observation)["end"]
-    lane = {"lineup": Annotated[Array[Agent], MAX_SEATS], "table": table_class(game)}
+    venue = {"lineup": Annotated[Array[Agent], MAX_SEATS], "table": table_class(game)}
     legal = {
         "actions": Annotated[Array[Int16], actions + 2 * LANES],
         "moves": Annotated[Array[Int32], actions + 2 * LANES],
     }
     return (
-        compose("Lane", lane),
+        compose("Venue", venue),
         compose("Observation", {"cells": Annotated[Array[Int16], cells]}),
         compose("Mask", {"cells": Annotated[Array[Int8], actions]}),
         compose("Legal", legal),
     )
 
 
-def vector_entry(game: Game) -> Entry:
-    classes = [Control, *vector_classes(game), Report, game.view, game.rules, Prompt]
+def vector_entry(rulebook: Rulebook) -> Entry:
+    game = rulebook.game
+    classes = [Control, *vector_classes(rulebook), Report, game.view, game.rules, Prompt]
     title = f"the vectorised {game.title}"
-    return entry_point(step_all, classes, title=title, packages=[game.package])
+    return entry_point(step_all, classes, title=title)
 
 
 def step_all(
     control: Control,
-    lanes: Any,
+    venues: Any,
     observations: Any,
     masks: Any,
     legal: Any,
@@ -126,18 +126,18 @@ def step_all(
     control.is_backwards, control.longest = not (control.is_backwards or control.is_reset), 0
     for turn in range(control.games):
         far, near = in_turn(control, turn + FAR_AHEAD), in_turn(control, turn + NEAR_AHEAD)
-        prefetch_state(nth(lanes, near).table.state, 0)
+        prefetch_state(nth(venues, near).table.state, 0)
         index = control.culprit = in_turn(control, turn)
-        lane, report = nth(lanes, index), nth(reports, index)
-        status = step_one(control, lane, report, nth(legal, index), rules, prompt)
+        venue, report = nth(venues, index), nth(reports, index)
+        status = step_one(control, venue, report, nth(legal, index), rules, prompt)
         if status != Status.STEPPED:
             return status
-        prefetch_state(nth(lanes, near).table.state, 1)
-        report.seat = lane.table.progress.to_move
+        prefetch_state(nth(venues, near).table.state, 1)
+        report.seat = venue.table.progress.to_move
         report.slot_to_move = report.slot[report.seat]
-        look(lane.table.state, rules, report.seat, view)
+        look(venue.table.state, rules, report.seat, view)
         mark(report, nth(legal, index), nth(masks, index), False)
-        prefetch_lists(nth(lanes, far), nth(reports, far), nth(legal, far))
+        prefetch_lists(nth(venues, far), nth(reports, far), nth(legal, far))
         list_actions(view, rules, prompt.moves, report, nth(legal, index))
         prefetch_mask(report, nth(legal, index), nth(masks, index))
         clear(nth(observations, index))
@@ -157,9 +157,9 @@ def in_turn(control: Control, turn: int) -> int:
 
 @kernel
 def step_one(
-    control: Control, lane: Any, report: Report, legal: Any, rules: Any, prompt: Prompt
+    control: Control, venue: Any, report: Report, legal: Any, rules: Any, prompt: Prompt
 ) -> int:
-    table = lane.table
+    table = venue.table
     if report.is_done:
         report.is_done = False
         for seat in range(MAX_SEATS):
@@ -170,7 +170,7 @@ def step_one(
     must_start = control.is_reset
     for _ in range(MOST_FRESH_GAMES):
         if must_start:
-            start_lane(control.schedule, lane, report, rules)
+            start_next(control.schedule, venue, report, rules)
         play_on(table, rules, prompt, NO_BUDGET_LIMIT)
         if table.progress.has_failed:
             return Status.AGENT_FAILED
@@ -186,11 +186,11 @@ def step_one(
 
 
 @kernel
-def start_lane(schedule: Schedule, lane: Any, report: Report, rules: Any) -> None:
+def start_next(schedule: Schedule, venue: Any, report: Report, rules: Any) -> None:
     seat_lineup(schedule, report.number, report.slot)
     for seat in range(schedule.seats):
-        copy(lane.table.agents[seat], lane.lineup[report.slot[seat]])
-    start_numbered(lane.table, rules, schedule, report.number, report.number // schedule.rotations)
+        copy(venue.table.agents[seat], venue.lineup[report.slot[seat]])
+    start_numbered(venue.table, rules, schedule, report.number, report.number // schedule.rotations)
 
 
 @kernel
@@ -213,11 +213,11 @@ def move_of(legal: Any, action: int) -> int:
 
 
 @kernel
-def prefetch_lists(lane: Any, report: Report, legal: Any) -> None:
-    prefetch(lane.table.progress, 0, 1)
+def prefetch_lists(venue: Any, report: Report, legal: Any) -> None:
+    prefetch(venue.table.progress, 0, 1)
     for seat in range(0, MAX_SEATS, 3):
-        prefetch(lane.table.agents[seat], 0, 1)
-    prefetch(lane.table.state, 0, 1)
+        prefetch(venue.table.agents[seat], 0, 1)
+    prefetch(venue.table.state, 0, 1)
     prefetch(legal, 0, 2 * (report.legal_count + 2 * LANES))
     prefetch(legal, 2 * len(legal.actions), 4 * (report.legal_count + 2 * LANES))
 

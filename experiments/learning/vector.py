@@ -13,7 +13,7 @@ from policies.plugins.policy import PolicyFailure
 from policies.policy import Mind
 from sim.batch import make_schedule
 from sim.catalog import find_game
-from sim.encoding import NO_ACTION, encoding_of, starts
+from sim.encoding import NO_ACTION, starts
 from sim.errors import InputError
 from sim.jit.records import untouched
 from sim.match import Prompt
@@ -60,7 +60,8 @@ class VectorEnv:
         if len(against) >= players:
             raise InputError(f"{len(against)} opponents leave none of the {players} seats to play")
         self.batch, self.players = whole_number(batch, "batch", 1, MAX_BATCH), players
-        self._rulebook, encoding = load_rules(found, rules, set), encoding_of(found)
+        self._rulebook = load_rules(found, rules, set)
+        encoding = self._rulebook.encoding
         self.action_parts, self.observation_parts = (
             starts(encoding.actions),
             starts(encoding.observation),
@@ -69,11 +70,11 @@ class VectorEnv:
             self.action_parts["end"],
             self.observation_parts["end"],
         )
-        self._entry = vector_entry(found)
+        self._entry = vector_entry(self._rulebook)
         self._shared = [untouched(found.view), self._rulebook.record, untouched(Prompt)]
         self._control = Control(games=batch, restarts=restarts)
         self._arrays: list[Any] = [
-            untouched(cls * batch) for cls in (*vector_classes(found), Report)
+            untouched(cls * batch) for cls in (*vector_classes(self._rulebook), Report)
         ]
         self._lanes, observations, masks, legal, reports = self._arrays
         self._reports: Any = np.frombuffer(reports, np.dtype(Report))

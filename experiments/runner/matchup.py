@@ -41,7 +41,7 @@ class Matchup:
     def key(self) -> str:
         """Differs between any two matchups whose games or stored rows could differ."""
         policies = [(policy.label, policy.identity()) for policy in self.lineup]
-        facts = [self.rulebook.document, policies, self.seed, self.rotations, self.keeps_tallies]
+        facts = [self.rulebook.identity(), policies, self.seed, self.rotations, self.keeps_tallies]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
 
     def schedule(self) -> Schedule:

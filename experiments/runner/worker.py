@@ -108,7 +108,7 @@ def play_chunk(
 def _tally_sums(player: Player, chunk: Chunk) -> dict[str, Numbers]:
     """For each column of the tally, the sums over blocks that its interval needs."""
     values = chunk.by_block(player.tallies())
-    rounds = np.array(player.matchup.game.tally_rounds())
+    rounds = np.array(player.matchup.game.tally_rounds(player.matchup.rulebook.record))
     # A round's measure counts only the games that reached that round.
     reached = chunk.by_block(player.outcomes()["length"][:, None] >= np.arange(rounds.max() + 1))
     counted = reached[:, rounds]

@@ -28,6 +28,7 @@ from experiments.studies.worth import Claim, Worths
 from policies.loading import PolicySource, load_policy, varied
 from sim.catalog import find_game
 from sim.game import Game, Intervention, Measure
+from sim.rulebook import load_rules
 
 # How the games are shared out. What a game has no use for goes to the others.
 OBSERVING, SINGLES, COMBINATIONS, SKILL = 20, 36, 42, 2
@@ -63,7 +64,7 @@ class Balance(Result):
             ),
             Section("race", "The race (observed)", self.race, {"value": NUMBER}, is_main=True),
             lengths_section(self.lengths, self.game),
-            *(self._measure_section(game, measure) for measure in game.measures),
+            *(self._measure_section(game, measure) for measure in load_rules(game).measures),
         ]
 
     def _worth_section(self, group: str, text: str) -> Section:
@@ -115,7 +116,7 @@ def balance(
     asked = game_count(games)
     study = Study("balance", game, options)
     player_count(players, study.game)
-    [player], interventions = study.load(policy), study.game.interventions
+    [player], interventions = study.load(policy), study.rulebook.interventions
     blocks, others = _blocks(asked, players, interventions), [player] * (players - 1)
     observed = Request(study.matchup([player, *others], keeps_tallies=True), 0, blocks[OBSERVING])
     beginners = [load_policy(study.game, "random")] * (players - 1)
@@ -130,7 +131,7 @@ def balance(
     total = players * sum(request.last for request in [observed, *arms])
     study.note_rounding(asked, total)
     standings = Standings(study.game, observed.matchup.labels, players)
-    measures = Measures(study.game, players, players)
+    measures = Measures(study.rulebook, players, players)
     words = [player.label, "--players", str(players)]
     with study.open(asked, words, {"players": players}) as lab:
         for _, chunk in lab.chunks([observed]):

@@ -75,7 +75,7 @@ def show(
     if policy is not None:
         loaded = load_policy(found, policy)
         return Text.of(policy_file(loaded), loaded.document())
-    file = tomlkit.parse(found.rules_file.read_text(encoding="utf-8"))
+    file = tomlkit.parse(found.rules_text)
     for key, value in rulebook.changes().items():
         *tables, last = key.split(".")
         table: Any = file

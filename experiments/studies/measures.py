@@ -12,7 +12,7 @@ from experiments.stats.intervals import (
 )
 from experiments.studies.standings import Standings
 from sim.files import Document
-from sim.game import Game
+from sim.rulebook import Rulebook
 
 FEWEST_GAMES = 16  # a round that fewer games reach is left out
 
@@ -20,8 +20,9 @@ FEWEST_GAMES = 16  # a round that fewer games reach is left out
 class Measures:
     """For games in which every block plays one deal `rotations` times."""
 
-    def __init__(self, game: Game, seats: int, rotations: int) -> None:
-        self.game, self.seats, self.rotations = game, seats, rotations
+    def __init__(self, rulebook: Rulebook, seats: int, rotations: int) -> None:
+        self.measures = rulebook.measures
+        self.game, self.seats, self.rotations = rulebook.game, seats, rotations
         self.blocks = 0
         self.tally: dict[str, Numbers] = {}
         self.margin, self.ties, self.lead_changes, self.within_deal = (Moments() for _ in range(4))
@@ -79,9 +80,9 @@ class Measures:
 
     def tally_rows(self) -> list[Document]:
         rows, tally = [], self.tally
-        for measure in self.game.measures:
+        for measure in self.measures:
             labels = measure.labels[: self.seats] if measure.is_by_seat else measure.labels
-            for column, label in enumerate(labels, self.game.tally_column(measure)):
+            for column, label in zip(self.game.tally_columns(measure), labels, strict=False):
                 values = Moments(self.blocks, tally["sums"][column], tally["squares"][column])
                 games = Moments(self.blocks, tally["games"][column], tally["games_squared"][column])
                 if games.total >= FEWEST_GAMES:

@@ -1,13 +1,14 @@
 """What all studies share: their options, their folder, and the command that repeats them."""
 
 import dataclasses
-import importlib.util
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar
 
 import experiments
+import policies
+import sim
 from experiments.disk import write_json
 from experiments.reporting.result import Result
 from experiments.runner.folder import PROGRAM, RESULT, claimed, may_play_otherwise
@@ -23,7 +24,7 @@ from policies.policy import Policy
 from sim.catalog import find_game
 from sim.errors import InputError, known
 from sim.files import Document, expanded
-from sim.jit.cache import sources_hash
+from sim.jit.cache import files_hash
 from sim.options import value_text
 from sim.rulebook import Rulebook, RulesSource, load_rules
 from sim.schema import FORMAT
@@ -163,15 +164,15 @@ class Study:
         return ChunkStore(self.folder / ("games" if self.kind == "run" else f"arms/{matchup.key}"))
 
     def _manifest(self, games: int, question: Document) -> Document:
-        packages = ["sim", self.game.package, "policies", "policies.dinobot"]
-        own_policies = f"policies.{self.game.name}"
-        if importlib.util.find_spec(own_policies):
-            packages.append(importlib.import_module(own_policies).__name__)
         return {
             "format": FORMAT,
             "program": PROGRAM,
             "version": experiments.__version__,
-            "code": sources_hash(packages)[:16],
+            "code": files_hash(
+                path
+                for package in (sim, policies)
+                for path in Path(package.__path__[0]).rglob("*.py")
+            )[:16],
             "study": self.kind,
             "command": self.command,
             "game": self.game.name,

@@ -105,7 +105,7 @@ def _transcribe(
 ) -> Transcript:
     game, table = rulebook.game, table_class(rulebook.game)()
     for index, policy in enumerate(seated):
-        table.agents[index].role = policy.role
+        table.agents[index].role = policy.role(rulebook)
     start_numbered(table, rulebook.record, make_schedule(seed, len(seated), 1), number, deal)
     key = table.progress.policy_key
     seats = [Seat(policy, rulebook, sub_key(key, index)) for index, policy in enumerate(seated)]

@@ -30,7 +30,6 @@ class Dinobot(Policy):
             build_sheet(self.repertoire, self.settings),
             Memory,
             Workspace,
-            packages=["policies.dinobot", f"policies.{self.game.name}"],
         )
 
     def counts(self, mind: Mind) -> dict[str, int]:

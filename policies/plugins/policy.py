@@ -119,7 +119,7 @@ class Plugin(Policy):
         faults: list[str] = []
         entry = self._compiled(type(shell)) if compiled else None
         entry = entry or Entry(self._interpreted(faults), [self.game.view, Prompt, type(shell)])
-        return Mind(entry, shell, self.role, faults, keeps_alive=sandbox)
+        return Mind(entry, shell, self.role(rulebook), faults, keeps_alive=sandbox)
 
     def _interpreted(self, faults: list[str]) -> Callable[..., int]:
         code = getattr(self.function, "__code__", None)

@@ -46,7 +46,7 @@ def sandbox_class(game: Game) -> Any:
 def trial_entry(game: Game) -> Entry:
     classes = [Request, trial_class(game), sandbox_class(game)]
     title = f"the trying of moves in {game.title}"
-    return entry_point(run_trial, classes, title=title, packages=[game.package, "policies.plugins"])
+    return entry_point(run_trial, classes, title=title)
 
 
 @kernel

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from sim.evolution import round, scoring  # noqa: F401 (they register the kernel's bodies)
 from sim.evolution.cards import Trait
+from sim.evolution.encoding import ENCODING
 from sim.evolution.moves import move_text
 from sim.evolution.notation import read_position, write_position
 from sim.evolution.picture import draw
@@ -24,7 +25,7 @@ class SeatOptions(Section):
     second_gift: Gift = "none"
 
 
-def role(options: SeatOptions) -> int:
+def role(options: SeatOptions, rules: Rules) -> int:
     gifts = [Trait.named(gift) for gift in (options.gift, options.second_gift) if gift != "none"]
     return sum(gift << 8 * index for index, gift in enumerate(gifts))
 
@@ -38,7 +39,8 @@ GAME = Game(
     state=State,
     view=View,
     rules=Rules,
-    rules_file=Path(__file__).with_name("rules.toml"),
+    rules_text=Path(__file__).with_name("rules.toml").read_text(encoding="utf-8"),
+    editions={"v1": Path(__file__).with_name("v1.toml")},
     rules_model=RulesFile,
     build_rules=build_rules,
     seat_options=SeatOptions,
@@ -47,7 +49,8 @@ GAME = Game(
     read_position=read_position,
     write_position=write_position,
     draw=draw,
-    measures=[
+    encoding=lambda rules: ENCODING,
+    measures=lambda rules: [
         Measure("points", "Where points come from", scoring.Points.words(), "points, all players"),
         Measure("played", "Traits played", REAL_TRAITS, "cards a game"),
         Measure("kept", "Traits kept to the end", REAL_TRAITS, "cards a game"),
@@ -60,7 +63,7 @@ GAME = Game(
             is_series=True,
         ),
     ],
-    interventions=[
+    interventions=lambda rules: [
         Intervention("trait", "blank", {"gift": "blank"}, is_control=True),
         *(Intervention("trait", trait, {"gift": trait}) for trait in REAL_TRAITS),
         *(

@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -12,9 +13,13 @@ from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
 from sim.jit import lane_lowering  # noqa: F401 (it registers the compiled lanes)
-from sim.jit.cache import entry_folder, sources_hash, were_edited
+from sim.jit.cache import entry_folder, files_hash
+from sim.jit.kernels import kernel
 from sim.jit.lowering import KERNEL_OPTIONS, numba_type
+from sim.jit.reach import reach_hash
 from sim.jit.records import Record
+
+COMPILER_HASH = files_hash(Path(__file__).parent.glob("*.py"))
 
 log = logging.getLogger("dinolab")
 
@@ -35,26 +40,22 @@ def _configured(setting: str, value: object) -> Iterator[None]:
 
 
 def compile_cached(
-    function: Callable[..., int],
-    classes: Sequence[type[Record]],
-    title: str,
-    packages: Sequence[str],
+    function: Callable[..., int], classes: Sequence[type[Record]], title: str
 ) -> Any:
     def build(cache: bool) -> Any:
         options = KERNEL_OPTIONS | {"forceinline": False}  # or a large one is compiled twice
         return numba.cfunc(entry_signature(classes), cache=cache, **options)(function)
 
+    source = Path(function.__code__.co_filename)
     key = (
-        sources_hash(packages),
-        [cls.tag for cls in classes],
-        function.__code__.co_filename,
+        reach_hash(kernel(function), classes),
+        COMPILER_HASH,
+        # Numba compiles again if any of these differs, and the user should be told why it waits.
+        (source, source.stat().st_mtime, numba.config.CPU_NAME, numba.config.CPU_FEATURES),
         numba.__version__,
         sys.version,
         numba.config.BOUNDSCHECK,
     )
-    if were_edited(packages):
-        log.warning("Compiling %s as it was imported. Restart Python to use your edits.", title)
-        return build(cache=False)
     folder = entry_folder(function.__name__, repr(key))
     if folder is None:
         log.warning(
@@ -62,14 +63,19 @@ def compile_cached(
         )
         return build(cache=False)
     with global_compiler_lock, FileLock(folder / "lock"):
-        code = folder / "code"
-        if not any(code.rglob("*.nbc")):
-            log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
+        code, checksum = folder / "code", folder / "checksum"
         try:
+            if not checksum.is_file() or checksum.read_bytes() != _checksum_of(code):
+                shutil.rmtree(code, ignore_errors=True)
+                log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
             with _configured("CACHE_DIR", str(code)):
-                return build(cache=True)
-        except numba.NumbaError:
-            raise
-        except Exception:  # a damaged cache file or a full disk; either can raise anything
-            shutil.rmtree(code, ignore_errors=True)
+                compiled = build(cache=True)
+            if not compiled.cache_hits:
+                checksum.write_bytes(_checksum_of(code))
+        except OSError:  # a full disk
             return build(cache=False)
+        return compiled
+
+
+def _checksum_of(code: Path) -> bytes:
+    return files_hash(code.rglob("*.nb?")).encode()

@@ -89,22 +89,15 @@ _ENTRIES: dict[tuple[Any, ...], Entry] = {}
 
 
 def entry_point(
-    function: Callable[..., int],
-    classes: Sequence[type[Record]],
-    *,
-    title: str,
-    packages: Sequence[str],
+    function: Callable[..., int], classes: Sequence[type[Record]], *, title: str
 ) -> Entry:
-    """Compile `function` for these classes of records, or load it from the cache.
-
-    `packages` must name every package whose code the function can reach.
-    """
+    """Compile `function` for these classes of records, or load it from the cache."""
     key = (function, *classes, jit_is_on())
     if key not in _ENTRIES:
         if jit_is_on():
             from sim.jit.compiler import compile_cached
 
-            made = compile_cached(function, classes, title, ["sim", "sim.jit", *packages])
+            made = compile_cached(function, classes, title)
             _ENTRIES.setdefault(key, CompiledEntry(made, len(classes)))
         else:
             _ENTRIES.setdefault(key, Entry(function, classes))

@@ -1,13 +1,13 @@
 """What kernel code is written with. `lowering.py` holds the compiled twin of each primitive."""
 
 import ctypes
+import os
 from collections.abc import Callable, Iterator
 from enum import EnumType, IntEnum
-from pathlib import Path
-from typing import Any, Generic, ParamSpec, Self, TypeVar
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
-from sim.jit.cache import hash_at_import
 from sim.jit.records import Array, Item, Record
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -19,7 +19,6 @@ SomeRecord = TypeVar("SomeRecord", bound=Record)
 def kernel(function: Function) -> Function:
     """Let compiled code call this function. Called from Python, it stays plain Python."""
     function.__dict__["is_kernel"] = True
-    hash_at_import(Path(function.__code__.co_filename).parent)
     return function
 
 
@@ -30,6 +29,32 @@ def outlined(function: Function) -> Function:
     """
     function.__dict__["is_outlined"] = True
     return kernel(function)
+
+
+def faster(plain: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Decorate the twin that the compiler takes in place of a plain kernel.
+
+    Python always runs the plain one, which is the definition.
+    """
+
+    def register(twin: Function) -> Function:
+        plain.__dict__["twin"] = twin
+        return kernel(twin)
+
+    return register
+
+
+def as_written(plain: Function) -> Function:
+    """A plain kernel that no twin replaces, for its twin to call."""
+    same = FunctionType(plain.__code__, plain.__globals__, plain.__name__)
+    same.__dict__.update({key: value for key, value in vars(plain).items() if key != "twin"})
+    return cast(Function, same)
+
+
+def compiled_body(function: Any) -> Any:
+    if os.environ.get("DINOLAB_TWINS") == "off":
+        return function
+    return getattr(function, "twin", function)
 
 
 class generic(Generic[Arguments, Result]):
@@ -101,6 +126,11 @@ def nth(first: SomeRecord, index: int) -> SomeRecord:
     return type(first).from_address(ctypes.addressof(first) + index * ctypes.sizeof(first))
 
 
+def record_at(cls: type[SomeRecord], address: int) -> SomeRecord:
+    """A record that lies elsewhere, such as one that many games share."""
+    return cls.from_address(address)
+
+
 def first_items(array: Array[Item], count: int) -> Array[Item]:
     """`array[:count]`, for a count that is known to be in range."""
     return array[:count]
@@ -121,6 +151,22 @@ def nth_member(mask: int, rank: int) -> int:
     for _ in range(rank):
         mask &= mask - 1
     return lowest_member(mask)
+
+
+@kernel
+def contains(mask: int, member: int) -> bool:
+    return mask >> member & 1 != 0
+
+
+@kernel
+def only(member: int) -> int:
+    """The set of just this member. Sets unite with `|` and intersect with `&`."""
+    return 1 << member
+
+
+@kernel
+def without(mask: int, others: int) -> int:
+    return mask & ~others
 
 
 def members(mask: int) -> Iterator[int]:

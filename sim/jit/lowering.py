@@ -176,9 +176,10 @@ class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
         super().__init__(f"{function.__name__}@{id(function):x}")
 
     def _body(self, args: Any) -> Any:
-        if isinstance(self.function, kernels.generic):
-            return _dispatcher(self.function.body_for(RECORDS[args[self.function.on].tag]))
-        return _dispatcher(self.function)
+        function = self.function
+        if isinstance(function, kernels.generic):
+            function = function.body_for(RECORDS[args[function.on].tag])
+        return _dispatcher(kernels.compiled_body(function))
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
         if kws:
@@ -287,6 +288,10 @@ def _nth(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.gep(args[0], [args[1]])
 
 
+def _record_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.inttoptr(args[1], context.get_value_type(sig.return_type))
+
+
 def _first_items(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     whole = context.make_array(sig.args[0])(context, builder, args[0])
     start, size = context.make_array(sig.return_type)(context, builder), whole.itemsize
@@ -358,6 +363,7 @@ primitive(
     _prefetch,
     lambda target, start, size: signature(types.none, target, _INT, _INT),
 )
+primitive(kernels.record_at, _record_at, lambda cls, address: signature(cls.made, cls, _INT))
 primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
 primitive(
     kernels.first_items,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sim.game import Game, Intervention, Measure
 from sim.megafauna import turn  # noqa: F401 (it registers the kernel's bodies)
+from sim.megafauna.encoding import ENCODING
 from sim.megafauna.moves import move_text
 from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, Seat, Shape
 from sim.megafauna.picture import draw
@@ -29,7 +30,7 @@ GAME = Game(
     state=State,
     view=World,
     rules=Rules,
-    rules_file=Path(__file__).with_name("rules.toml"),
+    rules_text=Path(__file__).with_name("rules.toml").read_text(encoding="utf-8"),
     rules_model=RulesFile,
     build_rules=build_rules,
     seat_options=SeatOptions,
@@ -38,7 +39,8 @@ GAME = Game(
     read_position=read_position,
     write_position=write_position,
     draw=draw,
-    measures=[
+    encoding=lambda rules: ENCODING,
+    measures=lambda rules: [
         Measure("ending", "How the game ended", Ending.words(), "share of games"),
         Measure("points", "Where points come from", Points.words(), "points, all players"),
         Measure("fossils", "Fossils by seat", Seat.words(), "fossils", is_by_seat=True),
@@ -52,7 +54,7 @@ GAME = Game(
         Measure("atmosphere", "The atmosphere by turn", TURNS, "disks", is_series=True),
         Measure("mechanisms", "How often each mechanism occurs", Mechanism.words(), "times a game"),
     ],
-    interventions=[
+    interventions=lambda rules: [
         *(Intervention("organ", colour, {"gift": colour}) for colour in ORGAN_WORDS),
         *(
             Intervention("shape", shape, {"deny": shape}, is_denial=True)

@@ -50,7 +50,7 @@ class SeatOptions(Section):
         return self
 
 
-def role(options: SeatOptions) -> int:
+def role(options: SeatOptions, rules: Rules) -> int:
     """The options in one integer, four bits each."""
     parts = (
         options.automa,

@@ -22,7 +22,7 @@ if os.environ.get("EDIT"):
 def entry(stream):
     return toy.rule.answer()
 
-print(entry_point(entry, [Stream], title="a toy", packages=["toy"])(Stream()))
+print(entry_point(entry, [Stream], title="a toy")(Stream()))
 """
 
 

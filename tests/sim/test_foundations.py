@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import experiments
 from sim.batch import Outcome, make_schedule, seat_lineup
 from sim.catalog import find_game, game_names
-from sim.encoding import NO_ACTION, actions_of, encoding_of, observe, starts
+from sim.encoding import NO_ACTION, actions_of, observe, starts
 from sim.errors import InputError
 from sim.files import parse_value, read_document
 from sim.jit import fill
@@ -81,7 +81,7 @@ def test_every_position_is_written_and_read_back_whole(game):
 
 @pytest.mark.parametrize("game", game_names())
 def test_every_move_has_its_own_action_and_every_view_fits_its_row(game):
-    encoding = encoding_of(find_game(game))
+    encoding = load_rules(find_game(game)).encoding
     for seed in range(4):
         for position in random_walk(new_game(game, 4, seed, roles=[0, 1, 0, 0]), seed):
             view, row = position.view(), [0] * starts(encoding.observation)["end"]

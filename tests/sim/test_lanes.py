@@ -131,7 +131,7 @@ def test_the_python_twins_do_what_they_say():
 
 @pytest.mark.compiled
 def test_compiled_lanes_equal_their_python_twins():
-    compiled = entry_point(use_every_primitive, [Given, Found], title="lanes", packages=[])
+    compiled = entry_point(use_every_primitive, [Given, Found], title="lanes")
     for seed in range(200):
         given, expected, found = some_input(seed), Found(), Found()
         assert compiled(given, found) == use_every_primitive(given, expected)

@@ -30,9 +30,9 @@ def test_a_tally_counts_what_happened(game):
     games = [experiments.play(game, matchup.seated(number), number=number) for number in range(3)]
     sums = {
         (measure.name, label): chunk.extras["tally"]["sums"][
-            study.game.tally_column(measure) + index
+            study.game.tally_columns(measure)[index]
         ]
-        for measure in study.game.measures
+        for measure in study.rulebook.measures
         for index, label in enumerate(measure.labels)
     }
     for measure, label, move in COUNTED[game]:

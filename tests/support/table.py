@@ -3,6 +3,7 @@
 import random
 
 import experiments
+from policies.loading import load_policy
 from sim.catalog import find_game
 from sim.game import set_up
 from sim.position import Position
@@ -39,6 +40,11 @@ class Table:
 
 def advice(game, position, policy="dinobot", **options):
     return experiments.position({"game": game, **position}, ask=policy, **options).advice
+
+
+def role_of(game, policy):
+    rulebook = load_rules(find_game(game))
+    return load_policy(rulebook.game, policy).role(rulebook)
 
 
 def new_game(game, players, seed, rules=None, roles=None):

@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 from policies.loading import load_policy
-from sim.catalog import find_game
 from sim.evolution.cards import AFTER_ALL_CARDS, FACE_DOWN, NO_CARD, Trait
 from sim.evolution.defences import can_attack, open_to_attack
 from sim.evolution.meals import note_appetites
@@ -17,7 +16,7 @@ from sim.game import glance, imagine
 from sim.position import Position
 from sim.rng import Stream
 from tests.support.evolution import feeding, playing, species
-from tests.support.table import new_game, random_walk
+from tests.support.table import new_game, random_walk, role_of
 
 SWITCHES = [{}, {"simultaneous": True, "late_reshuffle": "next_round"}]
 
@@ -134,7 +133,7 @@ def test_in_simultaneous_play_nobody_sees_what_the_others_did():
 
 
 def test_a_gift_turns_the_first_card_of_every_deal_into_its_trait():
-    role = load_policy(find_game("evolution"), "random:gift=blank,second_gift=blank").role
+    role = role_of("evolution", "random:gift=blank,second_gift=blank")
     hands = [
         one["hand"] for one in new_game("evolution", 3, 0, roles=[0, role, 0]).document()["players"]
     ]

@@ -1,9 +1,7 @@
 import pytest
 
-from policies.loading import load_policy
-from sim.catalog import find_game
 from tests.support.megafauna import FAR_AWAY, acting, player, species, table
-from tests.support.table import new_game
+from tests.support.table import new_game, role_of
 
 ROWS = {
     "red_yellow": ["red:red", "yellow:flyer", "red:swimmer", "red:purple", "yellow:yellow"],
@@ -199,7 +197,7 @@ def test_an_automa_cannot_speciate_without_a_place():
     ("level", "cubes", "fossils"), [("easy", 0, 0), ("normal", 1, 2), ("hard", 2, 5)]
 )
 def test_an_automa_starts_with_its_levels_bonus(level, cubes, fossils):
-    role = load_policy(find_game("megafauna"), f"random:automa=true,level={level}").role
+    role = role_of("megafauna", f"random:automa=true,level={level}")
     own = new_game("megafauna", 2, 0, roles=[0, role]).document()["players"][1]
     archetype = own["species"]["archetype"]
     assert (sum(archetype["basal"].values()), own["fossils"], archetype["size"]) == (

@@ -15,7 +15,7 @@ from sim.megafauna.geography import within_reach
 from sim.megafauna.moves import Kind, kind_of
 from sim.megafauna.names import HEX_WORDS, NONE, Colour
 from sim.megafauna.species import living_of_player, pool_of
-from tests.support.table import new_game, random_walk
+from tests.support.table import new_game, random_walk, role_of
 
 GAME = find_game("megafauna")
 LINEUPS = [
@@ -29,7 +29,9 @@ LINEUPS = [
 def decisions(lineup, seed):
     """Yields the position before each move, with the move and who is making it."""
     policies = [load_policy(GAME, name) for name in lineup.split()]
-    position = new_game("megafauna", len(policies), seed, roles=[one.role for one in policies])
+    position = new_game(
+        "megafauna", len(policies), seed, roles=[role_of("megafauna", one) for one in policies]
+    )
     minds = [policy.start(position.rulebook, compiled=False) for policy in policies]
     keys = dict(enumerate(range(seed, seed + 4)))
     while not position.is_over:

@@ -165,16 +165,15 @@ GAME = Game(
     state=State,
     view=View,
     rules=Rules,
-    rules_file=Path(__file__).with_name("rules.toml"),
+    rules_text=Path(__file__).with_name("rules.toml").read_text(),
     rules_model=RulesFile,
     build_rules=lambda file: Rules(file.rounds, file.faces),
     seat_options=Section,
-    role=lambda options: 0,
     move_text=lambda rules, move: Move(move).word,
     read_position=read_position,
     write_position=write_position,
     draw=lambda state, rules: svg.picture(
         400, 30, "Pig", [svg.text(5, 20, str(write_position(state, rules)))]
     ),
-    measures=[Measure("busts", "Turns lost to a one", ["busts"], "times a game")],
+    measures=lambda rules: [Measure("busts", "Turns lost to a one", ["busts"], "times a game")],
 )
