@@ -11,7 +11,7 @@ demo: .venv/installed
 
 # First the rules as plain Python, which is where coverage can be measured; then all, compiled.
 test: .venv/installed-dev
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/sim tests/experiments/test_learning.py
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules tests/lab/test_learning.py
 	DINOLAB_NOTEBOOK_SCALE=0.05 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests notebooks
 
 lint: .venv/installed-dev

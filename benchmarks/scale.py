@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 
-import joblib
+import loky
 
 import experiments
 from experiments.runner.cluster import connected
@@ -50,7 +50,7 @@ def growth() -> None:
 
 def idle_share() -> float:
     """The share of a core that a scheduler takes with nothing to do."""
-    with connected(None, joblib.cpu_count()):
+    with connected(None, loky.cpu_count()):
         began = time.process_time()
         time.sleep(IDLE_SECONDS)
         return (time.process_time() - began) / IDLE_SECONDS

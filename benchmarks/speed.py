@@ -25,9 +25,9 @@ import numpy as np
 import experiments
 from checks.fuzz import new_position
 from experiments.learning import VectorEnv
+from experiments.planning.study import Study
 from experiments.runner.worker import play_chunk
 from experiments.studies.bench import kernel_speed
-from experiments.studies.study import Study
 from sim.catalog import game_names
 
 PEERS = [

@@ -11,7 +11,7 @@ import argparse
 from collections import Counter
 from typing import Any
 
-import joblib
+import loky
 import pandas as pd
 
 import experiments
@@ -24,8 +24,9 @@ MARGIN = 0.03
 
 def each_seed(function: Any, seeds: int, *arguments: Any) -> list[Any]:
     function(0, *arguments)  # compiles here, once
-    tasks = (joblib.delayed(function)(seed, *arguments) for seed in range(seeds))
-    return list(joblib.Parallel(n_jobs=-1)(tasks))
+    workers = loky.get_reusable_executor()
+    tasks = [workers.submit(function, seed, *arguments) for seed in range(seeds)]
+    return [task.result() for task in tasks]
 
 
 def coverage(rows: pd.DataFrame, truth: float) -> str:

@@ -55,7 +55,7 @@ def is_caught(copy: Path, game: str) -> bool:
         "-xq",
         "-p",
         "no:cacheprovider",
-        f"tests/sim/{game}",
+        f"tests/rules/{game}",
     ]
     try:
         environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}

@@ -7,12 +7,13 @@ import argparse
 from contextlib import closing
 from random import Random
 
+from experiments.planning.study import Study
 from experiments.stats.intervals import Moments, rate_interval
-from experiments.studies.study import Study
-from experiments.studies.tune import FRESH_BLOCKS_FROM, Arena
-from experiments.studies.tuning.ledger import Ledger
-from experiments.studies.tuning.race import Goal, Search
-from experiments.studies.tuning.spaces import space_of
+from experiments.studies.tune import FRESH_BLOCKS_FROM
+from experiments.tuning.arena import Arena
+from experiments.tuning.ledger import Ledger
+from experiments.tuning.race import Goal, Search
+from experiments.tuning.spaces import space_of
 from policies.loading import varied
 from sim.catalog import game_names
 

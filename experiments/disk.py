@@ -15,7 +15,7 @@ def write_whole(path: Path, content: bytes | str, *, durable: bool = False) -> N
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            file.write(_encoded(content))
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
@@ -25,6 +25,11 @@ def write_whole(path: Path, content: bytes | str, *, durable: bool = False) -> N
     finally:
         if partial.parent.is_dir():
             partial.unlink(missing_ok=True)
+
+
+def _encoded(content: bytes | str) -> bytes:
+    # A file's name need not be valid text, and commands quote file names.
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
 
 
 def write_json(path: Path, document: Any) -> None:

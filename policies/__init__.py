@@ -3,9 +3,20 @@
 The names below are for the authors of plug-ins. They work compiled and interpreted alike.
 """
 
+from policies.plugins.context import Context
 from policies.plugins.handle import plugin
 from policies.plugins.trial import continue_trial, try_move
-from sim.jit import count_members, members
+from sim.jit import Array, count_members, members
 from sim.rng import below, uniform
 
-__all__ = ["below", "continue_trial", "count_members", "members", "plugin", "try_move", "uniform"]
+__all__ = [
+    "Array",
+    "Context",
+    "below",
+    "continue_trial",
+    "count_members",
+    "members",
+    "plugin",
+    "try_move",
+    "uniform",
+]

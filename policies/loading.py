@@ -1,17 +1,18 @@
 """Turns whatever names a policy (a word, a file, a function) into a `Policy`."""
 
 import copy
+import os
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import policies
 from policies.dinobot.file import settings_model
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.repertoire import repertoire_of
 from policies.greedy import Greedy
+from policies.plugins.bot import Bot
 from policies.plugins.handle import Handle
 from policies.plugins.policy import Plugin
 from policies.plugins.settings import PluginFile, plugin_settings
@@ -25,17 +26,35 @@ from sim.options import options_text, overlaid, parse_options, split_items, with
 from sim.schema import Section, as_text, validate, without_header
 
 PolicySource = str | Path | Callable[..., int] | Handle | Policy
-KINDS: dict[str, type[Policy]] = {
-    cls.kind: cls for cls in (Random, Greedy, Dinobot, Search, Plugin)
+
+
+class Kind(NamedTuple):
+    """A value of a policy file's key `policy`."""
+
+    policy: type[Policy]
+    # The model of its settings. A setting that a file leaves out takes the model's default.
+    model: Callable[[Game], type[Section]] = lambda game: Section
+
+
+KINDS = {
+    kind.policy.kind: kind
+    for kind in (
+        Kind(Random),
+        Kind(Greedy),
+        Kind(Dinobot, lambda game: settings_model(repertoire_of(game))),
+        Kind(Search, lambda game: SearchSettings),
+        Kind(Plugin, lambda game: PluginFile),
+    )
 }
+PATH_KEYS = ("file", "weights")  # relative to the folder of whatever holds them
 LABEL_WITH_OPTIONS = re.compile(r"(.*?):([\w. -]+=.*)", re.DOTALL)
-FILE_NAME = re.compile(r"(.*?\.(py|toml|json))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+FILE_NAME = re.compile(r"(.*?\.(py|toml|json)(?:\.txt)?)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 
 
 def named_files(game: Game) -> dict[str, Path]:
     """The policy files that ship with the lab, by name."""
-    folders = (Path(folder, game.name, "named") for folder in policies.__path__)
-    return {file.stem: file for folder in folders for file in sorted(folder.glob("*.toml"))}
+    files = [] if game.file else sorted(Path(__file__).parent.glob(f"{game.name}/named/*.toml"))
+    return {file.stem: file for file in files}
 
 
 def policy_names(game: Game) -> list[str]:
@@ -51,45 +70,59 @@ def load_policy(game: Game, source: PolicySource) -> Policy:
         raise InputError(f"{quoted(source)} is not a policy: give a name, a file or a function")
     handle = source if isinstance(source, Handle) else Handle(source, None, {})
     name = getattr(handle.function, "__name__", type(handle.function).__name__)
-    label = handle.name or name + options_text(handle.options)
-    options = tidy(handle.options, label)
-    return from_document(game, label, {"policy": "plugin"}, options, handle.function)
+    options = tidy(handle.options, handle.name or name)
+    label = handle.name or name + options_text(options)
+    return from_document(game, label, {"policy": "plugin"}, options, Bot.of(handle.function))
+
+
+def is_shipped(source: PolicySource) -> bool:
+    """Whether it is the name of one of the lab's own policies."""
+    return isinstance(source, str) and FILE_NAME.fullmatch(source) is None
 
 
 def _from_text(game: Game, text: str) -> Policy:
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"the name {quoted(text)} is not valid UTF-8: rename the file")
     file = FILE_NAME.fullmatch(text)
     if file is None:
         name, _, options = text.partition(":")
+        if normal(name) not in policy_names(game) and os.path.isfile(text):  # noqa: PTH113
+            raise InputError(f"{text}: the name of a policy's file must end in .toml, .json or .py")
         name = known(name, policy_names(game), "policy")
         shipped = named_files(game).get(name)
-        document = read_document(shipped) if shipped else {"policy": name}
+        document = _read(shipped) if shipped else {"policy": name}
     elif file[2].lower() == "py":
         function, _, options = (file[3] or "").partition(":")
         if "=" in function:
             function, options = "", file[3]
         document = {"policy": "plugin", "file": file[1], "function": function.strip() or "choose"}
     else:
-        document, options = read_document(Path(file[1])), file[3] or ""
-        if isinstance(document.get("file"), str):
-            document["file"] = str(Path(file[1]).parent / expanded(document["file"]))
+        document, options = _read(Path(file[1])), file[3] or ""
     with located(text):
         changes = parse_options(options)
     return from_document(game, text, document, changes)
 
 
+def _read(path: Path) -> Document:
+    return _with_paths_from(path.parent, read_document(path))
+
+
+def _with_paths_from(folder: Path, document: Document) -> Document:
+    paths = [key for key in PATH_KEYS if isinstance(document.get(key), str)]
+    return document | {key: str(folder / expanded(document[key])) for key in paths}
+
+
+def stored_policy(game: Game, entry: Document, folder: Path, bot: Bot | None = None) -> Policy:
+    """From an entry of a folder's manifest. A plug-in's file is run, unless its bot is given."""
+    document = {key: value for key, value in entry.items() if key != "label"}
+    return from_document(game, entry["label"], _with_paths_from(folder, document), bot=bot)
+
+
 def varied(policy: Policy, options: Mapping[str, Any]) -> Policy:
     """The same policy with some options changed. Its label is a text that names it again."""
+    bot = policy.bot if isinstance(policy, Plugin) else None
     label = _label_with(policy.label, options)
-    document = (
-        {**policy.document(), "file": None} if isinstance(policy, Plugin) else policy.document()
-    )
-    changed = from_document(
-        policy.game, label, document, options, getattr(policy, "function", None)
-    )
-    if isinstance(policy, Plugin):
-        kept = {key: value for key, value in policy.settings.items() if key != "parameters"}
-        changed.settings.update(kept)
-    return changed
+    return from_document(policy.game, label, policy.document(), options, bot)
 
 
 def _label_with(label: str, options: Mapping[str, Any]) -> str:
@@ -105,14 +138,14 @@ def from_document(
     label: str,
     document: Document,
     options: Mapping[str, Any] | None = None,
-    function: Callable[..., int] | None = None,
+    bot: Bot | None = None,
 ) -> Policy:
     """A policy from the contents of a policy file. What it leaves out takes the default."""
     body = copy.deepcopy(without_header(document, game.name, label))
     with located(label):
         kind = known(as_text(body.pop("policy", "dinobot")), KINDS, "policy")
     seat_keys, options = list(game.seat_options.model_fields), dict(options or {})
-    model = _settings_model(game, kind)
+    model = KINDS[kind].model(game)
     body = overlaid(copy.deepcopy(_defaults(game, kind)), body)
     with located(label):
         for key in body:
@@ -127,28 +160,22 @@ def from_document(
     settings = validate(model, body, label)
     if isinstance(settings, PluginFile):
         with located(label):
-            function, full = plugin_settings(function, settings, seat_keys)
-        return Plugin(label=label, game=game, seat=seat, settings=full, function=function)
-    policy = KINDS[kind](label=label, game=game, seat=seat, settings=settings.model_dump())
+            bot, full = plugin_settings(bot, settings, seat_keys)
+        return Plugin(label=label, game=game, seat=seat, settings=full, bot=bot)
+    policy = KINDS[kind].policy(label=label, game=game, seat=seat, settings=settings.model_dump())
     for key, value in policy.required_seat().items():
         if seat[key] != value:
             raise InputError(f"{label}: Dinobot's cards need {options_text({key: value}, '')}")
     return policy
 
 
-def _settings_model(game: Game, kind: str) -> type[Section]:
-    if kind == "dinobot":
-        return settings_model(repertoire_of(game))
-    models: dict[str, type[Section]] = {"search": SearchSettings, "plugin": PluginFile}
-    return models.get(kind, Section)
-
-
 @cache
 def _defaults(game: Game, kind: str) -> Document:
-    defaults = game.seat_options().model_dump()
-    if kind == "search":
-        return defaults | SearchSettings().model_dump()
+    """Written out, so that an option can name them."""
     if kind == "dinobot":
-        shipped = without_header(read_document(named_files(game)["dinobot"]), game.name, kind)
-        return defaults | {key: value for key, value in shipped.items() if key != "policy"}
-    return defaults
+        own = without_header(read_document(named_files(game)["dinobot"]), game.name, kind)
+        own.pop("policy", None)
+    else:
+        fields = KINDS[kind].model(game).model_fields
+        own = {key: None if one.is_required() else one.default for key, one in fields.items()}
+    return game.seat_options().model_dump() | ({} if kind == "plugin" else own)

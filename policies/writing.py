@@ -38,7 +38,9 @@ def policy_file(policy: Policy, origin: str = "") -> str:
         lines += _plugin(policy)
     else:
         lines += [
-            f"{key} = {value}  # {SETTING_NOTES[key]}" for key, value in policy.settings.items()
+            f"{key} = {toml_text(value)}"
+            + (f"  # {SETTING_NOTES[key]}" if key in SETTING_NOTES else "")
+            for key, value in policy.settings.items()
         ]
     return "\n".join(lines) + "\n"
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 import experiments
-from experiments.reporting.layout import RATE, Dots, Section
+from experiments.reporting.layout import RATE, Dots, Exhibit
 from results.pages import write_page
 from sim.options import options_text
 
@@ -119,7 +119,7 @@ def build() -> None:
             "Made by `python -m results.build assumptions`, which spells out each change.",
         ],
         [
-            Section(
+            Exhibit(
                 "win_rate",
                 "Dinobot at its normal level",
                 rates,
@@ -127,6 +127,6 @@ def build() -> None:
                 chart,
                 is_main=True,
             ),
-            Section("conclusions", "Each conclusion under each assumption", table.reset_index()),
+            Exhibit("conclusions", "Each conclusion under each assumption", table.reset_index()),
         ],
     )

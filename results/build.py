@@ -13,11 +13,11 @@ from typing import Any
 import pandas as pd
 
 import experiments
-from experiments.reporting.layout import NUMBER, RATE, Dots, Section
+from experiments.analysis.measures import Measures
+from experiments.planning.study import Study
+from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit
 from experiments.runner.lab import Request
 from experiments.studies.ablate import criterion_rows
-from experiments.studies.measures import Measures
-from experiments.studies.study import Study
 from policies.dinobot.policy import Dinobot
 from policies.loading import named_files
 from results import assumptions
@@ -86,7 +86,7 @@ def strength(game: str) -> None:
         f"{find_game(game).title}: one policy against three of another",
         [find_game(game).notice, f"Each row is `dinolab run {game} A B B B --games N --seed 1`."],
         [
-            Section(
+            Exhibit(
                 "win_rate", "Win rate", pd.DataFrame(rows), {"win_rate": RATE}, chart, is_main=True
             )
         ],
@@ -127,14 +127,14 @@ def mechanisms() -> None:
             "Made by `python -m results.build mechanisms`",
         ],
         [
-            Section(
+            Exhibit(
                 "mechanisms",
                 "Mechanisms and endings, times a game",
                 happened,
                 {"value": NUMBER},
                 is_main=True,
             ),
-            Section(
+            Exhibit(
                 "criteria", "Dinobot's criteria, times a game", criteria, per_game, is_main=True
             ),
         ],

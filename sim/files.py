@@ -29,7 +29,9 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         with expanded(path).open("rb") as file:
             content = file.read(largest + 1)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        saved = Path(f"{expanded(path)}.txt")  # as Notepad names it, and Explorer hides
+        hint = f". There is a {saved.name}." if os.path.isfile(saved) else ""  # noqa: PTH113
+        raise InputError(f"cannot read {path}: {error.strerror}{hint}") from None
     if len(content) > largest:
         raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
     try:
@@ -131,7 +133,7 @@ def _tidied(value: Any, source: str, depth: int) -> Any:
             raise InputError(f"{source}: {error}") from None
     if isinstance(value, list | tuple):
         return [_tidied(item, source, depth + 1) for item in value]
-    return value.item() if hasattr(value, "dtype") and value.shape == () else value
+    return value.tolist() if hasattr(value, "dtype") else value  # NumPy's numbers and arrays
 
 
 def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> Document:

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -79,14 +80,14 @@ def _assign(document: Any, key: str, value: Any) -> None:
 
 
 def split_items(text: str) -> list[str]:
-    """Split at the commas that are outside brackets."""
+    """Split at the commas that are outside brackets and quotes."""
     items, depth = [""], 0
-    for character in text:
-        depth += (character in "[{") - (character in "]}")
-        if character == "," and depth == 0:
+    for token in re.findall(r'"(?:\\.|[^"\\])*"|.', text, re.DOTALL):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and depth == 0:
             items.append("")
         else:
-            items[-1] += character
+            items[-1] += token
     return items
 
 
@@ -121,7 +122,8 @@ def toml_text(value: Any) -> str:
 
 def value_text(value: Any) -> str:
     """A value as it is typed after `KEY=`."""
-    return value if isinstance(value, str) else toml_text(value)
+    is_word = isinstance(value, str) and parse_value(value) == value and "," not in value
+    return value if is_word else toml_text(value)
 
 
 def options_text(options: Mapping[str, Any], lead: str = ":") -> str:

@@ -28,7 +28,9 @@ class Position:
         game = rulebook.game
         if game.read_position is None:
             raise InputError(f"{game.name} has no position files")
-        body = without_header(document, game.name, source)
+        body = without_header(
+            document | {"game": game.name} if game.file else document, game.name, source
+        )
         return cls(
             rulebook, game.read_position(body, rulebook.record, root_key(seed, "chance"), source)
         )
@@ -84,7 +86,7 @@ class Position:
         if self.game.write_position is None:
             raise InputError(f"{self.game.name} has no position files")
         written = self.game.write_position(self.state, self.rules)
-        return {"format": FORMAT, "game": self.game.name, **written}
+        return {"format": FORMAT, "game": str(self.game.file or self.game.name), **written}
 
     def picture(self) -> str:
         """The board, as SVG. A game without a picture shows its scores."""
@@ -95,7 +97,7 @@ class Position:
 
 
 def game_of(document: Document, source: str) -> Game:
-    """The game that a position names."""
+    """The game that a position names, by its name or its file."""
     with located(source):
         if "game" not in document:
             raise InputError(f"the key 'game' is missing. Choose from: {', '.join(game_names())}.")

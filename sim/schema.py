@@ -61,12 +61,12 @@ def without_header(document: Document, game: str, source: str) -> Document:
     return body
 
 
-def check_format(version: Any, source: str) -> None:
+def check_format(version: Any, source: str, newest: int = FORMAT) -> None:
     if type(version) is not int or version < 1:
         raise InputError(f"{source}: format must be a whole number from 1, not {quoted(version)}")
-    if version > FORMAT:
+    if version > newest:
         raise InputError(
-            f"{source} has format {version}, and this Dinolab reads formats up to {FORMAT}. "
+            f"{source} has format {version}, and this Dinolab reads formats up to {newest}. "
             "Upgrade Dinolab to open it."
         )
 
@@ -75,8 +75,11 @@ def validate(model: type[SomeSection], document: Document, source: str) -> SomeS
     try:
         return model.model_validate(document)
     except ValidationError as error:
-        faults = [_worded(fault) for fault in error.errors()[:MOST_FAULTS_SHOWN]]
-        raise InputError(f"{source}: {'; '.join(faults)}") from None
+        raise InputError(f"{source}: {faults_of(error)}") from None
+
+
+def faults_of(error: ValidationError) -> str:
+    return "; ".join(_worded(fault) for fault in error.errors()[:MOST_FAULTS_SHOWN])
 
 
 def _worded(fault: Any) -> str:

@@ -1,14 +1,12 @@
 import json
 import os
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-import policies
-import sim
 from experiments.cli import execute
+from tests.lab import PIG
 
 settings.register_profile(
     "seeded",
@@ -41,20 +39,12 @@ class Outcome:
 
 @pytest.fixture
 def dinolab(capsys, tmp_path, monkeypatch):
-    """Runs a command line in an empty folder."""
+    """Runs a command line in an empty folder. The word `pig` stands for that game's file."""
     monkeypatch.chdir(tmp_path)
 
     def command(line, *more):
-        status = execute([*line.split(), *map(str, more)])
+        words = [str(PIG) if word == "pig" else word for word in line.split()]
+        status = execute([*words, *map(str, more)])
         return Outcome(status, *capsys.readouterr())
 
     return command
-
-
-@pytest.fixture
-def pig(monkeypatch):
-    """Adds the tiny game, as if its two folders lay in `sim/` and `policies/`."""
-    for package in (sim, policies):
-        folder = Path(__file__).with_name("third_game") / package.__name__
-        monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
-    return "pig"

@@ -3,7 +3,10 @@
 import logging
 import os
 import signal
+import socket
 import sys
+import threading
+import time
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
@@ -12,6 +15,7 @@ from experiments.cli.shared import JSON_STREAM, app, spelled_out
 from sim.errors import InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
+STOPPING_SECONDS = 3  # that a command has to tidy up after Ctrl-C
 
 
 def execute(arguments: Sequence[str]) -> int:
@@ -40,10 +44,31 @@ def execute(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _signal_sockets() -> tuple[socket.socket, socket.socket]:
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+    return reader, writer
+
+
+def _enforce_ctrl_c(reader: socket.socket, writer: socket.socket) -> None:
+    """Python handles a signal only between its own steps, so never while a compiled bot loops."""
+    with reader, writer:
+        while reader.recv(1)[0] != signal.SIGINT:
+            pass
+        time.sleep(STOPPING_SECONDS)
+        os._exit(INTERRUPTED)
+
+
 def main() -> None:
+    if "--json" in sys.argv:
+        # A bot's native libraries and child processes write to descriptor 1 itself.
+        sys.stdout = os.fdopen(os.dup(1), "w")
+        os.dup2(2, 1)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=_enforce_ctrl_c, args=_signal_sockets(), daemon=True).start()
     status = execute(sys.argv[1:])
     if status == INTERRUPTED:
         sys.stderr.flush()

@@ -42,12 +42,15 @@ def replay(
         list[str] | None,
         typer.Option(metavar="FILE.py", help="A plug-in of the run that has moved."),
     ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="FILE.py", help="The run's outside game, if it has moved.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """What happened in that game of a run, move by move?"""
     page = _page(html, folder / f"replay-{number}.html")
     _emit_with_page(
-        experiments.replay(folder, number, policy=policy or [], html=page), as_json, page
+        experiments.replay(folder, number, policy=policy or [], game=game, html=page), as_json, page
     )
 
 

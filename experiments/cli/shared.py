@@ -29,14 +29,16 @@ NEXT_FIELD = "\0"  # between two uses of --against
 # With --json, whatever else is printed, by a plug-in say, goes to standard error.
 JSON_STREAM: ContextVar[TextIO] = ContextVar("json_stream")
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `dinolab list`.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="See `dinolab list`, or FILE.py.")]
 OnePolicy = Annotated[str, typer.Argument(metavar="POLICY", help=POLICY_HELP)]
 Lineup = Annotated[list[str], typer.Argument(metavar="POLICY...", help=POLICY_HELP)]
 Folder = Annotated[Path, typer.Argument(metavar="FOLDER", help="A study's --out folder.")]
 Against = Annotated[list[str], typer.Option(metavar="POLICY...", help="The other seats.")]
 Players = Annotated[int, typer.Option(help="Seats at a table.")]
 Seed = Annotated[int, typer.Option(help="Decides every deal and every random choice.")]
-Rules = Annotated[Path | None, typer.Option(metavar="FILE", help="Rules to lay over the standard.")]
+Rules = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Rules to lay over the standard, or v1.")
+]
 Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change one rule. Repeatable."),
@@ -141,12 +143,12 @@ def changes(assignments: list[str] | None) -> Document:
 def emit(result: Any, as_json: bool) -> None:
     if as_json:
         print(json.dumps(result.to_dict()), file=JSON_STREAM.get())
-    elif hasattr(result, "_sections"):
+    elif hasattr(result, "to_report"):
         from rich.console import Console
 
-        from experiments.reporting.terminal import WIDTH, print_result
+        from experiments.reporting.terminal import WIDTH, print_report
 
         console = Console()
-        print_result(result, console if console.is_terminal else Console(width=WIDTH))
+        print_report(result.to_report(), console if console.is_terminal else Console(width=WIDTH))
     else:
         print(repr(result))

@@ -1,18 +1,29 @@
 """The games for learning agents: many at once over NumPy arrays, or one through PettingZoo."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from experiments.learning.vector import Step, VectorEnv
+from sim.rulebook import RulesSource
 
 __all__ = ["Step", "VectorEnv", "pettingzoo_env"]
 
 
-def pettingzoo_env(game: str, players: int = 4, **options: Any) -> Any:
-    """A PettingZoo AEC environment. It takes `rules`, `set` and `render_mode`."""
+def pettingzoo_env(
+    game: str | Path,
+    players: int = 4,
+    *,
+    rules: RulesSource = None,
+    set: Mapping[str, Any] | None = None,
+    render_mode: str | None = None,
+) -> Any:
+    """A PettingZoo AEC environment, in which the caller plays every seat."""
     try:
         from experiments.learning.zoo import TableEnv
     except ModuleNotFoundError as error:
         raise ImportError("this needs PettingZoo: pip install pettingzoo") from error
     from pettingzoo.utils import OrderEnforcingWrapper
 
-    return OrderEnforcingWrapper(TableEnv(game, players, **options))
+    vector = VectorEnv(game, 1, players=players, rules=rules, set=set, restarts=False)
+    return OrderEnforcingWrapper(TableEnv(vector, render_mode))

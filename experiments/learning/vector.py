@@ -1,23 +1,26 @@
 """Thousands of games stepped together."""
 
-from collections.abc import Mapping, Sequence
+import ctypes
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from experiments.planning.counts import MAX_SEED, player_count, whole_number
+from experiments.planning.roster import Policies, flattened
 from experiments.stats.intervals import Numbers
-from experiments.studies.counts import MAX_SEED, player_count, whole_number
-from policies.loading import PolicySource, load_policy
+from policies.loading import load_policy
 from policies.plugins.policy import PolicyFailure
-from policies.policy import Mind
+from policies.policy import Policy
 from sim.batch import make_schedule
 from sim.catalog import find_game
 from sim.encoding import NO_ACTION, starts
 from sim.errors import InputError
 from sim.jit.records import untouched
 from sim.match import Prompt
-from sim.rulebook import RulesSource, load_rules
+from sim.rulebook import Rulebook, RulesSource, load_rules
 from sim.vector import Control, Report, Status, vector_classes, vector_entry
 
 MAX_BATCH = 2**16
@@ -46,21 +49,32 @@ class VectorEnv:
 
     def __init__(
         self,
-        game: str,
+        game: str | Path,
         batch: int = 1024,
         *,
         players: int = 4,
-        against: Sequence[PolicySource] = (),
+        against: Policies = (),
         rules: RulesSource = None,
         set: Mapping[str, Any] | None = None,
         restarts: bool = True,
     ) -> None:
-        self._game = found = find_game(game)
-        player_count(players, found)
-        if len(against) >= players:
-            raise InputError(f"{len(against)} opponents leave none of the {players} seats to play")
-        self.batch, self.players = whole_number(batch, "batch", 1, MAX_BATCH), players
-        self._rulebook = load_rules(found, rules, set)
+        found = find_game(game)
+        players, batch = player_count(players, found), whole_number(batch, "batch", 1, MAX_BATCH)
+        opponents = [load_policy(found, source) for source in flattened([against])]
+        if len(opponents) >= players:
+            raise InputError(
+                f"{len(opponents)} opponents leave none of the {players} seats to play"
+            )
+        if not restarts and batch > 1:
+            raise InputError("restarts=False needs batch=1: a game that has ended takes no action")
+        self._build(load_rules(found, rules, set), batch, players, opponents, restarts)
+
+    def _build(
+        self, rulebook: Rulebook, batch: int, players: int, opponents: list[Policy], restarts: bool
+    ) -> None:
+        self._rulebook, self._game, self._opponents = rulebook, rulebook.game, opponents
+        self.batch, self.players = batch, players
+        self._seeds = np.random.default_rng()
         encoding = self._rulebook.encoding
         self.action_parts, self.observation_parts = (
             starts(encoding.actions),
@@ -71,31 +85,63 @@ class VectorEnv:
             self.observation_parts["end"],
         )
         self._entry = vector_entry(self._rulebook)
-        self._shared = [untouched(found.view), self._rulebook.record, untouched(Prompt)]
+        self._shared = [untouched(self._game.view), self._rulebook.record, untouched(Prompt)]
         self._control = Control(games=batch, restarts=restarts)
         self._arrays: list[Any] = [
             untouched(cls * batch) for cls in (*vector_classes(self._rulebook), Report)
         ]
-        self._lanes, observations, masks, legal, reports = self._arrays
+        self._venues, observations, masks, legal, reports = self._arrays
         self._reports: Any = np.frombuffer(reports, np.dtype(Report))
         self._observations = np.frombuffer(observations, np.int16).reshape(batch, -1)
         self._masks = np.frombuffer(masks, np.bool_).reshape(batch, -1)
         self._counts, lists = self._reports["legal_count"], np.frombuffer(legal, legal._type_)
         self._legal, self._moves = lists["actions"], lists["moves"]
         self._legal.fill(NO_ACTION)
-        self._opponents = [load_policy(found, source) for source in against]
-        self._minds: list[list[Mind]] = []
-        for slot, policy in enumerate(self._opponents, players - len(against)):
-            # Each game has its own mind, for its stream and its memory.
-            self._minds.append([policy.start(self._rulebook) for _ in range(batch)])
-            for lane, mind in zip(self._lanes, self._minds[-1], strict=True):
-                lane.lineup[slot] = mind.agent()
+        # Each game has its own minds, for their streams and their memories.
+        self._minds = [[policy.start(rulebook) for _ in range(batch)] for policy in opponents]
+        self._seat_minds()
         self._whole_step, self._is_ready = self._read_only_step(), False
 
-    def reset(self, seed: int = 0) -> Step:
-        """Start games 0 to `batch` - 1 of a seed. With opponents, the seats rotate as in `run`."""
+    def _seat_minds(self) -> None:
+        for slot, minds in enumerate(self._minds, self.players - len(self._minds)):
+            for venue, mind, seated in zip(self._venues, minds, self._reports["slot"], strict=True):
+                venue.lineup[slot] = mind.agent()
+                for seat in np.flatnonzero(seated[: self.players] == slot):
+                    venue.table.agents[seat] = mind.agent()
+
+    def _changing(self) -> list[Any]:
+        """All the memory that play changes. The rest of a mind may hold addresses."""
+        contexts = [
+            getattr(mind.context, "context", mind.context) for row in self._minds for mind in row
+        ]
+        own = [getattr(one, name) for one in contexts for name in ("stream", "memory")]
+        return [self._control, *self._arrays, *own]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        plan = (self._rulebook, self.batch, self.players, self._opponents, self._control.restarts)
+        return plan, [bytes(one) for one in self._changing()], self._seeds, self._is_ready
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        plan, contents, seeds, is_ready = state
+        self._build(*plan)
+        for target, content in zip(self._changing(), contents, strict=True):
+            if len(content) != ctypes.sizeof(target):
+                raise InputError("this environment was pickled by another version of Dinolab")
+            ctypes.memmove(ctypes.addressof(target), content, len(content))
+        self._seat_minds()
+        self._seeds, self._is_ready = seeds, is_ready
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Start games 0 to `batch` - 1 of a seed. With opponents, the seats rotate as in `run`.
+
+        Without a seed it goes on to new games, which follow from the last seed if there was one.
+        """
+        if seed is None:
+            seed = int(self._seeds.integers(MAX_SEED))
+        else:
+            seed = whole_number(seed, "seed", 0, MAX_SEED)
+            self._seeds = np.random.default_rng(seed)
         rotations = self.players if self._opponents else 1
-        seed = whole_number(seed, "seed", 0, MAX_SEED)
         self._control.schedule = make_schedule(seed, self.players, rotations)
         self._reports["number"] = np.arange(self.batch)
         return self._advance(is_reset=True)
@@ -134,6 +180,9 @@ class VectorEnv:
         self._is_ready = status in (Status.STEPPED, Status.ILLEGAL_ACTION)
         if status != Status.STEPPED:
             raise self._failure(Status(status), self._control.culprit)
+        return self._current()
+
+    def _current(self) -> Step:
         whole, longest = self._whole_step, self._control.longest
         slots = whole.slots.copy()  # callers keep it, to credit the next step's rewards
         slots.flags.writeable = False
@@ -162,7 +211,7 @@ class VectorEnv:
         if status == Status.NEVER_ASKED:
             return InputError("under these rules the games end before the learner has a choice")
         if status == Status.AGENT_FAILED:
-            slot = report["slot"][self._lanes[index].table.progress.to_move] - self.players
+            slot = report["slot"][self._venues[index].table.progress.to_move] - self.players
             faults = self._minds[slot][index].faults or ["failed; `run` will say where"]
             return PolicyFailure(f"the policy {self._opponents[slot].label} {faults[0]}")
         return RuntimeError(f"the kernel failed in game {index}")

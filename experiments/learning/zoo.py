@@ -8,34 +8,32 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from experiments.learning.vector import Step, VectorEnv
-from experiments.studies.counts import MAX_SEED
+from experiments.planning.counts import MAX_SEED, whole_number
 from sim.encoding import observe
 from sim.errors import InputError
 from sim.game import look
+from sim.position import Position
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
     """Agents are named `seat_0` and so on. The reward is the share of the win, at the end."""
 
-    def __init__(
-        self, game: str, players: int, render_mode: str | None = None, **options: Any
-    ) -> None:
+    def __init__(self, vector: VectorEnv, render_mode: str | None) -> None:
         super().__init__()
         if render_mode not in (None, "ansi"):
             raise InputError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
-        self._vector = VectorEnv(game, 1, players=players, restarts=False, **options)
-        self._game, self._rules = self._vector._game, self._vector._rulebook.record
+        self._vector, self._game, self._rulebook = vector, vector._game, vector._rulebook
         name = f"{self._game.name}_v{self._game.version}"
         self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = render_mode
-        self.possible_agents = [f"seat_{seat}" for seat in range(players)]
+        self.possible_agents = [f"seat_{seat}" for seat in range(vector.players)]
         self.action_spaces = {
             agent: spaces.Discrete(self._vector.actions) for agent in self.possible_agents
         }
         self.observation_spaces = {
             agent: self._observation_space() for agent in self.possible_agents
         }
-        self._seeds = np.random.default_rng(0)
+        self._seeds = np.random.default_rng()
 
     def _observation_space(self) -> Any:
         limits, vector = np.iinfo(np.int16), self._vector
@@ -52,7 +50,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
         if seed is not None:
-            self._seeds = np.random.default_rng(seed)
+            self._seeds = np.random.default_rng(whole_number(seed, "seed", 0, 2**128))
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
@@ -69,36 +67,34 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
 
     def _take(self, step: Step) -> None:
-        self._step = step
         self.agent_selection: str = self.possible_agents[step.seats[0]]
         self.rewards = dict(zip(self.agents, step.rewards[0].tolist(), strict=True))
         self.terminations = dict.fromkeys(self.agents, bool(step.done[0]))
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat, step = self.possible_agents.index(agent), self._step
+        seat, step = self.possible_agents.index(agent), self._vector._current()
         if seat == step.seats[0]:
             return {
                 "observation": step.observations[0].copy(),
                 "action_mask": step.masks[0].astype(np.int8),
             }
-        view, row = self._game.view(), [0] * self._vector.observation_size
-        look(self._state(), self._rules, seat, view)
-        observe(view, self._rules, row)
+        view = self._game.view()
+        row: Any = [0] * self._vector.observation_size
+        look(self._state(), self._rulebook.record, seat, view)
+        observe(view, self._rulebook.record, row)
         return {
             "observation": np.array(row, np.int16),
             "action_mask": np.zeros(self._vector.actions, np.int8),
         }
 
     def _state(self) -> Any:
-        return self._vector._lanes[0].table.state
+        return self._vector._venues[0].table.state
 
     def render(self) -> str | None:
         """The whole position, hidden cards included, as a position file."""
         if self.render_mode is None:
             return None
-        return json.dumps(
-            {"game": self._game.name, **self._game.write_position(self._state(), self._rules)}
-        )
+        return json.dumps(Position(self._rulebook, self._state()).document())
 
     def close(self) -> None:
         pass

@@ -1,1 +1,1 @@
-"""Results, and the tables, plots and pages that show them."""
+"""Lays a report out as text, plots and pages. It knows no study."""

@@ -17,7 +17,7 @@ class Frame(NamedTuple):
 
 
 def boards_page(
-    title: str, lineup: str, frames: Sequence[Frame], notes: Sequence[str], command: str
+    title: str, lineup: str, frames: Sequence[Frame], notes: Sequence[str], command: str | None
 ) -> str:
     shapes: dict[str, int] = {}
     listed = [

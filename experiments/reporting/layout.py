@@ -1,6 +1,6 @@
-"""What a result shows, said once for the terminal, Jupyter and the report alike."""
+"""What a report shows, said once for the terminal, Jupyter and the report alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -44,7 +44,7 @@ class Heat:
 
 
 @dataclass(frozen=True)
-class Section:
+class Exhibit:
     name: str  # of its files
     title: str
     table: pd.DataFrame
@@ -52,12 +52,24 @@ class Section:
     formats: Mapping[str, str] = field(default_factory=dict)
     chart: Dots | Curves | Heat | None = None
     text: str = ""
-    # A main section is shown in the terminal and in Jupyter too.
+    # A main exhibit is shown in the terminal and in Jupyter too.
     is_main: bool = False
+    # What people read in place of a column's name.
+    headings: Mapping[str, str] = field(default_factory=dict)
+    basis: str = ""  # how many games it rests on
 
     @property
     def value_format(self) -> str:
         return next(iter(self.formats.values()), NUMBER)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    findings: Sequence[str]
+    exhibits: Sequence[Exhibit]
+    notes: Sequence[str]
+    command: str | None
 
 
 def written(value: float, style: str) -> str:
@@ -77,20 +89,24 @@ def with_interval(value: float, low: float, high: float, style: str) -> str:
     return f"{written(value, style)}{unit} ({written(low, style)} to {written(high, style)})"
 
 
-def as_text(section: Section) -> pd.DataFrame:
+def _heading(exhibit: Exhibit, column: str) -> str:
+    return exhibit.headings.get(column, column.replace("_", " "))
+
+
+def as_text(exhibit: Exhibit) -> pd.DataFrame:
     """The table as people read it, with the interval in one column."""
-    table, columns = section.table, {}
+    table, columns = exhibit.table, {}
     for name in table.columns:
-        heading = str(name).replace("_", " ")
+        heading = _heading(exhibit, str(name))
         if name == "low":
-            style = section.value_format
+            style = exhibit.value_format
             bounds = zip(table["low"], table["high"], strict=True)
             columns["95% interval"] = [
                 "–" if pd.isna(low) else f"{written(low, style)} to {written(high, style)}"
                 for low, high in bounds
             ]
-        elif name in section.formats:
-            columns[heading] = [written(value, section.formats[name]) for value in table[name]]
+        elif name in exhibit.formats:
+            columns[heading] = [written(value, exhibit.formats[name]) for value in table[name]]
         elif table[name].dtype == bool:
             columns[heading] = ["yes" if value else "" for value in table[name]]
         elif name != "high":
@@ -98,5 +114,5 @@ def as_text(section: Section) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def is_numeric(section: Section, heading: str) -> bool:
-    return heading == "95% interval" or heading.replace(" ", "_") in section.formats
+def is_numeric(exhibit: Exhibit, heading: str) -> bool:
+    return heading in ("95% interval", *(_heading(exhibit, name) for name in exhibit.formats))

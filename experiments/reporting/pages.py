@@ -9,8 +9,7 @@ import jinja2
 import pandas as pd
 
 from experiments.disk import write_whole
-from experiments.reporting.layout import Section, as_text, is_numeric
-from experiments.reporting.result import Result
+from experiments.reporting.layout import Exhibit, Report, as_text, is_numeric
 
 MOST_OPEN_ROWS = 12  # a longer table starts folded, if a plot shows it
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -28,29 +27,30 @@ def render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(**values)
 
 
-def _picture(section: Section) -> bytes | None:
+def _picture(exhibit: Exhibit) -> bytes | None:
     from experiments.reporting.plots import draw, png
 
-    return png(draw(section)) if section.chart and not section.table.empty else None
+    return png(draw(exhibit)) if exhibit.chart and not exhibit.table.empty else None
 
 
-def _shown(section: Section, picture: bytes | None) -> dict[str, Any]:
-    table = as_text(section)
+def _shown(exhibit: Exhibit, picture: bytes | None) -> dict[str, Any]:
+    table = as_text(exhibit)
     return {
-        "title": section.title,
-        "text": section.text,
+        "title": exhibit.title,
+        "text": exhibit.text,
+        "basis": exhibit.basis,
         "picture": base64.b64encode(picture).decode() if picture else None,
-        "columns": [(heading, is_numeric(section, heading)) for heading in table.columns],
+        "columns": [(heading, is_numeric(exhibit, heading)) for heading in table.columns],
         "rows": table.to_numpy().tolist(),
         "is_folded": bool(picture) and len(table) > MOST_OPEN_ROWS,
     }
 
 
-def result_fragment(result: Result) -> str:
-    """The findings and the main sections, for a notebook's cell."""
-    main = [section for section in result._sections() if section.is_main]
-    shown = [_shown(section, _picture(section)) for section in main]
-    return render("result.html", title=result._title(), result=result, sections=shown)
+def result_fragment(report: Report) -> str:
+    """The findings and the main exhibits, for a notebook's cell."""
+    main = [exhibit for exhibit in report.exhibits if exhibit.is_main]
+    shown = [_shown(exhibit, _picture(exhibit)) for exhibit in main]
+    return render("result.html", title=report.title, report=report, exhibits=shown)
 
 
 def as_csv(table: pd.DataFrame) -> str:
@@ -59,18 +59,22 @@ def as_csv(table: pd.DataFrame) -> str:
     def defused(cell: Any) -> Any:
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
 
-    return table.map(defused).to_csv(index=False, lineterminator="\n", float_format="%.6g")
+    # Without a byte-order mark, Excel takes the text for its own code page.
+    return "\ufeff" + table.map(defused).rename(columns=defused).to_csv(
+        index=False, lineterminator="\n", float_format="%.6g"
+    )
 
 
-def write_report(result: Result, folder: Path) -> Path:
+def write_report(report: Report, folder: Path) -> Path:
     """`report.html`, and each plot and table on its own under `report/`."""
     shown = []
-    for section in result._sections():
-        picture = _picture(section)
+    for exhibit in report.exhibits:
+        picture = _picture(exhibit)
         if picture:
-            write_whole(folder / "report" / f"{section.name}.png", picture)
-        write_whole(folder / "report" / f"{section.name}.csv", as_csv(section.table))
-        shown.append(_shown(section, picture))
-    page = render("report.html", title=result._title(), result=result, sections=shown)
+            write_whole(folder / "report" / f"{exhibit.name}.png", picture)
+        table = exhibit.table.rename(columns=exhibit.headings)
+        write_whole(folder / "report" / f"{exhibit.name}.csv", as_csv(table))
+        shown.append(_shown(exhibit, picture))
+    page = render("report.html", title=report.title, report=report, exhibits=shown)
     write_whole(folder / "report.html", page)
     return folder / "report.html"

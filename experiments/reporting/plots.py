@@ -2,17 +2,21 @@
 
 import io
 import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import matplotlib
 import numpy as np
 import pandas as pd
+from matplotlib import font_manager
+from matplotlib import style as styles
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Heat, Section, written
+from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Exhibit, Heat, written
 from sim import svg
 
 WIDTH = 5.4  # inches
@@ -21,6 +25,7 @@ COLOURS = [svg.BLUE, svg.ORANGE, svg.GREEN, svg.PURPLE, svg.RED, svg.SKY]
 MARKERS = "os^Dv<"
 MOST_MARKED = 16
 MOST_WRITTEN_CELLS = 49
+WIDE_FONTS = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Microsoft YaHei", "Malgun Gothic")
 STYLE: Any = {
     "font.size": 11,
     "axes.titlesize": 12,
@@ -40,26 +45,42 @@ class Plot(Figure):
         return png(self, dpi=100)
 
 
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Whatever the user's matplotlibrc says, and with any font that has a name's letters."""
+    installed = set(font_manager.get_font_names())
+    fonts = {"font.family": ["DejaVu Sans", *(one for one in WIDE_FONTS if one in installed)]}
+    with styles.context(["default", STYLE, fonts]), warnings.catch_warnings():
+        # The table beside the plot has the name in full.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
 def png(figure: Figure, dpi: int = 150) -> bytes:
     content = io.BytesIO()
-    with matplotlib.rc_context(STYLE):
+    with _styled():
         figure.savefig(content, format="png", dpi=dpi, metadata={"Software": None})
     return content.getvalue()
 
 
-def draw(section: Section) -> Figure:
-    with matplotlib.rc_context(STYLE):
-        figure = Plot(figsize=(WIDTH, 3.8), layout="constrained")
-        axes = figure.add_subplot()
-        figure.suptitle(textwrap.fill(section.title, 52), fontweight="bold", fontsize=12)
-        match section.chart:
+def draw(exhibit: Exhibit, ax: Axes | None = None) -> Figure:
+    """On a figure of its own, or on the caller's axes, whose figure keeps its size."""
+    with _styled():
+        axes = ax or Plot(figsize=(WIDTH, 3.8), layout="constrained").add_subplot()
+        figure: Any = axes.figure
+        title = textwrap.fill(exhibit.title, 52)
+        (axes.set_title if ax else figure.suptitle)(title, fontweight="bold", fontsize=12)
+        match exhibit.chart:
             case Dots() as chart:
-                _dots(figure, axes, section, chart)
+                height = _dots(axes, exhibit, chart)
             case Curves() as chart:
-                _curves(figure, axes, section, chart)
+                height = _curves(axes, exhibit, chart, is_alone=ax is None)
             case Heat() as chart:
-                _heat(figure, axes, section, chart)
-    return figure
+                height = _heat(axes, exhibit, chart)
+        if ax is None:
+            figure.set_figheight(height)
+    whole: Figure = figure.figure  # of a subfigure too
+    return whole
 
 
 def _wrapped(label: object, width: int = LABEL_WIDTH) -> str:
@@ -81,11 +102,11 @@ def _errors(table: pd.DataFrame, value: str) -> Any:
     return np.nan_to_num(np.clip([values - low, high - values], 0, None))
 
 
-def _dots(figure: Figure, axes: Axes, section: Section, chart: Dots) -> None:
-    table = section.table.head(chart.most_rows)
+def _dots(axes: Axes, exhibit: Exhibit, chart: Dots) -> float:
+    """Each kind returns the height that suits it, in inches."""
+    table = exhibit.table.head(chart.most_rows)
     labels = [_wrapped(label) for label in table[chart.label]]
     lines = max((label.count("\n") + 1 for label in labels), default=1)
-    figure.set_figheight(1.3 + len(table) * (0.12 + 0.17 * lines))
     rows = np.arange(len(table))
     errors = _errors(table, chart.value) if "low" in table else None
     axes.errorbar(table[chart.value], rows, xerr=errors, fmt="o", color=COLOURS[0], capsize=3, ms=5)
@@ -94,13 +115,14 @@ def _dots(figure: Figure, axes: Axes, section: Section, chart: Dots) -> None:
     axes.set_yticks(rows, labels)
     axes.set_ylim(len(table) - 0.4, -0.6)
     axes.set_xlabel(textwrap.fill(chart.axis, 36))
-    axes.xaxis.set_major_formatter(_ticks(section.value_format))
+    axes.xaxis.set_major_formatter(_ticks(exhibit.value_format))
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     axes.grid()
+    return 1.3 + len(table) * (0.12 + 0.17 * lines)
 
 
-def _curves(figure: Figure, axes: Axes, section: Section, chart: Curves) -> None:
-    table = section.table
+def _curves(axes: Axes, exhibit: Exhibit, chart: Curves, is_alone: bool) -> float:
+    table = exhibit.table
     is_numeric = pd.api.types.is_numeric_dtype(table[chart.x]) and table[chart.x].dtype != bool
     steps = list(dict.fromkeys(table[chart.x]))
     groups = list(table.groupby(chart.group, sort=False)) if chart.group else [("", table)]
@@ -128,16 +150,19 @@ def _curves(figure: Figure, axes: Axes, section: Section, chart: Curves) -> None
         axes.set_xticks(range(len(steps)), [_wrapped(step, width) for step in steps])
     axes.set_xlabel(chart.x_axis or chart.x)
     axes.set_ylabel(textwrap.fill(chart.axis, 34))
-    axes.yaxis.set_major_formatter(_ticks(section.value_format))
+    axes.yaxis.set_major_formatter(_ticks(exhibit.value_format))
     axes.grid()
     if chart.group:
         names = [_wrapped(name, 22) for name, _ in groups]
-        figure.legend(lines, names, loc="outside lower center", ncols=2)
-        figure.set_figheight(3.8 + 0.25 * ((len(groups) + 1) // 2))
+        if is_alone:
+            axes.figure.legend(lines, names, loc="outside lower center", ncols=2)
+        else:
+            axes.legend(lines, names)
+    return 3.8 + 0.25 * ((len(groups) + 1) // 2) * bool(chart.group)
 
 
-def _heat(figure: Figure, axes: Axes, section: Section, chart: Heat) -> None:
-    table = section.table
+def _heat(axes: Axes, exhibit: Exhibit, chart: Heat) -> float:
+    table = exhibit.table
     rows = list(dict.fromkeys(table[chart.row]))
     columns = list(dict.fromkeys(table[chart.column]))
     columns = rows if set(columns) == set(rows) else columns
@@ -146,7 +171,6 @@ def _heat(figure: Figure, axes: Axes, section: Section, chart: Heat) -> None:
     for cell in table.astype(dict.fromkeys([chart.value, "low", "high"], float)).to_dict("records"):
         place = rows.index(cell[chart.row]), columns.index(cell[chart.column])
         cells[place], half_widths[place] = cell[chart.value], (cell["high"] - cell["low"]) / 2
-    figure.set_figheight(min(3.4 + 0.4 * len(rows), 7))
     # Differences within the noise must not get strong colours.
     reach = max(np.nanmax(np.abs(cells - chart.centre)), 2 * np.nan_to_num(half_widths).max(), 1e-3)
     # Purple and orange stay apart for colour-blind readers.
@@ -160,11 +184,14 @@ def _heat(figure: Figure, axes: Axes, section: Section, chart: Heat) -> None:
     axes.set_xticks(range(len(columns)), names, fontsize=size, **slant)
     axes.set_ylabel(chart.row_axis or chart.row)
     axes.set_xlabel(chart.column_axis or chart.column)
-    style = section.value_format
+    style = exhibit.value_format
     for (row, column), value in np.ndenumerate(cells if cells.size <= MOST_WRITTEN_CELLS else []):
         if not np.isnan(value):
             ink = "white" if abs(value - chart.centre) > 0.6 * reach else "black"
             spread = half_widths[row, column] * (100 if style in (RATE, POINTS) else 1)
             words = written(value, style) + ("" if np.isnan(spread) else f"\n±{spread:.1f}")
             axes.text(column, row, words, ha="center", va="center", color=ink, fontsize=8.5)
-    figure.colorbar(image, location="bottom", label=chart.axis, format=_ticks(style), aspect=30)
+    axes.figure.colorbar(
+        image, ax=axes, location="bottom", label=chart.axis, format=_ticks(style), aspect=30
+    )
+    return min(3.4 + 0.4 * len(rows), 7)

@@ -43,6 +43,10 @@ class Chunk:
     def stop(self) -> int:
         return self.start + self.games
 
+    def part(self, start: int, stop: int) -> "Chunk":
+        outcomes = self.outcomes[start - self.start : stop - self.start]
+        return Chunk(start, self.seats, self.rotations, outcomes)
+
     def by_seat(self, name: str) -> Numbers:
         return self.outcomes[name][:, : self.seats]
 

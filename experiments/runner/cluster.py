@@ -1,14 +1,12 @@
-"""Connects to a Dask cluster, and makes joblib's back end report what goes wrong there."""
+"""Connects to a Dask cluster, and reports what goes wrong there."""
 
-import asyncio
 import logging
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from distributed import Client, KilledWorker, LocalCluster
-from joblib._dask import DaskDistributedBackend
 
 from experiments.runner.worker import AgentFailed
 from sim.errors import InputError
@@ -46,7 +44,8 @@ def _local_cluster(workers: int) -> Any:
             n_workers=workers,
             threads_per_worker=1,
             host="127.0.0.1",
-            dashboard_address=None,
+            dashboard_address="127.0.0.1:0",  # None would still serve HTTP, on port 8787
+            scheduler_kwargs={"dashboard": False},
             silence_logs=logging.CRITICAL,
             preload=[DIE_OF_CTRL_C],
         )
@@ -57,35 +56,35 @@ def _local_cluster(workers: int) -> Any:
         ) from None
 
 
-class DaskBackend(DaskDistributedBackend):  # type: ignore[misc]
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        """Never 1, which joblib takes to mean playing in the calling process."""
-        return max(n_jobs, 2)
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self.threads: int = sum(client.nthreads().values())
 
-    def submit(self, func: Any, callback: Callable[[Any], None]) -> None:
-        """Always calls back. joblib's own does not if Dask fails to send, run or fetch a task."""
+    @contextmanager
+    def executor(self) -> Iterator[Executor]:
+        executor = self.client.get_executor(pure=False)
+        try:
+            yield executor
+        except (AgentFailed, ChildProcessError, InputError):
+            raise
+        except Exception as error:  # Dask passes on whatever went wrong on its way
+            raise self._explained(error) from None
+        finally:
+            if self.client.status == "running":
+                executor.shutdown(wait=False)
 
-        async def attempt() -> None:
-            try:
-                [(function, arguments, _)] = func.items
-                future = self.client.submit(function, *arguments, pure=False)
-                outcome: Any = [await self.client.gather(future, asynchronous=True)]
-            except (Exception, asyncio.CancelledError) as error:
-                outcome = self._explained(error)
-            callback(outcome)
+    def check(self) -> None:
+        if self.client.status != "running":
+            raise CancelledError
 
-        self.client.loop.add_callback(attempt)
-
-    def _explained(self, error: BaseException) -> BaseException:
-        if isinstance(error, AgentFailed | ChildProcessError):
-            return error
+    def _explained(self, error: Exception) -> Exception:
         if isinstance(error, KilledWorker):
             return ChildProcessError(
                 f"{error.allowed_failures + 1} Dask workers died while playing the same games. "
                 "A plug-in may have crashed them, or memory ran out."
             )
-        is_cut_off = isinstance(error, CancelledError | asyncio.CancelledError)
-        if is_cut_off or self.client.status != "running":
+        if isinstance(error, CancelledError) or self.client.status != "running":
             return ConnectionError("the connection to the Dask scheduler was lost")
         reason = " ".join(str(error).split())
         return ChildProcessError(f"the Dask cluster failed with {type(error).__name__}: {reason}")

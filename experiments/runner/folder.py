@@ -8,39 +8,33 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
+from pydantic import ValidationError
 
-from experiments.disk import PARTIAL_SUFFIX, write_json
+from experiments.disk import PARTIAL_SUFFIX, write_json, write_whole
+from experiments.runner.manifest import FOLDER_FORMAT, PROGRAM, Manifest
+from experiments.runner.migrations import MANIFEST_STEPS, RESULT_STEPS
 from experiments.shell import command_line
-from policies.plugins.fingerprint import agrees
+from policies.loading import stored_policy
 from sim.errors import InputError, quoted
 from sim.files import MEGABYTE, Document, read_text
-from sim.schema import check_format
+from sim.game import Game
+from sim.rulebook import whole_rules
+from sim.schema import check_format, faults_of
 
 MANIFEST, RESULT, LOCK = "manifest.json", "result.json", ".lock"
-PROGRAM = "dinolab"
 LARGEST_STORED_JSON = 64 * MEGABYTE
 # What a system or an interrupted start may leave in a folder that is otherwise empty.
 LITTER = (LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
-MANIFEST_FIELDS = {
-    "study": str,
-    "game": str,
-    "game_version": int,
-    "seed": int,
-    "games": int,
-    "rules": dict,
-    "policies": list,
-    "question": dict,
-    "command": str,
-}
-# These may change without changing a game.
-FREE_KEYS = re.compile(r"format|version|code|command|games|policies\.\d+\.(file|source)")
+# What must stay the same for a study to go on. A plug-in's code is judged by its games instead.
+FIXED = ("study", "game", "game_version", "seed", "policies", "question", "rules")
+FREE_KEYS = re.compile(r"policies\.\d+\.(file|source|fingerprint)")
 
 
 class OtherCode(InputError):
     """A folder's games were played by code that this Dinolab cannot go on from."""
 
 
-def read_stored(path: Path) -> Document:
+def _read_stored(path: Path) -> Document:
     text = read_text(path, LARGEST_STORED_JSON)
     try:
         document = json.loads(text)
@@ -48,33 +42,75 @@ def read_stored(path: Path) -> Document:
         raise InputError(f"{path} is damaged: it is not valid JSON") from None
     if not isinstance(document, dict) or document.get("program") != PROGRAM:
         raise InputError(f"{path} was not written by Dinolab")
-    check_format(document.get("format"), str(path))
+    check_format(document.get("format"), str(path), FOLDER_FORMAT)
     return document
 
 
-def read_manifest(folder: Path) -> Document:
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """For code that takes a stored file at its word."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged: {faults_of(error)}") from None
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged: it lacks what it should hold ({error})") from None
+
+
+def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         problem = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
         raise InputError(f"{folder} is not a Dinolab result: {problem}")
-    manifest = read_stored(folder / MANIFEST)
-    for key, kind in MANIFEST_FIELDS.items():
-        if not isinstance(manifest.get(key), kind):
-            raise InputError(f"{folder / MANIFEST} is damaged: '{key}' is missing or wrong")
-    policies, rotations = manifest["policies"], manifest["question"].get("rotations")
-    are_named = all(isinstance(one, dict) and isinstance(one.get("label"), str) for one in policies)
-    if not are_named or (manifest["study"] == "run" and rotations not in (1, len(policies))):
-        raise InputError(f"{folder / MANIFEST} is damaged: its line-up is missing or wrong")
-    return manifest
+    document = _read_stored(folder / MANIFEST)
+    with blaming(folder / MANIFEST):
+        for step in MANIFEST_STEPS[document["format"] - 1 :]:
+            document = step(document)
+        return Manifest.model_validate(document | {"format": FOLDER_FORMAT})
 
 
-def how_to_finish(folder: Path, manifest: Document) -> str:
-    return f"To finish it, run: {manifest['command']} {command_line(['--out', folder])}"
+def read_result(folder: Path, manifest: Manifest) -> Document:
+    """The `result`, with the `games` that were asked for and the `arms` that it rests on."""
+    document = _read_stored(folder / RESULT)
+    with blaming(folder / RESULT):
+        for step in RESULT_STEPS[document["format"] - 1 :]:
+            document = step(document, manifest)
+        return {key: document[key] for key in ("result", "games", "arms")}
+
+
+def write_result(folder: Path, manifest: Manifest, result: Document, arms: Document) -> None:
+    header = {"format": FOLDER_FORMAT, "program": PROGRAM, "games": manifest.games}
+    write_json(folder / RESULT, {**header, "result": result, "arms": arms})
+
+
+def how_to_finish(folder: Path, manifest: Manifest) -> str:
+    if manifest.command is None:
+        return f"To finish it, make the same call of {manifest.study}() again."
+    return f"To finish it, run: {manifest.command} {command_line(['--out', folder])}"
+
+
+def earlier_manifest(folder: Path, study: str, game: str) -> Manifest | None:
+    """Of a folder that this kind of study may go on in, or None if the folder is new."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, not a folder")
+    if not (folder / MANIFEST).exists():
+        names = [path.name for path in folder.iterdir()] if folder.exists() else []
+        if any(name not in LITTER and not name.endswith(PARTIAL_SUFFIX) for name in names):
+            raise InputError(
+                f"{folder} holds files but no {MANIFEST}, so they are not Dinolab's or that "
+                "file is lost: choose another --out"
+            )
+        return None
+    earlier = read_manifest(folder)
+    _refuse_differences(
+        folder, {"study": earlier.study, "game": earlier.game}, {"study": study, "game": game}
+    )
+    return earlier
 
 
 @contextmanager
-def claimed(folder: Path, manifest: Document) -> Iterator[Document | None]:
+def claimed(folder: Path, manifest: Manifest, game: Game) -> Iterator[Manifest | None]:
     """Lock a folder for this study, and yield the manifest that it had, if it had one."""
-    _earlier_manifest(folder, manifest)  # a folder that is refused does not even get a lock
+    _continued(folder, manifest, game)  # a folder that is refused does not even get a lock
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / LOCK, timeout=0)
@@ -84,48 +120,51 @@ def claimed(folder: Path, manifest: Document) -> Iterator[Document | None]:
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from None
     try:
-        earlier = _earlier_manifest(folder, manifest)
+        earlier = _continued(folder, manifest, game)
         for partial in folder.rglob(f".*{PARTIAL_SUFFIX}"):
             partial.unlink()
-        if earlier is None or earlier["games"] != manifest["games"]:
-            # The code that began the study is the one that later code is checked against.
-            write_json(folder / MANIFEST, manifest | {"code": (earlier or manifest).get("code")})
+        before = (folder / MANIFEST).read_bytes() if earlier else b""
+        if earlier is None:
+            write_json(folder / MANIFEST, manifest.model_dump())
+        elif earlier.games != manifest.games:
+            # All else stays as the study began, since its arms are named by it.
+            extended = {"games": manifest.games, "command": manifest.command}
+            write_json(folder / MANIFEST, earlier.model_dump() | extended)
         try:
             yield earlier
         except OtherCode:
-            write_json(folder / MANIFEST, earlier)
+            write_whole(folder / MANIFEST, before, durable=True)
             raise
     finally:
         lock.release()
 
 
-def may_play_otherwise(earlier: Document, manifest: Document) -> bool:
-    """Whether the code that began a study is not known to be this code."""
-
-    def marks(one: Document) -> list[object]:
-        return [one.get("code"), *(policy.get("fingerprint") for policy in one["policies"])]
-
-    return marks(earlier) != marks(manifest)
-
-
-def _earlier_manifest(folder: Path, manifest: Document) -> Document | None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, not a folder")
-    if not (folder / MANIFEST).exists():
-        names = [path.name for path in folder.iterdir()] if folder.exists() else []
-        if any(name not in LITTER and not name.endswith(PARTIAL_SUFFIX) for name in names):
-            raise InputError(f"{folder} holds files that are not Dinolab's: choose another --out")
+def _continued(folder: Path, manifest: Manifest, game: Game) -> Manifest | None:
+    earlier = earlier_manifest(folder, manifest.study, manifest.game)
+    if earlier is None:
         return None
-    earlier = read_manifest(folder)
-    asked = json.loads(json.dumps(manifest))
-    if difference := next(_differences(earlier, asked, ""), None):
-        raise InputError(f"{folder} holds a different study: {difference}. Choose another --out.")
-    if manifest["games"] < earlier["games"]:
+    stored, asked = (json.loads(json.dumps(one.model_dump())) for one in (earlier, manifest))
+    # Today's loaders fill in the keys that were added since.
+    stored["rules"] = whole_rules(game, earlier.rules).document
+    stored["policies"] = [_filled(game, entry, folder) for entry in earlier.policies]
+    _refuse_differences(folder, *({key: one[key] for key in FIXED} for one in (stored, asked)))
+    if manifest.games < earlier.games:
         raise InputError(
-            f"{folder} was begun with {earlier['games']:,} games, more than {manifest['games']:,}. "
+            f"{folder} was begun with {earlier.games:,} games, more than {manifest.games:,}. "
             "Ask for at least as many, or choose another --out."
         )
     return earlier
+
+
+def _filled(game: Game, entry: Document, folder: Path) -> Document:
+    if entry["policy"] == "plugin":  # loading it would run its code
+        return {"label": entry["label"]} | game.seat_options().model_dump() | entry
+    return {"label": entry["label"], **stored_policy(game, entry, folder).document()}
+
+
+def _refuse_differences(folder: Path, stored: Document, asked: Document) -> None:
+    if difference := next(_differences(stored, asked, ""), None):
+        raise InputError(f"{folder} holds a different study: {difference}. Choose another --out.")
 
 
 def _differences(stored: Any, asked: Any, path: str) -> Iterator[str]:
@@ -136,9 +175,6 @@ def _differences(stored: Any, asked: Any, path: str) -> Iterator[str]:
     elif isinstance(stored, list) and isinstance(asked, list) and len(stored) == len(asked):
         for index, pair in enumerate(zip(stored, asked, strict=True)):
             yield from _differences(*pair, f"{path}{index}.")
-    elif path.endswith(".fingerprint."):
-        if not agrees(stored, asked):
-            yield f"the code of {path.removesuffix('.fingerprint.')} has changed"
     elif path == "policies." and stored != asked:
         yield f"it has {len(stored)} policies, not {len(asked)}"
     elif stored != asked:

@@ -3,20 +3,23 @@
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
+from experiments.runner.archive import Archive
 from experiments.runner.chunk import Chunk
 from experiments.runner.folder import OtherCode
 from experiments.runner.matchup import Matchup
 from experiments.runner.pool import Pool, Task
-from experiments.runner.progress import Progress
+from experiments.runner.progress import ProgressBar
 from experiments.runner.store import ChunkStore, Stored
-from experiments.runner.worker import AgentFailed, Player, explained, play_chunk
+from experiments.runner.worker import AgentFailed, Dealer, explained
 from experiments.stats.intervals import Numbers
+from policies.plugins.policy import Plugin
+from policies.policy import Policy
 from sim.jit.entry import jit_is_on
 
 # Chunks are sized by time: short at first, so that little is lost, and longer as a run goes on,
@@ -26,6 +29,7 @@ SHARE_OF_ELAPSED = 1 / 20
 MOST_GAMES_IN_CHUNK = 2**15
 FIRST_LIGHT_CHUNK = 512
 RECHECK_SECONDS, RECHECK_GAMES = 2.0, 5000
+REPEAT_SECONDS, MOST_REPEATED_BLOCKS = 0.5, 8
 
 log = logging.getLogger("dinolab")
 
@@ -44,15 +48,14 @@ class Request(NamedTuple):
 
 class Lab:
     def __init__(
-        self,
-        pool: Pool,
-        progress: Progress,
-        store_of: Callable[[Matchup], ChunkStore] | None,
-        has_other_code: bool = False,
+        self, pool: Pool, progress: ProgressBar, archive: Archive, has_other_code: bool = False
     ) -> None:
-        self.pool, self.progress, self._store_of = pool, progress, store_of
+        self.pool, self.progress, self.archive = pool, progress, archive
         self.has_other_code = has_other_code
+        self.keeps_games = True  # a search turns it off while it tries its candidates
+        self.warnings: list[str] = []
         self._rechecked: set[str] = set()
+        self._repeated: set[frozenset[str]] = set()
         self._speeds: dict[object, float] = {}  # games a second, on one worker
         self._began = time.perf_counter()
         self.games_played = 0
@@ -60,6 +63,12 @@ class Lab:
 
     def chunks(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
         """Every chunk of every request, in order, with the request's index."""
+        for index, chunk in self._in_order(requests):
+            if self.keeps_games:
+                self.archive.count(requests[index].matchup, chunk)
+            yield index, chunk
+
+    def _in_order(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
         stored: deque[tuple[int, Stored]] = deque()
         gaps: list[tuple[int, int, int]] = []
         for index, request in enumerate(requests):
@@ -89,19 +98,32 @@ class Lab:
             parts[index].append(chunk.first_slot_wins())
         return [np.concatenate(part) for part in parts]
 
+    def _store_of(self, matchup: Matchup) -> ChunkStore | None:
+        return self.archive.store_of(matchup) if self.keeps_games else None
+
     def _stored(self, request: Request) -> list[Stored]:
-        if self._store_of is None:
-            return []
-        found = list(self._store_of(request.matchup).within(*request.games, mend=True))
-        if found and self.has_other_code and request.matchup.key not in self._rechecked:
+        matchup, store = request.matchup, self._store_of(request.matchup)
+        found = list(store.within(*request.games, mend=True)) if store else []
+        if found and self.doubts(matchup.lineup) and matchup.key not in self._rechecked:
             self.recheck(
-                (_replayed(request.matchup, one) for one in found),
-                f"the games in {found[0].path.parent} were played by other code, and this Dinolab "
-                "plays them differently. They can still be reported; to play on, choose "
-                "another --out.",
+                (self._replayed(matchup, one) for one in found),
+                f"the games in {found[0].path.parent} come out differently now: the code of "
+                "Dinolab or of a plug-in has changed, or a plug-in does not repeat. They can "
+                "still be reported; to play on, choose another --out.",
             )
-            self._rechecked.add(request.matchup.key)
+            self._rechecked.add(matchup.key)
         return found
+
+    def doubts(self, policies: Iterable[Policy]) -> bool:
+        """Whether stored games need checking. Only its play tells that a plug-in is the same."""
+        return self.has_other_code or any(isinstance(one, Plugin) for one in policies)
+
+    def _replayed(self, matchup: Matchup, stored: Stored) -> tuple[int, bool]:
+        most = -(-RECHECK_GAMES // matchup.rotations) * matchup.rotations
+        [again] = self._again(matchup, [(stored.start, min(stored.stop, stored.start + most))])
+        return again.games, again.digested() == stored.read().part(
+            again.start, again.stop
+        ).digested()
 
     def recheck(self, replays: Iterable[tuple[int, bool]], refusal: str) -> None:
         """Stored games may be joined to new ones only if this code still plays them alike.
@@ -116,7 +138,7 @@ class Lab:
             checked += games
             if checked >= RECHECK_GAMES or time.perf_counter() - began > RECHECK_SECONDS:
                 break
-        if checked and not self._rechecked:
+        if checked and self.has_other_code and not self._rechecked:
             log.warning(
                 "This folder was begun by other code. %s of its games were played again, and "
                 "came out the same.",
@@ -132,18 +154,22 @@ class Lab:
         kinds = list({_kind(matchup): matchup for matchup in matchups}.values())
         for matchup in kinds:
             if _kind(matchup) not in self._speeds:  # else it has been played already
-                Player(matchup)  # compiles once, here, before any worker starts
+                Dealer(matchup)  # compiles once, here, before any worker starts
         self.progress.begin()
         owners: deque[int] = deque()
         tasks = self._tasks(requests, gaps, owners)
         last_arrival = None
-        played = self.pool.play(tasks, kinds, self._store_of is not None)
+        samples: dict[frozenset[str], tuple[Matchup, Chunk]] = {}
+        played = self.pool.play(tasks, kinds, self._store_of(kinds[0]) is not None)
         with closing(played) as chunks, _explaining_failures(matchups):
             for chunk in chunks:
                 index, now = owners.popleft(), time.perf_counter()
                 matchup = requests[index].matchup
-                if self._store_of:
-                    self._store_of(matchup).write(chunk)
+                if store := self._store_of(matchup):
+                    store.write(chunk)
+                bots = frozenset(one.bot.stamp for one in _plugins(matchup))
+                if bots and (bots not in samples or chunk.games > samples[bots][1].games):
+                    samples[bots] = matchup, chunk
                 self._speeds[_kind(matchup)] = chunk.games / max(chunk.seconds, 1e-6)
                 self.games_played += chunk.games
                 # The clock starts with the first chunk's play, which leaves out workers' start-up.
@@ -151,6 +177,31 @@ class Lab:
                 last_arrival = now
                 self.progress.advance(chunk.games)
                 yield index, chunk
+        for bots in samples.keys() - self._repeated:
+            self._repeated.add(bots)
+            self._check_repeats(*samples[bots])
+
+    def _again(self, matchup: Matchup, ranges: Iterable[tuple[int, int]]) -> list[Chunk]:
+        tasks = [(matchup, start, stop) for start, stop in ranges]
+        with _explaining_failures([matchup]):
+            return list(self.pool.play(tasks, [matchup], wants_files=False))
+
+    def _check_repeats(self, matchup: Matchup, chunk: Chunk) -> None:
+        """Play a chunk's last blocks again, each alone, so that none follows what it followed."""
+        size = matchup.rotations
+        affordable = int(REPEAT_SECONDS * self._speeds[_kind(matchup)] / size)
+        blocks = max(min(affordable, MOST_REPEATED_BLOCKS), 1)
+        starts = range(chunk.stop - size, chunk.start - 1, -size)[:blocks]
+        for again in self._again(matchup, [(start, start + size) for start in starts]):
+            if again.digested() != chunk.part(again.start, again.stop).digested():
+                names = " or ".join(dict.fromkeys(one.label for one in _plugins(matchup)))
+                self.warnings.append(
+                    f"{names} does not repeat: a game that was played twice came out differently, "
+                    "so this result depends on more than its seed. Keep state in context.memory, "
+                    "draw from context.stream, and read files when the bot is loaded."
+                )
+                log.warning("%s", self.warnings[-1])
+                return
 
     def _tasks(
         self, requests: Sequence[Request], gaps: list[tuple[int, int, int]], owners: deque[int]
@@ -177,9 +228,8 @@ class Lab:
         return max(int(games) // matchup.rotations, 1) * matchup.rotations
 
 
-def _replayed(matchup: Matchup, stored: Stored) -> tuple[int, bool]:
-    again = play_chunk(matchup, stored.start, stored.stop, wants_file=False)
-    return again.games, again.digested() == stored.read().digested()
+def _plugins(matchup: Matchup) -> list[Plugin]:
+    return [policy for policy in matchup.lineup if isinstance(policy, Plugin)]
 
 
 @contextmanager

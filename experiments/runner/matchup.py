@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from experiments.shell import command_line
+from experiments.repeat import command_for, flags, rules_flags
 from policies.policy import Policy
 from sim.batch import Outcome, Schedule, make_schedule, seat_lineup
+from sim.files import Document
 from sim.game import Game
-from sim.options import value_text
 from sim.rulebook import Rulebook
 
 
@@ -20,6 +20,9 @@ class Matchup:
     seed: int
     rotations: int  # games in a block
     keeps_tallies: bool = False
+    name: str = ""  # for its rows, where its line-up does not tell it from others
+    # Policies' keys that are younger than the folder. At these values they stay out of the key.
+    added_keys: Document = field(default_factory=dict)
 
     @property
     def game(self) -> Game:
@@ -40,9 +43,14 @@ class Matchup:
     @cached_property
     def key(self) -> str:
         """Differs between any two matchups whose games or stored rows could differ."""
-        policies = [(policy.label, policy.identity()) for policy in self.lineup]
-        facts = [self.rulebook.identity(), policies, self.seed, self.rotations, self.keeps_tallies]
+        policies = [(policy.label, self._identity(policy)) for policy in self.lineup]
+        tally = self.keeps_tallies and self.game.tally.tag
+        facts = [self.rulebook.identity(), policies, self.seed, self.rotations, tally]
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+
+    def _identity(self, policy: Policy) -> Document:
+        items = policy.identity().items()
+        return dict(item for item in items if item not in self.added_keys.items())
 
     def schedule(self) -> Schedule:
         return make_schedule(self.seed, self.seats, self.rotations)
@@ -53,16 +61,13 @@ class Matchup:
         seat_lineup(self.schedule(), number, slots)
         return [self.lineup[slot] for slot in slots[: self.seats]]
 
-    def command_for(self, number: int) -> str:
-        """The command that plays one of its games alone."""
-        words = [
-            "dinolab",
-            "play",
-            self.game.name,
-            *(policy.label for policy in self.seated(number)),
-        ]
-        words += ["--seed", str(self.seed), "--deal", str(number // self.rotations)]
-        words += ["--number", str(number)]
-        for key, value in self.rulebook.changes().items():
-            words += ["--set", f"{key}={value_text(value)}"]
-        return command_line(words)
+    def how_to_repeat(self, number: int) -> str:
+        """The command that plays one of its games alone, or else what to give the function."""
+        seated = self.seated(number)
+        labels = [policy.label for policy in seated]
+        which = {"seed": self.seed, "deal": number // self.rotations, "number": number}
+        words = [*labels, *flags(which), *rules_flags(self.rulebook)]
+        keywords = ", ".join(f"{key}={value}" for key, value in which.items())
+        return command_for("play", self.rulebook, seated, words) or (
+            f"call play() under the same rules, with {', '.join(labels)} and {keywords}"
+        )

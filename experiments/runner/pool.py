@@ -1,20 +1,19 @@
-"""Spreads chunks over threads, processes or a Dask cluster, through joblib."""
+"""Spreads chunks over threads, processes or a Dask cluster."""
 
 import multiprocessing
-import signal
-import warnings
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack
-from itertools import chain
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
 from threading import Event
 from typing import Any
 
-import joblib
+import loky
 
 from experiments.runner.chunk import Chunk
 from experiments.runner.matchup import Matchup
 from experiments.runner.parcel import Parcel, play_parcel
+from experiments.runner.processes import worker_processes
 from experiments.runner.worker import play_chunk
 from sim.errors import InputError
 from sim.jit.entry import jit_is_on
@@ -22,6 +21,7 @@ from sim.jit.entry import jit_is_on
 BACKENDS = ("auto", "threads", "processes", "dask")
 # Chunks that may be in play or waiting to be read. Each takes up to about 2 MB.
 UNREAD_FOR_EACH_JOB, UNREAD_BESIDES = 4, 32
+WAKING_SECONDS = 0.5  # to see a lost cluster, and on Windows Ctrl-C
 
 Task = tuple[Matchup, int, int]
 
@@ -30,15 +30,14 @@ class Pool:
     def __init__(self, jobs: int | None, backend: str, scheduler: str | None) -> None:
         if backend == "dask" and not scheduler and _is_importing_the_script():
             raise SystemExit(1)  # quietly: the process that started this worker says why
-        self.jobs = jobs or joblib.cpu_count()
+        self.jobs: int = jobs or loky.cpu_count()
         self.backend, self._scheduler = backend, scheduler
         self._has_jobs_set = jobs is not None
-        self._cluster = ExitStack()
-        self._client: Any = None
-        self._cluster_threads = 0
+        self._closing = ExitStack()
+        self._cluster: Any = None
 
     def close(self) -> None:
-        self._cluster.close()
+        self._closing.close()
 
     def play(
         self, tasks: Iterable[Task], matchups: Sequence[Matchup], wants_files: bool
@@ -51,92 +50,66 @@ class Pool:
         if backend == "auto":
             holds_the_gil = any(policy.holds_the_gil for one in matchups for policy in one.lineup)
             backend = "processes" if holds_the_gil or not jit_is_on() else "threads"
-        halt = Event() if backend == "threads" else None
-        if backend == "dask" or (backend == "processes" and self.jobs > 1):
-            calls = _sent(tasks, wants_files)
-        else:
-            calls = (joblib.delayed(play_chunk)(*task, wants_files, halt) for task in tasks)
-        is_light = all(matchup.is_light for matchup in matchups)
-        try:
-            yield from self._results(calls, backend, is_light, halt)
-        except BrokenExecutor as error:
-            raise ChildProcessError(
-                "a worker process died. A plug-in may have crashed it, or memory ran out."
-            ) from error
-
-    def _results(
-        self, calls: Iterator[Any], backend: str, is_light: bool, halt: Event | None
-    ) -> Generator[Chunk, None, None]:
-        """joblib plays on however many results lie unread, and deadlocks if its tasks wait.
-
-        So its tasks end when the reader falls behind, and it starts anew once all are read.
-        """
         if backend == "dask":
             self._connect()
-        taken = read = 0
+            in_play = self.jobs if self._cluster.threads > self.jobs else 2 * self.jobs
+            with self._cluster.executor() as executor:
+                yield from self._in_order(_sent(executor, tasks, wants_files), in_play)
+        elif backend == "processes" and self.jobs > 1:
+            with worker_processes(self.jobs) as executor:
+                yield from self._in_order(_sent(executor, tasks, wants_files), 2 * self.jobs)
+        else:
+            with _threads(self.jobs) as (executor, halt):
+                futures = (executor.submit(play_chunk, *one, wants_files, halt) for one in tasks)
+                yield from self._in_order(futures, 2 * self.jobs)
 
-        def until_far_ahead(first: Any) -> Iterator[Any]:
-            nonlocal taken
-            for call in chain([first], calls):
-                taken += 1
-                yield call
-                if taken - read >= UNREAD_FOR_EACH_JOB * self.jobs + UNREAD_BESIDES:
-                    return
-
-        for first in calls:
-            chunks = self._parallel(backend, is_light)(until_far_ahead(first))
-            try:
-                for chunk in chunks:
-                    read += 1
-                    yield chunk
-            except BaseException:
-                if halt:
-                    halt.set()
-                with warnings.catch_warnings(action="ignore"):  # joblib's, about tasks left over
-                    chunks.close()
-                raise
-
-    def _parallel(self, backend: str, is_light: bool) -> Any:
-        jobs, in_play = self.jobs, 2 * self.jobs
-        settings: dict[str, Any] = {"backend": "threading"}
-        if backend == "dask":
-            from experiments.runner.cluster import DaskBackend
-
-            settings = {"backend": DaskBackend(client=self._client)}
-            in_play = jobs if self._cluster_threads > jobs else in_play
-        elif backend == "processes":
-            # Ctrl-C reaches the workers too. They die of it at once, without a traceback.
-            dying = (signal.SIGINT, signal.SIG_DFL)
-            settings = {"backend": "loky", "initializer": signal.signal, "initargs": dying}
-        elif jobs == 1 and not is_light:
-            # With one job joblib plays in this thread, and a long decision would then hold up
-            # Ctrl-C. Two workers fed one task at a time avoid that.
-            jobs, in_play = 2, 1
-        with joblib.parallel_config(**settings):
-            return joblib.Parallel(jobs, pre_dispatch=in_play, return_as="generator", batch_size=1)
+    def _in_order(self, futures: Iterator[Future[Chunk]], most_in_play: int) -> Iterator[Chunk]:
+        """Taking a future submits its task."""
+        unread: deque[Future[Chunk]] = deque()
+        while True:
+            in_play = [future for future in unread if not future.done()]
+            has_room = len(unread) < UNREAD_FOR_EACH_JOB * self.jobs + UNREAD_BESIDES
+            if has_room and len(in_play) < most_in_play and (future := next(futures, None)):
+                unread.append(future)
+            elif not unread:
+                return
+            elif unread[0] not in in_play:
+                yield unread.popleft().result()
+            elif not wait(in_play, WAKING_SECONDS, FIRST_COMPLETED).done and self._cluster:
+                self._cluster.check()
 
     def _connect(self) -> None:
-        if self._client:
+        if self._cluster:
             return
         try:
-            from experiments.runner.cluster import connected
+            from experiments.runner.cluster import Cluster, connected
         except ImportError:
             raise InputError(
                 'the dask back end needs Dask: pip install "dask[distributed]"'
             ) from None
-        self._client = self._cluster.enter_context(connected(self._scheduler, self.jobs))
-        self._cluster_threads = sum(self._client.nthreads().values())
+        self._cluster = Cluster(self._closing.enter_context(connected(self._scheduler, self.jobs)))
         if not self._has_jobs_set:
-            self.jobs = max(self._cluster_threads, 1)
+            self.jobs = max(self._cluster.threads, 1)
 
 
-def _sent(tasks: Iterable[Task], wants_files: bool) -> Iterator[Any]:
-    """Calls for other processes. A matchup is packed once for all its chunks."""
+@contextmanager
+def _threads(jobs: int) -> Iterator[tuple[Executor, Event]]:
+    """Even one job gets a thread, so that a long decision does not hold up Ctrl-C."""
+    executor, halt = ThreadPoolExecutor(jobs), Event()
+    try:
+        yield executor, halt
+    finally:
+        halt.set()
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _sent(executor: Executor, tasks: Iterable[Task], wants_files: bool) -> Iterator[Future[Chunk]]:
+    """For other processes. A matchup is packed once for all its chunks."""
     packed = None
     for matchup, start, stop in tasks:
         if matchup is not packed:
             packed, parcel = matchup, Parcel.of(matchup)
-        yield joblib.delayed(play_parcel)(parcel, start, stop, wants_files)
+        yield executor.submit(play_parcel, parcel, start, stop, wants_files)
 
 
 def _is_importing_the_script() -> bool:

@@ -7,7 +7,7 @@ QUIET_SECONDS = 1.0  # a study that ends sooner shows nothing
 LOG_SECONDS = 15.0  # between lines, where there is no terminal to redraw
 
 
-class Progress:
+class ProgressBar:
     def __init__(self, title: str, total: int, is_shown: bool) -> None:
         self._title, self._total, self._is_shown = title, total, is_shown
         self._done = self._played = 0

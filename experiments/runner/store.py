@@ -5,10 +5,11 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from experiments.disk import write_whole
 from experiments.runner.chunk import Chunk, decode
+from sim.errors import InputError
 
 NAME = re.compile(r"(\d{15})-(\d{15})-([0-9a-f]{16})\.parquet")
 
@@ -54,6 +55,25 @@ class ChunkStore:
                 log.warning("%s is damaged, so its games do not count.", stored.path)
             if mend:
                 stored.path.unlink()
+
+    def tables(self, start: int | None, stop: int | None) -> Iterator[Any]:
+        """The rows of each game in a range, once. Without a range, of all that are there."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+        import pyarrow.parquet as pq
+
+        reached = start or 0
+        for stored in self._listed():
+            end = min(stored.stop, stop or stored.stop)
+            if end > reached and (start is None or stored.start <= reached) and stored.is_whole():
+                table = pq.read_table(pa.BufferReader(stored.path.read_bytes()))
+                yield table.filter((pc.field("game") >= reached) & (pc.field("game") < end))
+                reached = end
+        if stop and reached < stop:
+            raise InputError(
+                f"the file of game {reached} in {self.folder} is missing or damaged: "
+                "run the study again to mend it"
+            )
 
     def holding(self, number: int) -> Stored | None:
         found = (one for one in self._listed() if one.start <= number < one.stop and one.is_whole())

@@ -28,7 +28,7 @@ class AgentFailed(Exception):
     """Its arguments: the matchup's key, the game, the slot, the seat, and any known faults."""
 
 
-class Player:
+class Dealer:
     """Everything that one thread needs to play a matchup's games."""
 
     def __init__(self, matchup: Matchup, halt: Event | None = None) -> None:
@@ -52,7 +52,9 @@ class Player:
                 raise Halted
             batch.budget, began = self.slice, time.perf_counter()
             if self.entry(batch, self.table, self.matchup.rulebook.record, self.prompt) != 1:
-                raise RuntimeError(f"the kernel failed in: {self.matchup.command_for(self.number)}")
+                raise RuntimeError(
+                    f"the kernel failed in: {self.matchup.how_to_repeat(self.number)}"
+                )
             if self.table.progress.has_failed:
                 return False
             if batch.budget == 0:
@@ -83,20 +85,20 @@ class Player:
 def play_chunk(
     matchup: Matchup, start: int, stop: int, wants_file: bool, halt: Event | None = None
 ) -> Chunk:
-    player, rotations = Player(matchup, halt), matchup.rotations
+    dealer, rotations = Dealer(matchup, halt), matchup.rotations
     chunk = Chunk(start, matchup.seats, rotations, np.zeros(stop - start, OUTCOME))
     tally: dict[str, Any] = {}
     began, step = time.perf_counter(), BATCH_GAMES // rotations * rotations
     for first in range(start, stop, step):
         games = min(step, stop - first)
-        if not player.play(first, games):
-            raise player.failure()
-        chunk.outcomes[first - start : first - start + games] = player.outcomes()
+        if not dealer.play(first, games):
+            raise dealer.failure()
+        chunk.outcomes[first - start : first - start + games] = dealer.outcomes()
         if matchup.keeps_tallies:
-            for name, sums in _tally_sums(player, chunk).items():
+            for name, sums in _tally_sums(dealer, chunk).items():
                 tally[name] = tally.get(name, 0) + sums
     chunk.seconds = time.perf_counter() - began
-    pairs = zip(matchup.lineup, player.minds, strict=True)
+    pairs = zip(matchup.lineup, dealer.minds, strict=True)
     chunk.extras["counts"] = [policy.counts(mind) for policy, mind in pairs]
     if matchup.keeps_tallies:
         chunk.extras["tally"] = {name: sums.tolist() for name, sums in tally.items()}
@@ -105,12 +107,12 @@ def play_chunk(
     return chunk
 
 
-def _tally_sums(player: Player, chunk: Chunk) -> dict[str, Numbers]:
+def _tally_sums(dealer: Dealer, chunk: Chunk) -> dict[str, Numbers]:
     """For each column of the tally, the sums over blocks that its interval needs."""
-    values = chunk.by_block(player.tallies())
-    rounds = np.array(player.matchup.game.tally_rounds(player.matchup.rulebook.record))
+    values = chunk.by_block(dealer.tallies())
+    rounds = np.array(dealer.matchup.game.tally_rounds(dealer.matchup.rulebook.record))
     # A round's measure counts only the games that reached that round.
-    reached = chunk.by_block(player.outcomes()["length"][:, None] >= np.arange(rounds.max() + 1))
+    reached = chunk.by_block(dealer.outcomes()["length"][:, None] >= np.arange(rounds.max() + 1))
     counted = reached[:, rounds]
     return {
         "sums": values.sum(axis=0),
@@ -127,11 +129,11 @@ def explained(failure: AgentFailed, matchup: Matchup) -> Exception:
     Neither compiled code nor code that was sent to a worker keeps its lines.
     """
     _, number, slot, seat, faults = failure.args
-    culprit, command = matchup.lineup[slot], matchup.command_for(number)
+    culprit, command = matchup.lineup[slot], matchup.how_to_repeat(number)
     if not isinstance(culprit, Plugin):
         return RuntimeError(f"{culprit.label} failed in: {command}")
     lineup = (*matchup.lineup[:slot], traced(culprit), *matchup.lineup[slot + 1 :])
-    again = Player(dataclasses.replace(matchup, lineup=lineup))
+    again = Dealer(dataclasses.replace(matchup, lineup=lineup))
     again.play(number, 1)
     fault = (again.minds[slot].faults or faults or ["failed, but only when compiled"])[0]
     return PolicyFailure(

@@ -20,6 +20,10 @@ class Estimate(NamedTuple):
     def named(self, name: str) -> dict[str, float]:
         return {name: self.value, "low": self.low, "high": self.high}
 
+    def as_share(self) -> "Estimate":
+        """Kept between 0 and 1, which an interval by the normal law does not know of."""
+        return Estimate(*(float(np.clip(end, 0, 1)) for end in self))
+
     def scaled(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.value * factor, low, high)

@@ -1,1 +1,1 @@
-"""One module for each question that the lab answers."""
+"""The studies. Each plays games, computes, and returns a typed result."""

@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from experiments.reporting.layout import NUMBER, POINTS, RATE, Dots, Section, with_interval
-from experiments.reporting.result import Result
+from experiments.planning.counts import FEWEST_BLOCKS, Count, blocks_for, fraction, game_count
+from experiments.planning.options import Options, lists_options
+from experiments.planning.roster import Policies
+from experiments.planning.study import Study
+from experiments.results.ablate import TITLES, Ablation, findings
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
 from experiments.stats.intervals import (
@@ -19,73 +23,18 @@ from experiments.stats.intervals import (
     p_value,
     rate_interval,
 )
-from experiments.studies.counts import FEWEST_BLOCKS, Count, blocks_for, fraction, game_count
-from experiments.studies.study import Options, Policies, Study
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.records import SPECIAL_ACTION
 from policies.loading import PolicySource, from_document, varied
 from policies.policy import Policy
-from sim.catalog import find_game
 from sim.errors import InputError
 from sim.files import Document
-
-TITLES = {
-    "drop": "Dropping each criterion",
-    "swap": "Swapping neighbouring criteria",
-    "card": "Removing each action card",
-    "switch": "Changing each switch",
-}
-MOST_FINDINGS = 4
 
 
 class Variant(NamedTuple):
     kind: str
     change: str
     options: Document
-
-
-class Ablation(Result):
-    kind = "ablate"
-    tables = ("changes", "criteria", "privileges")
-
-    def _title(self) -> str:
-        title = find_game(self.game).title
-        return f"{title}: what each rule of {self.policy} is worth, {self.games:,} games"
-
-    def _sections(self) -> list[Section]:
-        chart = Dots("change", "difference", "change in win rate, points", 0)
-        text = "A change is clear if it survives the correction for the number of changes tested."
-        sections = [
-            Section(
-                kind,
-                TITLES[str(kind)],
-                rows.drop(columns="kind"),
-                {"difference": POINTS},
-                chart,
-                text,
-                True,
-            )
-            for kind, rows in self.changes.groupby("kind", sort=False)
-        ]
-        sections.append(
-            Section(
-                "criteria",
-                "How often each criterion decides",
-                self.criteria,
-                {"consulted": NUMBER, "narrowed": NUMBER, "decided": NUMBER},
-                text="Times a game: its list had several options; it cut some; it left just one.",
-                is_main=True,
-            )
-        )
-        if not self.privileges.empty:
-            dots = Dots("player", "win_rate", "win rate")
-            title = "Privileges and choices"
-            sections.append(
-                Section(
-                    "privileges", title, self.privileges, {"win_rate": RATE}, dots, is_main=True
-                )
-            )
-        return sections
 
 
 def variants_of(bot: Dinobot) -> Iterator[Variant]:
@@ -124,8 +73,9 @@ def _stand_ins(bot: Dinobot) -> list[Policy]:
     ]
 
 
+@lists_options
 def ablate(
-    game: str,
+    game: str | Path,
     policy: PolicySource,
     against: Policies,
     *,
@@ -174,17 +124,14 @@ def ablate(
                 for name, values in (ladder | {bot.label: baseline} if ladder else {}).items()
             ],
         }
-        findings = [f"{bot.label} wins {with_interval(*rate, RATE)}.", *_clearest(changes)]
+        fields["table_games"] = dict.fromkeys([*TITLES, "criteria", "privileges"], blocks * seats)
+        gains = []
         if ladder:
             plain, privileged, *_ = ladder.values()
-            findings.append(_owed(plain, privileged, baseline, most))
-        if skippable:
-            findings.append(
-                f"A player could skip any one of these and lose under {margin:.1%} of win rate: "
-                f"{'; '.join(skippable)}. Skipping several at once was not tested."
-            )
+            steps = (privileged - plain, baseline - privileged)
+            gains = [difference_interval(Moments.of(step), most, WHOLE_WIN) for step in steps]
         study.notes.append(f"The field: {', '.join(one.label for one in field)}.")
-        return study.finish(Ablation, fields, findings)
+        return study.finish(Ablation, fields, findings(fields, gains, margin))
 
 
 def _change_rows(
@@ -207,23 +154,3 @@ def criterion_rows(bot: Dinobot, counts: Counter[str], games: int) -> list[Docum
         for name, criteria in bot.settings["lists"].items()
         for criterion in criteria
     ]
-
-
-def _clearest(changes: list[Document]) -> list[str]:
-    verbs = {"drop": "Dropping", "swap": "Putting", "card": "Removing", "switch": "Setting"}
-    clear = sorted(
-        (row for row in changes if row["clear"]), key=lambda row: -abs(row["difference"])
-    )
-    return [
-        f"{verbs[row['kind']]} “{row['change']}” changes that by "
-        f"{with_interval(row['difference'], row['low'], row['high'], POINTS)}."
-        for row in clear[:MOST_FINDINGS]
-    ]
-
-
-def _owed(plain: Numbers, privileged: Numbers, own: Numbers, most: int) -> str:
-    privileges, choices = (
-        with_interval(*difference_interval(Moments.of(gain), most, WHOLE_WIN), POINTS)
-        for gain in (privileged - plain, own - privileged)
-    )
-    return f"Over random play, its privileges bring {privileges}, and its choices {choices} more."

@@ -2,15 +2,16 @@
 
 import platform
 import time
+from pathlib import Path
 
-import joblib
+import loky
 
-from experiments.reporting.layout import NUMBER, WHOLE, Section
-from experiments.reporting.result import Result
+from experiments.planning.study import Study
+from experiments.results.bench import Bench
 from experiments.runner.matchup import Matchup
-from experiments.runner.worker import Player
+from experiments.runner.worker import Dealer
+from experiments.shell import command_line
 from experiments.studies.run import run
-from experiments.studies.study import Study
 from policies.loading import policy_names
 from sim.batch import BATCH_GAMES
 from sim.catalog import find_game, game_names
@@ -20,42 +21,25 @@ from sim.files import Document
 KINDS = ("random", "dinobot", "greedy", "search")
 
 
-class Bench(Result):
-    kind = "bench"
-    tables = ("speeds",)
-
-    def _title(self) -> str:
-        return f"Speed on this machine: {self.cores} cores, {self.machine}"
-
-    def _sections(self) -> list[Section]:
-        table = self.speeds
-        formats = {"games_per_second": NUMBER, "decisions_per_second": WHOLE, "all_cores": NUMBER}
-        return [
-            Section(
-                "speeds", "One core, and games a second on all cores", table, formats, is_main=True
-            )
-        ]
-
-
 def kernel_speed(matchup: Matchup, seconds: float) -> Document:
     """On one core, with nothing but the match loop running."""
-    player = Player(matchup)
+    dealer = Dealer(matchup)
     games = decisions = 0
     batch, spent = 1, 0.0
     while spent < seconds:
         began = time.perf_counter()
-        player.play(games, batch)
+        dealer.play(games, batch)
         spent += time.perf_counter() - began
-        games, decisions = games + batch, decisions + int(player.outcomes()["decisions"].sum())
+        games, decisions = games + batch, decisions + int(dealer.outcomes()["decisions"].sum())
         batch = max(1, min(int(games / spent * seconds / 10), 4 * batch, BATCH_GAMES))
     return {"games_per_second": games / spent, "decisions_per_second": decisions / spent}
 
 
-def bench(*games: str, seconds: float = 1.0) -> Bench:
+def bench(*games: str | Path, seconds: float = 1.0) -> Bench:
     """Time each built-in policy at every seat of each game, for about `seconds` each."""
     if not 0 < seconds <= 3600:
         raise InputError(f"seconds must be above 0 and at most 3600, not {seconds}")
-    rows, cores = [], joblib.cpu_count()
+    rows, cores = [], loky.cpu_count()
     for game in games or game_names():
         for kind in (kind for kind in KINDS if kind in policy_names(find_game(game))):
             study = Study("bench", game, {})
@@ -67,7 +51,7 @@ def bench(*games: str, seconds: float = 1.0) -> Bench:
     machine = f"{platform.machine()}, Python {platform.python_version()}"
     told = {
         "findings": [],
-        "notes": ["Each policy holds all four seats."],
-        "command": "dinolab bench",
+        "notes": [],
+        "command": command_line(["dinolab", "bench", *games, "--seconds", seconds]),
     }
     return Bench({"cores": cores, "machine": machine, "speeds": rows, **told})

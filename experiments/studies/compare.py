@@ -1,54 +1,26 @@
 """Is A better than B?"""
 
+from pathlib import Path
 from typing import Unpack
 
-from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Section, with_interval
-from experiments.reporting.result import Result
+from experiments.planning.counts import Count, fraction, game_count
+from experiments.planning.options import Options, lists_options
+from experiments.planning.roster import Policies
+from experiments.planning.study import Study
+from experiments.results.compare import Comparison, finding
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
-from experiments.stats.intervals import Estimate, Moments, rate_interval
+from experiments.stats.intervals import Moments, rate_interval
 from experiments.stats.sequential import looks, running_interval, verdict_of
-from experiments.studies.counts import Count, fraction, game_count
-from experiments.studies.study import Options, Policies, Study
 from policies.loading import PolicySource
-from sim.catalog import find_game
 from sim.errors import InputError
 
 SMALLEST_MARGIN = 1e-5
 
 
-class Comparison(Result):
-    kind = "compare"
-    tables = ("policies", "looks")
-
-    def _title(self) -> str:
-        first, second = self.policies["policy"]
-        return f"{find_game(self.game).title}: {first} compared with {second}"
-
-    def _sections(self) -> list[Section]:
-        return [
-            Section(
-                "policies",
-                "Win rate against the same field",
-                self.policies,
-                {"win_rate": RATE},
-                Dots("policy", "win_rate", "win rate"),
-                "These intervals ignore the pairing and the early stop. Trust the difference.",
-                is_main=True,
-            ),
-            Section(
-                "looks",
-                "The difference as games were played",
-                self.looks,
-                {"difference": POINTS},
-                Curves("games", "difference", "difference in win rate, points", reference=0),
-                "The band holds the true difference at every look at once.",
-            ),
-        ]
-
-
+@lists_options
 def compare(
-    game: str,
+    game: str | Path,
     a: PolicySource,
     b: PolicySource,
     against: Policies,
@@ -87,19 +59,7 @@ def compare(
             for name, moments in zip(names, wins, strict=True)
         ]
         fields = {"verdict": verdict, **history[-1], "margin": margin}
+        fields["table_games"] = {"policies": seats * blocks}
         study.notes.append(f"The field: {', '.join(policy.label for policy in field)}.")
-        finding = _sentence(verdict, names, difference, margin, 2 * seats * blocks)
-        return study.finish(Comparison, fields | {"policies": rates, "looks": history}, [finding])
-
-
-def _sentence(
-    verdict: str, names: list[str], difference: Estimate, margin: float, games: int
-) -> str:
-    first, second = names
-    opening = {
-        "better": f"{first} is better than {second}",
-        "worse": f"{first} is worse than {second}",
-        "equivalent": f"{first} and {second} are equivalent, within ±{100 * margin:g} points",
-        "undecided": "Undecided, so more games are needed",
-    }[verdict]
-    return f"{opening}: {with_interval(*difference, POINTS)} of win rate, after {games:,} games."
+        sentence = finding(verdict, names, difference, margin, 2 * seats * blocks)
+        return study.finish(Comparison, fields | {"policies": rates, "looks": history}, [sentence])

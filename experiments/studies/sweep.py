@@ -4,91 +4,32 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from itertools import product
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 
-from experiments.reporting.layout import NUMBER, POINTS, RATE, Curves, Heat, Section, with_interval
-from experiments.reporting.result import Result
+from experiments.analysis.standings import Standings
+from experiments.planning.counts import Count, blocks_for, game_count, player_count, whole_number
+from experiments.planning.options import Options, lists_options
+from experiments.planning.roster import Policies
+from experiments.planning.study import Study
+from experiments.results.sweep import Sweep, findings
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
 from experiments.runner.matchup import Matchup
 from experiments.stats.intervals import Moments, Numbers, difference_interval
-from experiments.studies.counts import Count, blocks_for, game_count, player_count, whole_number
-from experiments.studies.standings import Standings
-from experiments.studies.study import Options, Policies, Study
 from policies.loading import varied
 from policies.policy import Policy
-from sim.catalog import find_game
 from sim.errors import InputError, quoted, suggestion
 from sim.files import Document, tidy
-from sim.options import keys_ending, leaves, value_text
-from sim.rulebook import load_rules
+from sim.options import keys_ending, leaves, options_text, value_text, with_changes
+from sim.rulebook import whole_rules
 
 MOST_CELLS = 400
 COLUMNS = ("seat", "seats", "name", "win_rate", "low", "high", "mean_score", "length", "change")
 PLAYERS = "players"
 POLICY_KEY = re.compile(r"policy(\d?)\.(.+)")
-
-
-class Sweep(Result):
-    kind = "sweep"
-    tables = ("policies", "seats", "lengths", "changes")
-
-    def _title(self) -> str:
-        title = find_game(self.game).title
-        return f"{title}: varying {' and '.join(self.keys)}, {self.games:,} games"
-
-    def _sections(self) -> list[Section]:
-        keys, names = self.keys, list(dict.fromkeys(self.policies["policy"]))
-        is_mixed, unit = len(names) > 1, f"{find_game(self.game).length_unit}s"
-        rates, seats = {"win_rate": RATE, "mean_score": NUMBER}, self.seats
-        sections = []
-        if len(keys) == 1:
-            by_policy = Curves(keys[0], "win_rate", "win rate per seat held", "policy")
-            by_seat: Curves | Heat = Curves(keys[0], "win_rate", "win rate", "seat")
-            length: Curves | Heat = Curves(keys[0], "length", unit)
-            sections.append(
-                Section(
-                    "policies",
-                    "Win rate by policy",
-                    self.policies,
-                    rates,
-                    by_policy,
-                    is_main=is_mixed,
-                )
-            )
-            sections.append(
-                Section(
-                    "seats",
-                    "Win rate by seat",
-                    seats,
-                    {"win_rate": RATE},
-                    by_seat,
-                    is_main=not is_mixed,
-                )
-            )
-        else:
-            table, column = (self.policies, "policy") if is_mixed else (seats, "seat")
-            for index, (name, rows) in enumerate(table.groupby(column, sort=False)):
-                chart = Heat(keys[0], keys[1], "win_rate", "win rate", rows["win_rate"].mean())
-                formats = rates if is_mixed else {"win_rate": RATE}
-                title = f"Win rate of {name}"
-                sections.append(
-                    Section(f"{column}_{index}", title, rows, formats, chart, is_main=index == 0)
-                )
-            length = Heat(keys[0], keys[1], "length", unit, self.lengths["length"].mean())
-        if not is_mixed and len(keys) == 1:
-            sections.reverse()
-        if not self.changes.empty:
-            title = f"Change for {names[0]} from the first setting, on the same deals"
-            sections.append(Section("changes", title, self.changes, {"change": POINTS}))
-        return [
-            *sections,
-            Section(
-                "lengths", "Game length", self.lengths, {"length": NUMBER}, length, is_main=True
-            ),
-        ]
 
 
 def _policy_keys(policy: Policy) -> Document:
@@ -135,15 +76,20 @@ def _matchup(
             rules[key] = value
     slots = [min(slot, len(lineup) - 1) for slot in range(players)]
     names = [labels[slot] for slot in slots]
-    rulebook = load_rules(study.game, study.rulebook.document, rules) if rules else study.rulebook
+    document = with_changes(study.rulebook.document, rules, "rules key", study.game.open_tables)
+    rulebook = whole_rules(study.game, document, "--vary") if rules else study.rulebook
     rotations = players if len(set(names)) > 1 else 1
     return study.matchup(
-        [seated[slot] for slot in slots], rulebook=rulebook, rotations=rotations
+        [seated[slot] for slot in slots],
+        rulebook=rulebook,
+        rotations=rotations,
+        name=options_text(setting, ""),
     ), names
 
 
+@lists_options
 def sweep(
-    game: str,
+    game: str | Path,
     *policies: Policies,
     vary: Mapping[str, Sequence[Any]],
     games: Count = 10_000,
@@ -164,7 +110,9 @@ def sweep(
     if (fewest := min(matchup.seats for matchup, _ in cells)) < len(lineup):
         study.notes.append(f"With {fewest} players, only the first {fewest} policies have a seat.")
     requests = [Request(matchup, 0, blocks_for(asked, matchup.rotations)) for matchup, _ in cells]
-    standings = [Standings(study.game, names, matchup.rotations) for matchup, names in cells]
+    standings = [
+        Standings(study.about.seat_names, names, matchup.rotations) for matchup, names in cells
+    ]
     wins: list[list[Numbers]] = [[] for _ in cells]
     words = [policy.label for policy in lineup]
     for key, values in grid.items():
@@ -175,7 +123,7 @@ def sweep(
             standings[index].add(chunk)
             wins[index].append(chunk.first_slot_wins())
         fields: Document = {"games": total, "keys": list(grid)}
-        fields |= {table: [] for table in Sweep.tables}
+        fields |= {table: [] for table in ("policies", "seats", "lengths", "changes")}
         for setting, cell, parts in zip(settings, standings, wins, strict=True):
             named = {key: _shown(value, grid[key]) for key, value in setting.items()}
             fields["policies"] += [named | row for row in cell.policy_rows()]
@@ -187,7 +135,7 @@ def sweep(
                 fields["changes"].append(named | estimate.named("change"))
         for row in fields["seats"]:
             row.pop("name", None)
-        return study.finish(Sweep, fields, _findings(fields, cells[0][1][0]))
+        return study.finish(Sweep, fields, findings(fields, cells[0][1][0]))
 
 
 def _grid(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
@@ -209,18 +157,3 @@ def _grid(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
 
 def _shown(value: Any, among: list[Any]) -> Any:
     return value if all(type(one) in (int, float) for one in among) else value_text(value)
-
-
-def _findings(fields: Document, name: str) -> list[str]:
-    if len({row["policy"] for row in fields["policies"]}) == 1:
-        return []
-    rows = sorted(
-        (row for row in fields["policies"] if row["policy"] == name),
-        key=lambda row: row["win_rate"],
-    )
-    ends = [
-        f"{with_interval(row['win_rate'], row['low'], row['high'], RATE)} at "
-        + ", ".join(f"{key}={row[key]}" for key in fields["keys"])
-        for row in (rows[0], rows[-1])
-    ]
-    return [f"{name} wins from {ends[0]} to {ends[1]}."]

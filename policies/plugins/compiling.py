@@ -1,16 +1,18 @@
 """Compiles a user's function, with its helpers, bounds checks and a net for exceptions."""
 
+import inspect
 import re
+import textwrap
 import warnings
-from collections.abc import Callable, Sequence
-from types import CellType, FunctionType, ModuleType
+from collections.abc import Callable, Iterator, Sequence
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
 
-from policies.plugins.fingerprint import names_used
 from policies.plugins.source import is_users, plain_function
+from policies.plugins.trial import continue_trial, try_move
 from sim.jit import first_items
 from sim.jit.compiler import entry_signature
 from sim.jit.entry import CompiledEntry
@@ -20,22 +22,29 @@ from sim.match import NO_ANSWER
 
 # Lines of Numba's messages that say nothing about the user's code.
 BOILERPLATE = re.compile(r"^(Failed in|During:|Pass |File |<source|\^|$)")
+LONGEST_REASON = 200
+TRYING = (try_move, continue_trial)
 
 
 class NotCompilable(Exception):
     """Its message says why."""
 
 
+class PluginEntry(CompiledEntry):
+    tries_moves: bool
+
+
 def compile_plugin(
     function: Any, prepare: Callable[..., Any], classes: Sequence[Any], stamp: str
-) -> CompiledEntry:
+) -> PluginEntry:
     view_class, _, shell_class = classes
     context_class = dict(shell_class._fields_)["context"]
     arguments = (numba_type(view_class), numba.int32[::1], numba_type(context_class))
+    done: dict[int, Any] = {}
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", numba.NumbaWarning)
-            choose = _jitted(function, {}, stamp)
+            choose = _with_defaults(_jitted(function, done, stamp), stamp)
             choose.compile(arguments)
     except Exception as error:  # Numba raises many kinds, not all of them its own
         raise NotCompilable(_reason(error)) from None
@@ -53,7 +62,28 @@ def compile_plugin(
         return place
 
     build = numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)
-    return CompiledEntry(build(answer), len(classes))
+    entry = PluginEntry(build(answer), len(classes))
+    entry.tries_moves = any(id(one) in done for one in TRYING)
+    return entry
+
+
+def _with_defaults(function: Any, stamp: str) -> Any:
+    """Numba fills in default arguments only at a call."""
+    if len(inspect.signature(function.py_func).parameters) == 3:
+        return function
+
+    def choose(view: Any, moves: Any, context: Any) -> Any:
+        return function(view, moves, context)
+
+    choose.__qualname__ = f"choose_with_defaults_{stamp}"
+    return numba.njit(choose)
+
+
+def _names_used(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_used(constant)
 
 
 def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
@@ -62,9 +92,12 @@ def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
         raise TypeError("it is not a plain function")
     if id(function) in done:
         return done[id(function)]
-    names = names_used(function)
+    names = sorted(set(_names_used(function.__code__)))
+    done.update({id(one): one for one in TRYING if one.__name__ in names})
 
     def twin_of(value: Any) -> Any:
+        if any(value is one for one in TRYING):  # under another name
+            return done.setdefault(id(value), value)
         if isinstance(value, np.ndarray):
             # Numba reads a large or strided array by its address, and would see later changes.
             # The copy lives in the twin's scope, which the compiled entry keeps alive.
@@ -87,7 +120,14 @@ def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
 
     scope = {**function.__globals__, "__name__": __name__}
     cells = tuple(CellType() for _ in function.__closure__ or ())
-    twin = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
+    code, defaults = function.__code__, function.__defaults__ or ()
+    if len(function.__kwdefaults__ or ()) == code.co_kwonlyargcount:
+        # Numba cannot leave out a keyword-only argument, so each becomes an ordinary one.
+        defaults += tuple((function.__kwdefaults__ or {}).values())
+        code = code.replace(
+            co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0
+        )
+    twin = FunctionType(code, scope, function.__name__, defaults or None, cells)
     twin.__qualname__ = f"{function.__name__}_{stamp}"
     done[id(function)] = numba.njit(boundscheck=True)(twin)
     scope.update({name: twin_of(scope[name]) for name in names if name in scope})
@@ -103,4 +143,13 @@ def _reason(error: Exception) -> str:
     lines = [line.strip() for line in text.splitlines() if not BOILERPLATE.match(line.strip())]
     place = re.search(r'File "([^"]+)", line (\d+)', text)
     reason = re.sub(r"_[0-9a-f]{8}\b", "", lines[0]) if lines else type(error).__name__
+    if "readonly array" in text and re.search("setitem|Cannot modify", text):
+        reason = (
+            "it writes to a global array, which compiled code can only read. Use context.memory"
+        )
+    elif call := re.search(r"No implementation of function .*\s+>>> (.*)", text):
+        reason = f"it cannot do {call[1]}"
+    reason = textwrap.shorten(
+        re.sub(r"Record\(.*, (True|False)\)", "a record", reason), LONGEST_REASON
+    )
     return reason + (f" ({place[1]}, line {place[2]})" if place else "")

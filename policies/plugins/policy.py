@@ -3,19 +3,25 @@
 import dataclasses
 import logging
 import operator
+import pickle
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import FrameType, FunctionType
-from typing import Annotated, Any
+from functools import cache
+from types import FrameType
+from typing import TYPE_CHECKING, Annotated, Any
 
-import cloudpickle
-
-from policies.plugins.fingerprint import names_used, reachable
-from policies.plugins.source import at_line, described, is_users
-from policies.plugins.trial import continue_trial, sandbox_class, trial_class, trial_entry, try_move
+from policies.plugins.bot import Bot, packed
+from policies.plugins.source import at_line, described
+from policies.plugins.trial import (
+    sandbox_class,
+    trial_class,
+    trial_classes,
+    trial_entry,
+)
 from policies.policy import Mind, Nothing, Policy
 from sim.errors import InputError, quoted
+from sim.game import Game
 from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
 from sim.jit.entry import Entry, jit_is_on
 from sim.jit.kernels import address_of
@@ -25,11 +31,14 @@ from sim.moves import Moves, copy_moves
 from sim.rng import Stream
 from sim.rulebook import Rulebook
 
+if TYPE_CHECKING:
+    from policies.plugins.compiling import PluginEntry
+
 MEMORY_CELLS = 64
 PARAMETER_TYPES = {bool: Bool, int: Int64, float: Float}
 
 log = logging.getLogger("dinolab")
-_COMPILED: dict[tuple[str, str], Entry | None] = {}
+_COMPILED: dict[tuple[str, str], "PluginEntry | None"] = {}
 
 
 class PolicyFailure(InputError):
@@ -43,24 +52,21 @@ class Plugin(Policy):
     kind = "plugin"
     is_light = False
 
-    function: Callable[..., int]
+    bot: Bot
     # Runs as Python and notes the line of each return, to explain a failure.
     is_traced: bool = False
     # Already found so, which spares each worker the attempt and the warning.
     is_uncompilable: bool = False
 
+    @property
+    def function(self) -> Callable[..., int]:
+        return self.bot.function
+
     def __reduce__(self) -> tuple[Any, ...]:
-        """Workers may share no disk with us, so the user's own modules travel whole."""
-        for value in reachable(self.function, is_thorough=True):
-            module = sys.modules.get(
-                getattr(value, "__module__", None) or getattr(value, "__name__", "")
-            )
-            if module and is_users(module):
-                cloudpickle.register_pickle_by_value(module)
         fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
         fields["is_uncompilable"] = self.holds_the_gil
         try:
-            return _unpickled, (cloudpickle.dumps(fields),)
+            return _unpickled, (packed(fields, self.bot.home),)
         except Exception as error:  # pickling runs the user's code, which may raise anything
             raise InputError(
                 f"{self.label} cannot be sent to another process ({error}): use --jobs 1"
@@ -90,10 +96,10 @@ class Plugin(Policy):
         fields = {"context": context, "params": params, "sandbox": sandbox_class(self.game)}
         return compose("Shell", {**fields, "tries_moves": Bool, "moves": Moves})
 
-    def _compiled(self, shell: Any) -> Entry | None:
+    def _compiled(self, shell: Any) -> "PluginEntry | None":
         if self.is_traced or self.is_uncompilable or not jit_is_on():
             return None
-        key = (self.settings["fingerprint"], shell.tag)
+        key = (self.bot.stamp, shell.tag)
         if key not in _COMPILED:
             from policies.plugins.compiling import NotCompilable, compile_plugin
 
@@ -112,14 +118,15 @@ class Plugin(Policy):
         sandbox.rules = rulebook.record
         copy(shell.context.params, shell.params)
         copy(shell.context.rules, sandbox.rules)
-        shell.tries_moves = _tries_moves(self.function)
-        if shell.tries_moves:
-            shell.context.trial_entry = trial_entry(self.game).address
-            shell.context.sandbox = address_of(sandbox)
         faults: list[str] = []
         entry = self._compiled(type(shell)) if compiled else None
-        entry = entry or Entry(self._interpreted(faults), [self.game.view, Prompt, type(shell)])
-        return Mind(entry, shell, self.role(rulebook), faults, keeps_alive=sandbox)
+        shell.tries_moves = entry is None or entry.tries_moves
+        if shell.tries_moves:
+            trying = trial_entry(self.game) if entry else _trial_when_wanted(self.game)
+            shell.context.trial_entry, shell.context.sandbox = trying.address, address_of(sandbox)
+        classes = [self.game.view, Prompt, type(shell)]
+        answer = entry or Entry(self._interpreted(faults), classes)
+        return Mind(answer, shell, self.role(rulebook), faults, keeps_alive=sandbox)
 
     def _interpreted(self, faults: list[str]) -> Callable[..., int]:
         code = getattr(self.function, "__code__", None)
@@ -135,7 +142,8 @@ class Plugin(Policy):
             if self.is_traced:
                 sys.setprofile(note_return)
             try:
-                given = self.function(view, moves, shell.context)
+                with self.bot.at_home():
+                    given = self.function(view, moves, shell.context)
             except (Exception, SystemExit) as error:
                 faults.append(f"raised {described(error)}")
                 return NO_ANSWER
@@ -159,16 +167,13 @@ def traced(policy: Policy) -> Policy:
 
 
 def _unpickled(fields: bytes) -> Plugin:
-    return Plugin(**cloudpickle.loads(fields))
+    return Plugin(**pickle.loads(fields))
 
 
-def _tries_moves(function: Callable[..., int]) -> bool:
-    trying = {try_move.__name__, continue_trial.__name__}
-    return any(
-        used in (try_move, continue_trial) or trying & set(names_used(used))
-        for used in reachable(function)
-        if isinstance(used, FunctionType)
-    )
+@cache
+def _trial_when_wanted(game: Game) -> Entry:
+    """For interpreted plug-ins, so that one that tries no move does not wait for the compiler."""
+    return Entry(lambda *records: trial_entry(game)(*records), trial_classes(game))
 
 
 def _is_index(given: Any, count: int) -> bool:

@@ -1,23 +1,21 @@
 """A plug-in's settings: where its code is, and the values of its parameters."""
 
 import inspect
-import logging
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType
 from typing import Any
 
-from policies.plugins.fingerprint import fingerprint, reachable
-from policies.plugins.source import load_function, plain_function
+import numpy as np
+
+from policies.plugins.bot import Bot
+from policies.plugins.home import Home
 from sim.errors import InputError, known, normal, quoted
-from sim.files import Document, expanded
+from sim.files import Document, expanded, read_text
 from sim.schema import Section
 
 Number = bool | int | float
 LARGEST_PARAMETER = 2**62
-
-log = logging.getLogger("dinolab")
 
 
 class PluginFile(Section):
@@ -26,7 +24,7 @@ class PluginFile(Section):
     file: str | None = None
     function: str = "choose"
     parameters: dict[str, Any] = {}
-    fingerprint: str | None = None  # of the code that a stored run was played with
+    fingerprint: str | None = None  # in folders of format 1, whose arms are named by it
     source: str | None = None
 
 
@@ -45,7 +43,9 @@ def declared_parameters(function: Callable[..., int]) -> dict[str, Parameter]:
         raise InputError("PARAMETERS must be a dictionary from names to numbers")
     parameters = {}
     for name, entry in declared.items():
+        entry = entry.tolist() if hasattr(entry, "dtype") else entry
         numbers = list(entry) if isinstance(entry, tuple | list) else [entry]
+        numbers = [one.item() if isinstance(one, np.generic) else one for one in numbers]
         if not (isinstance(name, str) and name.isidentifier()):
             raise InputError(f"PARAMETERS: {quoted(name)} cannot be the name of a field")
         if len(numbers) not in (1, 3) or not all(map(_is_number, numbers)):
@@ -79,25 +79,24 @@ def _values(function: Callable[..., int], given: Document, others: list[str]) ->
 
 
 def plugin_settings(
-    function: Callable[..., int] | None, file: PluginFile, seat_options: list[str]
-) -> tuple[Callable[..., int], Document]:
-    """The function, loaded from its file unless it is given, and its settings in full."""
-    text, path = "", None
-    if function is None:
+    given: Bot | None, file: PluginFile, seat_options: list[str]
+) -> tuple[Bot, Document]:
+    """The bot, loaded from its file unless it is given, and its settings in full."""
+    settings = file.model_dump(exclude={"fingerprint"} if file.fingerprint is None else None)
+    if given is not None:
+        bot = given
         if file.file is None:
-            raise InputError("it was a Python function: pass that function again to play it")
+            settings["function"] = getattr(bot.function, "__name__", "choose")
+            settings["source"] = _source_of(bot.function)
+    elif file.file is None:
+        raise InputError("it was a Python function: pass that function again to play it")
+    else:
         path = expanded(file.file).resolve()
-        function, text = load_function(path, file.function)
-    function = plain_function(function)
-    _check_signature(function)
-    _warn_of_global_randomness(function)
-    return function, {
-        "file": str(path) if path else None,
-        "function": file.function if path else getattr(function, "__name__", "choose"),
-        "parameters": _values(function, file.parameters, seat_options),
-        "fingerprint": fingerprint(function, text),
-        "source": text or _source_of(function),
-    }
+        home, text = Home(path.parent), read_text(path)
+        bot = Bot.of(home.load(path, text, file.function), home)
+        settings |= {"file": str(path), "source": text}
+    _check_signature(bot.function)
+    return bot, settings | {"parameters": _values(bot.function, file.parameters, seat_options)}
 
 
 def _source_of(function: Callable[..., int]) -> str | None:
@@ -112,13 +111,3 @@ def _check_signature(function: Callable[..., int]) -> None:
         inspect.signature(function).bind(None, None, None)
     except (TypeError, ValueError):
         raise InputError("a policy's function must take (view, moves, context)") from None
-
-
-def _warn_of_global_randomness(function: Callable[..., int]) -> None:
-    names = getattr(getattr(function, "__code__", None), "co_names", ())
-    modules = {used.__name__ for used in reachable(function) if isinstance(used, ModuleType)}
-    if modules & {"random", "numpy.random"} or ("numpy" in modules and "random" in names):
-        log.warning(
-            "A policy seems to use a global random generator, so its games will not repeat. "
-            "Draw from context.stream instead, with policies.below or policies.uniform."
-        )

@@ -1,50 +1,19 @@
-"""Loads a user's file, and finds the user's own lines in an error."""
+"""Tells the user's own code from ours and from libraries', also in an error."""
 
-import hashlib
 import linecache
 import sys
 import sysconfig
 import traceback
-from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from sim.errors import InputError, suggestion
-from sim.files import read_text
-
-OUR_PACKAGES = ("sim", "policies", "experiments")
+OUR_PACKAGES = ("sim", "policies", "experiments", "dinolab")
 LIBRARY_FOLDERS = [
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
     Path(sys.base_exec_prefix, "DLLs"),  # the standard library's compiled modules, on Windows
 ]
-
-
-def load_function(path: Path, name: str) -> tuple[FunctionType, str]:
-    """The function, and the file's text. The file and the modules beside it are read afresh."""
-    text = read_text(path)
-    module = ModuleType(f"dinolab_plugin_{hashlib.sha256(text.encode()).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    before, writes_bytecode = set(sys.modules), sys.dont_write_bytecode
-    sys.modules[module.__name__] = module
-    sys.path.insert(0, str(path.parent))
-    sys.dont_write_bytecode = True  # stale bytecode can survive an edit made within a second
-    try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{path} failed to load: {described(error)}") from None
-    finally:
-        sys.path.remove(str(path.parent))
-        sys.dont_write_bytecode = writes_bytecode
-        for added in set(sys.modules) - before:
-            if is_users(sys.modules[added]):
-                del sys.modules[added]
-    functions = [key for key, value in vars(module).items() if is_users(plain_function(value))]
-    if not callable(vars(module).get(name)):
-        raise InputError(f"{path} has no function '{name}'. {suggestion(name, functions)}")
-    return plain_function(vars(module)[name]), text
 
 
 def plain_function(value: Any) -> Any:

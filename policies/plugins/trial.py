@@ -43,10 +43,13 @@ def sandbox_class(game: Game) -> Any:
     return compose("Sandbox", {**fields, "has_begun": Bool})
 
 
+def trial_classes(game: Game) -> list[Any]:
+    return [Request, trial_class(game), sandbox_class(game)]
+
+
 def trial_entry(game: Game) -> Entry:
-    classes = [Request, trial_class(game), sandbox_class(game)]
     title = f"the trying of moves in {game.title}"
-    return entry_point(run_trial, classes, title=title)
+    return entry_point(run_trial, trial_classes(game), title=title)
 
 
 @kernel

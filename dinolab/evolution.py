@@ -1,0 +1,10 @@
+"""What a bot reads of Evolution: its `View`, its moves and its `Rules`."""
+
+from typing import TypeAlias
+
+import policies
+from policies.evolution import *  # noqa: F403
+from sim.evolution.rules import Rules as Rules
+from sim.evolution.view import View as View
+
+Context: TypeAlias = policies.Context[Rules]

@@ -1,0 +1,97 @@
+"""All that a game in a file of its own is written with. `examples/pig.py` is one."""
+
+from experiments.inspect.contract import check_game
+from policies.greedy import Gains, estimate_gains
+from sim import svg
+from sim.encoding import Encoding, action_of, observe
+from sim.errors import InputError
+from sim.files import Document
+from sim.game import (
+    MAX_LENGTH,
+    MAX_SEATS,
+    Game,
+    Intervention,
+    Measure,
+    apply,
+    complete_tally,
+    duration,
+    imagine,
+    look,
+    next_decision,
+    score,
+    set_up,
+    tie_break,
+)
+from sim.jit import (
+    Array,
+    Bool,
+    Code,
+    Float,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Record,
+    clear,
+    copy,
+    count_members,
+    kernel,
+    members,
+    record,
+)
+from sim.moves import Moves, offer
+from sim.rng import Stream, below, next_key, shuffle, uniform
+from sim.schema import Section, one_of, switch, validate, whole
+
+__all__ = [
+    "MAX_LENGTH",
+    "MAX_SEATS",
+    "Array",
+    "Bool",
+    "Code",
+    "Document",
+    "Encoding",
+    "Float",
+    "Gains",
+    "Game",
+    "InputError",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Int64",
+    "Intervention",
+    "Measure",
+    "Moves",
+    "Record",
+    "Section",
+    "Stream",
+    "action_of",
+    "apply",
+    "below",
+    "check_game",
+    "clear",
+    "complete_tally",
+    "copy",
+    "count_members",
+    "duration",
+    "estimate_gains",
+    "imagine",
+    "kernel",
+    "look",
+    "members",
+    "next_decision",
+    "next_key",
+    "observe",
+    "offer",
+    "one_of",
+    "record",
+    "score",
+    "set_up",
+    "shuffle",
+    "svg",
+    "switch",
+    "tie_break",
+    "uniform",
+    "validate",
+    "whole",
+]

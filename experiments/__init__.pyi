@@ -1,0 +1,32 @@
+from .errors import InputError as InputError
+from .inspect.catalog import Text as Text
+from .inspect.catalog import list as list
+from .inspect.catalog import show as show
+from .inspect.position import Answer as Answer
+from .inspect.position import position as position
+from .inspect.replay import play as play
+from .inspect.replay import replay as replay
+from .inspect.saved import load as load
+from .inspect.saved import report as report
+from .inspect.sheet import Sheet as Sheet
+from .inspect.sheet import sheet as sheet
+from .inspect.transcript import Transcript as Transcript
+from .results.ablate import Ablation as Ablation
+from .results.balance import Balance as Balance
+from .results.bench import Bench as Bench
+from .results.compare import Comparison as Comparison
+from .results.league import League as League
+from .results.result import Result as Result
+from .results.run import RunResult as RunResult
+from .results.sweep import Sweep as Sweep
+from .results.tune import Tuning as Tuning
+from .studies.ablate import ablate as ablate
+from .studies.balance import balance as balance
+from .studies.bench import bench as bench
+from .studies.compare import compare as compare
+from .studies.league import league as league
+from .studies.run import run as run
+from .studies.sweep import sweep as sweep
+from .studies.tune import tune as tune
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Adds chunks of games up into the rows of tables."""

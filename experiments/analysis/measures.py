@@ -1,0 +1,93 @@
+"""What merely happens in a matchup's games: the game's own measures, and the shape of the race."""
+
+import numpy as np
+
+from experiments.analysis.standings import Standings
+from experiments.runner.chunk import WHOLE_WIN, Chunk
+from experiments.stats.intervals import (
+    Estimate,
+    Moments,
+    Numbers,
+    mean_interval,
+    rate_interval,
+    ratio_interval,
+)
+from sim.files import Document
+from sim.rulebook import Rulebook
+
+FEWEST_GAMES = 16  # a round that fewer games reach is left out
+
+
+class Measures:
+    """For games in which every block plays one deal `rotations` times."""
+
+    def __init__(self, rulebook: Rulebook, seats: int, rotations: int) -> None:
+        self.measures = rulebook.measures
+        self.game, self.seats, self.rotations = rulebook.game, seats, rotations
+        self.blocks = 0
+        self.tally: dict[str, Numbers] = {}
+        self.margin, self.ties, self.lead_changes, self.within_deal = (Moments() for _ in range(4))
+        self.halfway_wins, self.halfway_leads, self.halfway_products = Moments(), Moments(), 0
+        self.share_squares = 0
+
+    def add(self, chunk: Chunk) -> None:
+        self.blocks += chunk.games // self.rotations
+        for name, values in chunk.extras["tally"].items():
+            self.tally[name] = self.tally.get(name, 0) + np.array(values, dtype=object)
+        scores = np.sort(chunk.by_seat("score"), axis=1)
+        self.margin.add(chunk.by_block(scores[:, -1] - scores[:, -2]))
+        self.ties.add(chunk.by_block(chunk.shares.max(axis=1) < WHOLE_WIN))
+        self.lead_changes.add(chunk.by_block(chunk.outcomes["lead_changes"]))
+        leader = chunk.outcomes["halfway_leader"]
+        wins = chunk.by_block(chunk.shares[np.arange(chunk.games), leader] * (leader >= 0))
+        leads = chunk.by_block(leader >= 0) * WHOLE_WIN
+        self.halfway_wins.add(wins)
+        self.halfway_leads.add(leads)
+        self.halfway_products += int(wins @ leads)
+        # How much each seat's share varies between the games of one deal, times the block's size.
+        squares = chunk.by_block(chunk.shares**2).sum(axis=1)
+        self.within_deal.add(
+            self.rotations * squares - (chunk.by_block(chunk.shares) ** 2).sum(axis=1)
+        )
+        self.share_squares += int(squares.sum())
+
+    def race_rows(self, standings: Standings) -> list[Document]:
+        per_game, unit = self.rotations, self.game.length_unit
+        halfway = ratio_interval(self.halfway_wins, self.halfway_leads, self.halfway_products)
+        estimates = {
+            f"length, in {unit}s": mean_interval(standings.length, per_game),
+            "winner's margin, in points": mean_interval(self.margin, per_game),
+            "share of games with a tied win": rate_interval(self.ties, per_game),
+            "lead changes a game": mean_interval(self.lead_changes, per_game),
+            "share of halfway leaders who win": halfway.as_share(),
+        }
+        return [
+            {"measure": name, **estimate.named("value")} for name, estimate in estimates.items()
+        ]
+
+    def luck_of_the_deal(self, standings: Standings) -> Document:
+        """The share of the variance in who wins that the deal explains, beyond the seat."""
+        games = self.blocks * self.rotations
+        total = self.share_squares / games - sum(
+            (one.total / games) ** 2 for one in standings.seat_wins
+        )
+        within = mean_interval(self.within_deal, self.rotations * (self.rotations - 1))
+        unexplained = within.scaled(1 / total if total > 0 else np.nan)
+        explained = Estimate(1 - unexplained.value, 1 - unexplained.high, 1 - unexplained.low)
+        return explained.as_share().named("value")
+
+    def tally_rows(self) -> list[Document]:
+        rows, tally = [], self.tally
+        for measure in self.measures:
+            labels = measure.labels[: self.seats] if measure.is_by_seat else measure.labels
+            for column, label in zip(self.game.tally_columns(measure), labels, strict=False):
+                values = Moments(self.blocks, tally["sums"][column], tally["squares"][column])
+                games = Moments(self.blocks, tally["games"][column], tally["games_squared"][column])
+                if games.total >= FEWEST_GAMES:
+                    estimate = ratio_interval(values, games, tally["products"][column])
+                    if measure.unit.startswith("share"):
+                        estimate = estimate.as_share()
+                    rows.append(
+                        {"measure": measure.name, "label": label, **estimate.named("value")}
+                    )
+        return rows

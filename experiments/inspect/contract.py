@@ -1,0 +1,139 @@
+"""The contract that every game keeps, checked on whole games of random moves."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from experiments.runner.matchup import Matchup
+from experiments.runner.worker import Dealer
+from policies.loading import load_policy
+from sim import game as rules_of
+from sim.batch import make_schedule, start_numbered
+from sim.catalog import find_game
+from sim.encoding import NO_ACTION, action_of, observe, starts
+from sim.errors import InputError, located
+from sim.game import MAX_LENGTH, MAX_SEATS, Game
+from sim.match import table_class
+from sim.position import Position
+from sim.rng import Stream, below, sub_key
+from sim.rulebook import Rulebook, RulesSource, load_rules
+
+MOST_DECISIONS = 100_000
+CLOSE_LOOKS = 0.1  # the share of decisions that get the slow checks
+BODIES = ("set_up", "next_decision", "apply", "score", "tie_break", "duration", "look")
+
+
+def check_game(game: str | Path, *, games: int = 3, rules: RulesSource = None) -> None:
+    """Play `games` at each player count, and raise `InputError` at the first broken promise.
+
+    The games are stepped as Python, and then must come out the same when compiled.
+    """
+    found = find_game(game)
+    with located(found.name):
+        _check_declarations(found)
+        rulebook = load_rules(found, rules)
+        for measure in rulebook.measures:
+            _require(hasattr(found.tally, measure.name), f"the tally has no field {measure.name}")
+        for seats in found.seats:
+            for number in range(games):
+                with located(f"game {number} of {seats} players"):
+                    _check_one(rulebook, seats, number)
+
+
+def _require(is_kept: bool, otherwise: str) -> None:
+    if not is_kept:
+        raise InputError(otherwise)
+
+
+def _check_declarations(game: Game) -> None:
+    _require(2 <= game.seats[0] <= game.seats[-1] <= MAX_SEATS, f"seats must be 2 to {MAX_SEATS}")
+    owners = dict.fromkeys([*BODIES, "complete_tally"], game.state) | {"imagine": game.view}
+    for name, owner in owners.items():
+        has_body = owner in getattr(rules_of, name).bodies
+        _require(has_body, f"there is no body under @{name}.of({owner.__name__})")
+    for cls, name in ((game.state, "seats"), (game.state, "tally"), (game.view, "seat")):
+        _require(hasattr(cls, name), f"{cls.__name__} needs the field {name}")
+
+
+def _walk(rulebook: Rulebook, seats: int, number: int) -> Iterator[Position]:
+    """Each position of the game that `random` plays at every seat."""
+    table, policy = table_class(rulebook.game)(), load_policy(rulebook.game, "random")
+    for seat in range(seats):
+        table.agents[seat].role = policy.role(rulebook)
+    start_numbered(table, rulebook.record, make_schedule(0, seats, 1), number, number)
+    streams = [Stream(sub_key(table.progress.policy_key, seat)) for seat in range(seats)]
+    position = Position(rulebook, table.state)
+    for _ in range(MOST_DECISIONS):
+        yield position
+        if position.is_over:
+            return
+        count = len(position.codes)
+        position.play_code(
+            position.codes[below(streams[position.to_move], count) if count > 1 else 0]
+        )
+    raise InputError(f"it does not end within {MOST_DECISIONS:,} decisions")
+
+
+def _check_one(rulebook: Rulebook, seats: int, number: int) -> None:
+    chance, length, step = random.Random(number), 1, 0
+    for step, position in enumerate(_walk(rulebook, seats, number)):
+        with located(f"decision {step}"):
+            _require(
+                length <= position.length < MAX_LENGTH,
+                f"duration must rise from 1, below {MAX_LENGTH}",
+            )
+            length = position.length
+            if not position.is_over:
+                _check_moves(position)
+                if step == 0 or chance.random() < CLOSE_LOOKS:
+                    _check_view(position, Stream(chance.getrandbits(63)))
+                    _check_extras(position)
+    lineup = (load_policy(rulebook.game, "random"),) * seats
+    dealer = Dealer(Matchup(rulebook, lineup, 0, 1))
+    dealer.play(number, 1)
+    [outcome] = dealer.outcomes()
+    _require(
+        (list(outcome["score"][:seats]), outcome["decisions"]) == (position.scores(), step),
+        "it comes out differently when compiled. Does it use chance other than its key, or "
+        "keep something outside its state?",
+    )
+
+
+def _check_moves(position: Position) -> None:
+    _require(0 <= position.to_move < position.state.seats, "next_decision must return a seat")
+    _require(len(set(position.codes)) == len(position.codes), "a move is offered twice")
+    again = Position(position.rulebook, position.game.state.from_buffer_copy(position.state))
+    is_same = (again.codes, again.to_move) == (position.codes, position.to_move)
+    _require(is_same, "a second call of next_decision must change nothing")
+
+
+def _check_view(position: Position, stream: Stream) -> None:
+    view, state = position.view(), position.game.state()
+    _require(view.seat == position.to_move, "look must set view.seat")
+    rules_of.imagine(view, position.rules, stream, state)
+    imagined = Position(position.rulebook, state)
+    is_same = (imagined.to_move, sorted(imagined.codes)) == (view.seat, sorted(position.codes))
+    _require(is_same, "imagine must give a game with the same seat to move and the same moves")
+
+
+def _check_extras(position: Position) -> None:
+    game, rulebook, moves = position.game, position.rulebook, position.moves
+    _require(len(set(moves)) == len(moves), "two legal moves have the same text")
+    _require(position.picture().startswith("<svg"), "draw must return an <svg> element")
+    if game.write_position and game.read_position:
+        read = Position.read(rulebook, position.document(), 0, "its own position file")
+        is_same = (sorted(read.moves), read.scores()) == (sorted(moves), position.scores())
+        _require(is_same, "a position that is written and read must keep its moves and scores")
+    if game.encoding:
+        view, encoding = position.view(), rulebook.encoding
+        numbered = [action_of(view, position.rules, code) for code in position.codes]
+        actions = [action for action in numbered if action != NO_ACTION]
+        are_within = all(0 <= action < starts(encoding.actions)["end"] for action in actions)
+        is_sound = are_within and 0 < len(actions) == len(set(actions))
+        _require(is_sound, "action_of must give each move its own number within the encoding")
+        row: Any = [0] * starts(encoding.observation)["end"]
+        try:
+            observe(view, position.rules, row)
+        except IndexError:
+            raise InputError("observe writes beyond the encoding's observation") from None

@@ -1,0 +1,223 @@
+"""What is legal here, what follows, and what would this policy do, and why?"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from experiments.disk import write_whole
+from experiments.planning.counts import MAX_SEED, whole_number
+from experiments.repeat import flags, rules_flags
+from experiments.results.fields import Fields
+from experiments.shell import command_line
+from policies.dinobot.notes import Notes
+from policies.loading import PolicySource, load_policy
+from policies.plugins.policy import Plugin, PolicyFailure, traced
+from policies.policy import Policy
+from sim.errors import InputError, located
+from sim.files import MEGABYTE, Document, parse_json, read_document, read_text, tidy
+from sim.game import Game
+from sim.position import Position, game_of
+from sim.rng import root_key
+from sim.rulebook import STANDARD_EDITION, Rulebook, RulesSource, load_rules
+from sim.schema import as_text
+
+LARGEST_LINES_FILE = 64 * MEGABYTE
+MOST_MOVES = 10_000
+GIVEN = "the position"  # what errors call one that comes from no file
+
+
+class Answer(Fields):
+    """A position after its moves. A bad line of a `.jsonl` file has `error` and nothing else."""
+
+    position: Document
+    """As a position file holds it."""
+    to_move: int | None
+    """The seat, or None at the end."""
+    moves: list[str]
+    """The legal ones."""
+    over: bool
+    """Whether the game has ended."""
+    scores: list[int]
+    """By seat, as they stand."""
+    notes: list[str]
+    """What to know of the game and its rules."""
+    advice: Document
+    """Only if a policy was asked: its `move`, and Dinobot's `options`, `steps`, `reasoning`."""
+    error: str
+    """Only for a bad line: what is wrong with it."""
+
+    def __init__(
+        self, fields: Document, reached: Position | None = None, command: str | None = None
+    ) -> None:
+        super().__init__(fields)
+        self._reached, self._command = reached, command
+
+    def svg(self) -> str:
+        """The board."""
+        if self._reached is None:
+            raise InputError(self.error)
+        return self._reached.picture()
+
+    def html(self) -> str:
+        """A page with the board."""
+        from experiments.reporting.boards import Frame, boards_page
+
+        reasons = self._fields.get("advice", {}).get("reasoning", [])
+        frame = Frame(self.svg(), self._caption(), reasons)
+        moves = f"Legal moves: {'; '.join(self.moves)}" if self.moves else ""
+        return boards_page("A position", "", [frame], [moves, *self.notes], self._command)
+
+    def _caption(self) -> str:
+        if self.over:
+            return "The game is over."
+        advice = self._fields.get("advice")
+        turn = f"Seat {self.to_move} is to move."
+        return f"{turn} {advice['policy']} plays: {advice['move']}" if advice else turn
+
+    def __repr__(self) -> str:
+        if "error" in self._fields:
+            return f"error: {self.error}"
+        lines = [f"Scores: {', '.join(map(str, self.scores))}"]
+        lines += ["Legal moves:", *(f"  {move}" for move in self.moves)] if self.moves else []
+        reasons = self._fields.get("advice", {}).get("reasoning", [])
+        return "\n".join([*lines, self._caption(), *(f"  {line}" for line in reasons), *self.notes])
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        board = f'<div style="max-width: 48rem">{self.svg()}</div>' if self._reached else ""
+        return f"{board}<pre>{escape(repr(self))}</pre>"
+
+
+class Desk:
+    """Answers positions, and keeps the rules and policies that they share."""
+
+    def __init__(self, seed: int, rules: RulesSource, changes: Mapping[str, Any] | None) -> None:
+        self._seed, self._rules, self._changes = (
+            whole_number(seed, "seed", 0, MAX_SEED),
+            rules,
+            changes,
+        )
+        self._rulebooks: dict[tuple[Game, str], Rulebook] = {}
+
+    def _read(self, game: Game, document: Document, source: str) -> tuple[Position, str]:
+        """Under the standard rules, or else under an earlier standard whose cards it has."""
+        errors = []
+        for edition in (STANDARD_EDITION, *game.editions):
+            try:
+                if (game, edition) not in self._rulebooks:
+                    rulebook = load_rules(game, self._rules, self._changes, edition=edition)
+                    self._rulebooks[game, edition] = rulebook
+                rulebook = self._rulebooks[game, edition]
+                return Position.read(rulebook, document, self._seed, source), edition
+            except InputError as error:
+                errors.append(error)
+        raise errors[0]
+
+    def answer(
+        self, document: Document, source: str, play: Sequence[str], ask: PolicySource | None
+    ) -> Answer:
+        document, game = dict(document), game_of(document, source)
+        with located(source):
+            moves, own_ask = (
+                _own_moves(document.pop("play", [])),
+                _own_ask(document.pop("ask", None)),
+            )
+        notes = Notes(game, document, source)
+        reached, edition = self._read(game, document, source)
+        with located(source):
+            for move in [*moves, *play]:
+                notes.follow(reached, move)
+        fields: Document = {
+            "position": notes.written_into(reached.document()),
+            "to_move": None if reached.is_over else reached.to_move,
+            "moves": reached.moves,
+            "over": reached.is_over,
+            "scores": reached.scores(),
+            "notes": [game.notice] if game.notice else [],
+        }
+        if edition != STANDARD_EDITION:
+            fields["notes"].append(
+                f"It does not fit the standard rules, so it is read under those of {edition}."
+            )
+        if asked := own_ask or ask:
+            policy = load_policy(game, asked)
+            if not reached.is_over:
+                fields["advice"] = self._advice(policy, reached, notes.of(reached.to_move))
+        command = None
+        if source != GIVEN and isinstance(ask, str | Path | None):
+            asking = flags({"play": [*play], "ask": ask, "seed": self._seed or None})
+            rules = rules_flags(reached.rulebook, self._rules, edition)
+            command = command_line(["dinolab", "position", source, *asking, *rules])
+        return Answer(fields, reached, command)
+
+    def _advice(self, policy: Policy, reached: Position, note: Document | None) -> Document:
+        for key, value in policy.required_seat().items():
+            if reached.document()["players"][reached.to_move].get(key) != value:
+                raise InputError(
+                    f"{policy.label} cannot advise seat {reached.to_move}: that player needs "
+                    f'"{key}": {str(value).lower()}'
+                )
+        is_compiled = not policy.is_light and not isinstance(policy, Plugin)
+        mind, view = (
+            traced(policy).start(reached.rulebook, compiled=is_compiled),
+            reached.view(),
+        )
+        policy.watch(mind)
+        choice = policy.advise(mind, view, reached.codes, root_key(self._seed, "policy"), note)
+        if not 0 <= choice < len(reached.codes):
+            raise PolicyFailure(f"the policy {policy.label} {mind.faults[0]}")
+        moves = reached.moves
+        return {"policy": policy.label, "move": moves[choice], **policy.reasons(mind, moves)}
+
+
+def _own_moves(given: Any) -> list[str]:
+    if not isinstance(given, list) or len(given) > MOST_MOVES:
+        raise InputError(f"play must be a list of at most {MOST_MOVES:,} moves")
+    return given
+
+
+def _own_ask(given: Any) -> str | None:
+    return None if given is None else as_text(given)
+
+
+def position(
+    file: str | Path | Mapping[str, Any],
+    play: str | Sequence[str] = (),
+    ask: PolicySource | None = None,
+    *,
+    seed: int = 0,
+    rules: RulesSource = None,
+    set: Mapping[str, Any] | None = None,
+    html: str | Path | None = None,
+    svg: str | Path | None = None,
+) -> Any:
+    """The `Answer` to a position file or dictionary; for a `.jsonl` file, a list of them."""
+    desk, moves = Desk(seed, rules, set), [play] if isinstance(play, str) else play
+    if isinstance(file, Mapping):
+        answer = desk.answer(tidy(dict(file), GIVEN), GIVEN, moves, ask)
+    elif not str(file).lower().endswith((".jsonl", ".jsonl.txt")):
+        answer = desk.answer(read_document(Path(file)), str(file), moves, ask)
+    elif html or svg:
+        raise InputError("a picture is of one position, and a .jsonl file holds many")
+    else:
+        lines = enumerate(read_text(Path(file), LARGEST_LINES_FILE).split("\n"), 1)
+        return [
+            _line(desk, line, f"{file}, line {number}", moves, ask)
+            for number, line in lines
+            if line.strip()
+        ]
+    if html:
+        write_whole(Path(html), answer.html())
+    if svg:
+        write_whole(Path(svg), answer.svg())
+    return answer
+
+
+def _line(
+    desk: Desk, line: str, source: str, play: Sequence[str], ask: PolicySource | None
+) -> Answer:
+    try:
+        return desk.answer(parse_json(line, source), source, play, ask)
+    except InputError as error:
+        return Answer({"error": str(error)})

@@ -1,0 +1,151 @@
+"""One game played a decision at a time, with every board and every reason kept."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from experiments.disk import write_whole
+from experiments.reporting.boards import Frame, boards_page, framed
+from experiments.results.fields import Fields
+from policies.plugins.policy import PolicyFailure, traced
+from policies.policy import Policy
+from sim.batch import make_schedule, start_numbered
+from sim.files import Document
+from sim.game import Game
+from sim.jit import members
+from sim.match import table_class, winners
+from sim.position import Position
+from sim.rng import sub_key
+from sim.rulebook import Rulebook
+
+
+class Transcript(Fields):
+    """One game, and a page that steps through it."""
+
+    game: str
+    """The game's name."""
+    number: int
+    """Seeded the policies' own choices."""
+    deal: int
+    """Which shuffle it was."""
+    policies: list[str]
+    """By seat."""
+    moves: pd.DataFrame
+    """In order: `seat`, `move`, the round or turn, and the policy's `reasons`."""
+    scores: list[int]
+    """By seat, at the end."""
+    winners: list[int]
+    """The seats that share the win."""
+    notes: list[str]
+    """What to know of the game."""
+    command: str | None
+    """Plays it again, unless a policy is a Python function."""
+
+    def __init__(self, fields: Document, game: Game, frames: list[Frame]) -> None:
+        super().__init__(fields)
+        self._frames, self._unit = frames, game.length_unit
+        self._title = f"{game.title}, game {self.number}"
+        seated = enumerate(self.policies)
+        self._lineup = "; ".join(f"{game.seat_name(seat)}: {label}" for seat, label in seated)
+
+    def html(self) -> str:
+        """The page."""
+        return boards_page(self._title, self._lineup, self._frames, self.notes, self.command)
+
+    def __repr__(self) -> str:
+        lines, reached = [self._title, self._lineup], 0
+        for move in self._fields["moves"]:
+            if move[self._unit] != reached:
+                reached = move[self._unit]
+                lines.append(f"\n{self._unit.capitalize()} {reached}")
+            lines.append(f"  seat {move['seat']}  {move['move']}")
+        return "\n".join([*lines, "", self._frames[-1].caption, *self.notes])
+
+    def _repr_html_(self) -> str:
+        return framed(self.html(), 900)
+
+    def _written_to(self, path: str | Path | None) -> "Transcript":
+        if path:
+            write_whole(Path(path), self.html())
+            self._fields["html"] = str(path)
+        return self
+
+
+class Seat:
+    """A policy asked one decision at a time, as the match loop would ask it."""
+
+    def __init__(self, policy: Policy, rulebook: Rulebook, key: int) -> None:
+        self.policy = policy
+        self.mind = policy.start(rulebook, compiled=not policy.is_light)
+        self._key: int | None = key
+        policy.watch(self.mind)
+
+    def choose(self, position: Position) -> tuple[int, list[str]]:
+        """Its move and its reasons."""
+        if len(position.codes) == 1:
+            return position.codes[0], ["It is the only legal move."]
+        choice = self.mind.ask(position.view(), position.codes, self._key)
+        self._key = None
+        if not 0 <= choice < len(position.codes):
+            fault = self.mind.faults[0] if self.mind.faults else "failed, when compiled only"
+            raise PolicyFailure(f"the policy {self.policy.label} {fault}")
+        reasons = self.policy.reasons(self.mind, position.moves)
+        return position.codes[choice], reasons.get("reasoning", [])
+
+
+def transcribe(
+    rulebook: Rulebook,
+    seated: Sequence[Policy],
+    seed: int,
+    deal: int,
+    number: int,
+    command: str | None,
+) -> Transcript:
+    try:
+        return _transcribe(rulebook, seated, seed, deal, number, command)
+    except PolicyFailure:
+        # Compiled code keeps no line numbers, so the same failure is met again with a trace.
+        _transcribe(rulebook, [traced(policy) for policy in seated], seed, deal, number, command)
+        raise
+
+
+def _transcribe(
+    rulebook: Rulebook,
+    seated: Sequence[Policy],
+    seed: int,
+    deal: int,
+    number: int,
+    command: str | None,
+) -> Transcript:
+    game, table = rulebook.game, table_class(rulebook.game)()
+    for index, policy in enumerate(seated):
+        table.agents[index].role = policy.role(rulebook)
+    start_numbered(table, rulebook.record, make_schedule(seed, len(seated), 1), number, deal)
+    key = table.progress.policy_key
+    seats = [Seat(policy, rulebook, sub_key(key, index)) for index, policy in enumerate(seated)]
+    position, frames = Position(rulebook, table.state), []
+    moves: list[Document] = []
+    while not position.is_over:
+        seat, length = position.to_move, position.length
+        code, reasons = seats[seat].choose(position)
+        text = position.text(code)
+        moves.append({"seat": seat, "move": text, game.length_unit: length, "reasons": reasons})
+        caption = f"Seat {seat} ({seated[seat].label}) plays: {text}"
+        frames.append(Frame(position.picture(), caption, reasons))
+        position.play_code(code)
+    won = list(members(winners(position.state, rulebook.record, len(seated))))
+    scores = ", ".join(map(str, position.scores()))
+    ending = f"Scores: {scores}. Won by seat {' and '.join(map(str, won))}."
+    fields = {
+        "game": game.name,
+        "number": number,
+        "deal": deal,
+        "policies": [policy.label for policy in seated],
+        "moves": moves,
+        "scores": position.scores(),
+        "winners": won,
+        "notes": [game.notice] if game.notice else [],
+        "command": command,
+    }
+    return Transcript(fields, game, [*frames, Frame(position.picture(), ending)])

@@ -1,0 +1,134 @@
+"""The frame of every study: its rules and policies, the lab that plays for it, and its result."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from experiments.disk import write_whole
+from experiments.planning.counts import MAX_SEED, whole_number
+from experiments.planning.options import Options, completed, pool_for
+from experiments.planning.roster import Policies, Roster, flattened
+from experiments.repeat import command_for, flags, rules_flags
+from experiments.results.result import Result
+from experiments.runner.archive import Archive
+from experiments.runner.folder import claimed, earlier_manifest, write_result
+from experiments.runner.lab import Lab
+from experiments.runner.manifest import About, Manifest, code_hash
+from experiments.runner.matchup import Matchup
+from experiments.runner.progress import ProgressBar
+from policies.policy import Policy
+from sim.catalog import find_game, source_of
+from sim.files import Document, expanded
+from sim.rulebook import STANDARD_EDITION, edition_named, load_rules
+
+SomeResult = TypeVar("SomeResult", bound=Result)
+
+log = logging.getLogger("dinolab")
+
+
+class Study:
+    """Load its policies, `open` it to play their matchups, and `finish` it while it is open."""
+
+    def __init__(self, kind: str, game: str | Path, options: Options) -> None:
+        self.kind, self.game = kind, find_game(game)
+        self.options = options = completed(options)
+        self.seed = whole_number(options["seed"], "seed", 0, MAX_SEED)
+        self.folder = expanded(options["out"]) if options["out"] else None
+        self._pool = pool_for(options)
+        earlier = earlier_manifest(self.folder, kind, self.game.name) if self.folder else None
+        self._edition = earlier.edition if earlier else STANDARD_EDITION
+        rules, changes = options["rules"], options["set"]
+        self.rulebook = load_rules(self.game, rules, changes, edition=self._edition)
+        self.about = About.of(self.rulebook, edition_named(self.game, rules) or self._edition)
+        self.roster = Roster(
+            self.rulebook, earlier.policies if earlier else [], self.folder or Path()
+        )
+        self.notes = [self.game.notice] if self.game.notice else []
+        # Notes on this call and not on the study, which are therefore not stored.
+        self.asides: list[str] = []
+        self.command: str | None = None
+        if self._edition in self.game.editions and not edition_named(self.game, rules):
+            self.asides.append(
+                f"{self.folder} was begun when the standard rules were {self._edition}, "
+                "so it goes on under those."
+            )
+
+    def load(self, *sources: Policies) -> list[Policy]:
+        loaded = [self.roster.add(source) for source in flattened(sources)]
+        for policy in loaded:
+            for caution in policy.cautions(self.rulebook):
+                if caution not in self.notes:
+                    log.warning("%s", caution)
+                    self.notes.append(caution)
+        return loaded
+
+    def matchup(self, lineup: Sequence[Policy], **changes: Any) -> Matchup:
+        """By default under the study's rules and seed, with every rotation."""
+        self.game.check_seats(len(lineup))
+        usual: Document = {"rulebook": self.rulebook, "seed": self.seed, "rotations": len(lineup)}
+        return Matchup(lineup=tuple(lineup), added_keys=self.roster.added_keys(), **usual | changes)
+
+    def note_rounding(self, asked: int, games: int) -> None:
+        if games != asked:
+            self.notes.append(
+                f"{asked:,} games were rounded up to {games:,}, to play whole blocks."
+            )
+
+    def command_with(self, words: Sequence[str]) -> str | None:
+        rules = rules_flags(self.rulebook, self.options["rules"], self._edition)
+        return command_for(self.kind, self.rulebook, self.roster.policies, [*words, *rules])
+
+    @contextmanager
+    def open(
+        self, games: int, words: Sequence[str], question: Document, *, total: int = 0
+    ) -> Iterator[Lab]:
+        """`words` follow the game in the command. `question` is all else that must not change."""
+        self.command = self.command_with(
+            [*words, *flags({"games": games, "seed": self.seed or None})]
+        )
+        self._manifest = manifest = Manifest(
+            code=code_hash(self.game),
+            study=self.kind,
+            command=self.command,
+            game=self.game.name,
+            game_version=self.game.version,
+            game_file=str(self.game.file) if self.game.file else None,
+            game_source=source_of(self.game),
+            edition=self._edition,
+            seed=self.seed,
+            games=games,
+            policies=self.roster.entries(),
+            question=question,
+            rules=self.rulebook.document,
+            about=self.about,
+        )
+        with ExitStack() as stack:
+            earlier = None
+            if self.folder:
+                earlier = stack.enter_context(claimed(self.folder, manifest, self.game))
+                for policy in self.roster.policies:
+                    for name, content in policy.attachments().items():
+                        write_whole(self.folder / name, content, durable=True)
+            progress = ProgressBar(self.kind, total or games, self.options["progress"])
+            self._lab = Lab(
+                stack.enter_context(closing(self._pool)),
+                stack.enter_context(closing(progress)),
+                Archive(self.folder, self.kind),
+                has_other_code=earlier is not None and earlier.code != manifest.code,
+            )
+            yield self._lab
+
+    def finish(self, cls: type[SomeResult], fields: Document, findings: list[str]) -> SomeResult:
+        """Make the result, and store it."""
+        notes = self.notes + self._lab.warnings
+        for label in self.roster.outdated:
+            notes.append(f"{label} has changed since this study began. It plays as it was stored.")
+        command = None if self.roster.outdated else self.command
+        told = {"findings": findings, "notes": notes, "command": command}
+        fields = {**self._manifest.result_fields(), **fields, **told}
+        archive = self._lab.archive
+        if self.folder:
+            write_result(self.folder, self._manifest, cls(fields).to_dict(), archive.arms)
+        return cls(fields | {"notes": notes + self.asides}, archive)

@@ -1,0 +1,1 @@
+"""Each study's typed result, with its findings in words and the exhibits that it shows."""

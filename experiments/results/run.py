@@ -1,0 +1,63 @@
+"""The result of `run`."""
+
+import pandas as pd
+
+from experiments.reporting.layout import NUMBER, RATE, Curves, Dots, Exhibit
+from experiments.results.result import Result
+
+
+def seats_exhibit(seats: pd.DataFrame, *, is_main: bool = True) -> Exhibit:
+    table = seats.drop(columns="seat").rename(columns={"name": "seat"})
+    chart = Dots("seat", "win_rate", "win rate (dashed: an even share)", 1 / len(seats))
+    return Exhibit("seats", "Win rate by seat", table, {"win_rate": RATE}, chart, is_main=is_main)
+
+
+def lengths_exhibit(lengths: pd.DataFrame, unit: str) -> Exhibit:
+    chart = Curves("length", "share", "share of games", x_axis=f"{unit}s")
+    return Exhibit("lengths", "Game length", lengths, {"share": RATE}, chart)
+
+
+class RunResult(Result):
+    """Who won, from which seat, with what scores, and how soon."""
+
+    decisions: int
+    """Moves made, in all the games."""
+    games_per_second: float
+    """Of play alone, without compiling."""
+    digest: str
+    """A hash of every game's outcome, in order."""
+    finished: bool
+    """False for a folder that lacks some of its games."""
+    policies: pd.DataFrame
+    """`policy`, the `seats` that it held, `win_rate` for each, `low`, `high`, `mean_score`."""
+    seats: pd.DataFrame
+    """By seat: `seat`, `name`, `win_rate`, `low`, `high`."""
+    scores: pd.DataFrame
+    """How often each `policy` made each `score`: `share`, `low`, `high`."""
+    lengths: pd.DataFrame
+    """How often each `length` occurs: `share`, `low`, `high`."""
+
+    def _title(self) -> str:
+        return f"{self.game_title}: {self.games:,} games, {len(self.seats)} players"
+
+    def _exhibits(self) -> list[Exhibit]:
+        even = 1 / len(self.seats)
+        return [
+            Exhibit(
+                "policies",
+                "Win rate by policy",
+                self.policies,
+                {"win_rate": RATE, "mean_score": NUMBER},
+                Dots("policy", "win_rate", "win rate per seat held (dashed: an even share)", even),
+                is_main=True,
+            ),
+            seats_exhibit(self.seats),
+            Exhibit(
+                "scores",
+                "Final scores",
+                self.scores,
+                {"share": RATE},
+                Curves("score", "share", "share of its games", "policy"),
+            ),
+            lengths_exhibit(self.lengths, self.length_unit),
+        ]

@@ -1,0 +1,77 @@
+"""Where the games of one study are kept: in its folder, or else in memory."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from experiments.runner.chunk import Chunk
+from experiments.runner.matchup import Matchup
+from experiments.runner.store import ChunkStore
+from sim.errors import InputError
+from sim.files import Document
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_GAMES_HELD = 1_000_000
+RUN_GAMES = "games"
+
+
+class Archive:
+    def __init__(self, folder: Path | None, study: str, arms: Document | None = None) -> None:
+        self.folder, self._is_run = folder, study == "run"
+        # By path in the folder: each matchup's name, its first game, and the one after its last.
+        self.arms: Document = arms or {}
+        self._held: list[tuple[Matchup, Chunk]] = []
+        self._games = 0
+
+    def _path(self, matchup: Matchup) -> str:
+        return RUN_GAMES if self._is_run else f"arms/{matchup.key}"
+
+    def store_of(self, matchup: Matchup) -> ChunkStore | None:
+        return ChunkStore(self.folder / self._path(matchup)) if self.folder else None
+
+    def count(self, matchup: Matchup, chunk: Chunk) -> None:
+        """Take a chunk among those that the result rests on."""
+        begun = {"name": matchup.name or " v ".join(matchup.labels), "start": chunk.start}
+        self.arms.setdefault(self._path(matchup), begun)["stop"] = chunk.stop
+        self._games += chunk.games
+        if self.folder or self._games > MOST_GAMES_HELD:
+            self._held.clear()
+        else:
+            bare = Chunk(chunk.start, chunk.seats, chunk.rotations, chunk.outcomes)
+            self._held.append((matchup, bare))
+
+    def rows(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        parts = self._stored(self.folder) if self.folder else self._in_memory()
+        if not parts:
+            raise InputError(f"{self.folder} holds no games, under {RUN_GAMES}/ or arms/")
+        frames = [
+            table.to_pandas().assign(**{} if self._is_run else {"arm": name})
+            for name, table in parts
+        ]
+        rows: pd.DataFrame = pd.concat(frames, ignore_index=True)
+        return rows.astype({name: "category" for name in ("policy", "arm") if name in rows})
+
+    def _in_memory(self) -> list[tuple[str, Any]]:
+        if self._games > MOST_GAMES_HELD:
+            raise InputError(
+                f"a study of over {MOST_GAMES_HELD:,} games keeps its rows only with out="
+            )
+        return [
+            (self.arms[self._path(matchup)]["name"], chunk.table(matchup.labels))
+            for matchup, chunk in self._held
+        ]
+
+    def _stored(self, folder: Path) -> list[tuple[str, Any]]:
+        # Format 1 did not list its arms.
+        found: dict[Path, Any] = {
+            path: {"name": path.name} for path in sorted(folder.glob("arms/*"))
+        }
+        listed = {folder / path: arm for path, arm in self.arms.items()}
+        return [
+            (arm["name"], table)
+            for path, arm in (listed or found).items()
+            for table in ChunkStore(path).tables(arm.get("start"), arm.get("stop"))
+        ]

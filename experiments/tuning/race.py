@@ -1,0 +1,153 @@
+"""The search: generation after generation, small edits race the best candidate so far.
+
+All runners in a race play the same fresh deals. After each stage the worse ones are dropped, and
+the last stage is also the check that the winner's lead was not luck.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from experiments.stats.intervals import Estimate, Moments, rate_interval
+from experiments.tuning.ledger import Ledger
+from experiments.tuning.spaces import Space
+from sim.files import Document
+
+# For each stage: the challengers that run it, and its blocks, in units of the race's size.
+STAGES = ((20, 1), (7, 2), (3, 4))
+FIRST_SIZE, LARGEST_SIZE, GROWTH = 48, 1500, 1.35
+MOST_REDRAWS = 50
+TARGET_TOLERANCE = 0.005
+TARGET_PRECISION = 0.006  # the half-width at which the search trusts that it is on target
+
+# Plays candidates over a range of blocks, and gives each one's wins in each block.
+Judge = Callable[[Sequence[Document], int, int], list[Moments]]
+
+
+@dataclass(frozen=True)
+class Goal:
+    most: int  # what a block can score, over all the fields
+    games_in_block: int
+    target: float | None = None
+    line_cost: float = 0.0
+
+
+@dataclass
+class Runner:
+    candidate: Document
+    stages: list[list[int]] = field(default_factory=list)
+
+    def moments(self, last_only: bool = False) -> Moments:
+        stages = self.stages[-1:] if last_only else self.stages
+        blocks = sum(last - first for first, last, _, _ in stages)
+        return Moments(blocks, sum(stage[2] for stage in stages), sum(stage[3] for stage in stages))
+
+
+class Search:
+    def __init__(
+        self,
+        space: Space,
+        goal: Goal,
+        judge: Judge,
+        ledger: Ledger,
+        seed: int,
+        *,
+        is_blind: bool = False,
+    ) -> None:
+        """A blind search draws its challengers anew instead of editing, as a baseline."""
+        self.space, self.goal, self._judge, self._ledger = space, goal, judge, ledger
+        self._seed, self._is_blind = seed, is_blind
+        self.best = space.start
+        self.games = self.trials = 0
+        self.history: list[Document] = []
+        self._next_block, self._size = 0, float(FIRST_SIZE)
+
+    def run(self, budget: int) -> None:
+        """Race until the next race would overspend, or the target is hit."""
+        units = sum((runners + 1) * length for runners, length in STAGES) * self.goal.games_in_block
+        while (size := min(int(self._size), (budget - self.games) // units)) >= FIRST_SIZE // 4:
+            rate, has_improved = self._race(size)
+            self.history.append({"games": self.games, **rate.named("win_rate")})
+            # Edits that are easy to see run out, and then the races must be longer.
+            self._size = min(self._size * (1 if has_improved else GROWTH), LARGEST_SIZE)
+            if self._is_on_target(rate, budget):
+                return
+
+    def _merit(self, runner: Runner, last_only: bool = False) -> float:
+        rate = runner.moments(last_only).mean / self.goal.most
+        closeness = rate if self.goal.target is None else -abs(rate - self.goal.target)
+        return closeness - self.goal.line_cost * self.space.length(runner.candidate)
+
+    def _challengers(self) -> list[Runner]:
+        random, found = Random(f"{self._seed}:{len(self.history)}"), [self.best]
+        for _ in range(MOST_REDRAWS * STAGES[0][0]):
+            candidate = self.space.drawn(random) if self._is_blind else self.best
+            for _ in range(0 if self._is_blind else random.choice([1, 1, 2])):
+                candidate = self.space.edited(candidate, random)
+            if candidate not in found:
+                found.append(candidate)
+            if len(found) > STAGES[0][0]:
+                break
+        return [Runner(candidate) for candidate in found[1:]]
+
+    def _race(self, size: int) -> tuple[Estimate, bool]:
+        holder, challengers = Runner(self.best), self._challengers()
+        self.trials += len(challengers)
+        for runners, length in STAGES:
+            self._finish(challengers[runners:], were_dropped=True)
+            challengers = challengers[:runners]
+            self._play([holder, *challengers], size * length)
+            challengers.sort(key=lambda runner: -self._merit(runner))
+        self._finish([holder, *challengers], were_dropped=False)
+        better = [
+            runner
+            for runner in challengers
+            if self._merit(runner) > self._merit(holder)
+            and self._merit(runner, last_only=True) > self._merit(holder, last_only=True)
+        ]
+        winner = better[0] if better else holder
+        self.best = winner.candidate
+        return rate_interval(winner.moments(), self.goal.most), bool(better)
+
+    def _play(self, runners: list[Runner], blocks: int) -> None:
+        first, last = self._next_block, self._next_block + blocks
+        self._next_block = last
+        self.games += len(runners) * blocks * self.goal.games_in_block
+        recalled = [self._ledger.recall(runner.candidate, first, last) for runner in runners]
+        missing = [
+            runner.candidate for runner, sums in zip(runners, recalled, strict=True) if not sums
+        ]
+        played = iter(self._judge(missing, first, last))
+        for runner, sums in zip(runners, recalled, strict=True):
+            if not sums:
+                moments = next(played)
+                sums = [moments.total, moments.squares]
+            runner.stages.append([first, last, *sums])
+
+    def _finish(self, runners: list[Runner], were_dropped: bool) -> None:
+        for runner in runners:
+            rate = runner.moments().mean / self.goal.most
+            self._ledger.record(runner.candidate, runner.stages, rate, were_dropped)
+
+    def _is_on_target(self, rate: Estimate, budget: int) -> bool:
+        """Plays the best on, alone, for as long as it looks as if it might be on target."""
+        target = self.goal.target
+        if (
+            target is None
+            or not rate.low - TARGET_TOLERANCE <= target <= rate.high + TARGET_TOLERANCE
+        ):
+            return False
+        runner, blocks = Runner(self.best), 10 * FIRST_SIZE
+        is_hit = False
+        while self.games + blocks * self.goal.games_in_block <= budget:
+            self._play([runner], blocks)
+            rate, blocks = rate_interval(runner.moments(), self.goal.most), 2 * blocks
+            is_precise = rate.high - rate.low <= 2 * TARGET_PRECISION
+            is_hit = is_precise and abs(rate.value - target) <= TARGET_TOLERANCE
+            if (
+                is_precise
+                or not rate.low - TARGET_TOLERANCE <= target <= rate.high + TARGET_TOLERANCE
+            ):
+                break
+        self._finish([runner] if runner.stages else [], were_dropped=False)
+        return is_hit

@@ -1,0 +1,67 @@
+"""A user's function with all that it needs, and its way to another process."""
+
+import functools
+import hashlib
+import io
+import sys
+import uuid
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from types import FunctionType, ModuleType
+from typing import Any, Self
+
+import cloudpickle
+
+from policies.plugins.home import Home
+from policies.plugins.source import is_users, plain_function
+
+CACHED = type(functools.cache(len))
+
+
+@dataclass(frozen=True)
+class Bot:
+    function: Callable[..., int]
+    home: Home | None  # of one that came from a file
+    # Alike only for the same code and data. It names compiled code, and is never stored.
+    stamp: str
+
+    @classmethod
+    def of(cls, function: Callable[..., int], home: Home | None = None) -> Self:
+        function = plain_function(function)
+        try:
+            stamp = hashlib.sha256(packed(function, home)).hexdigest()[:16]
+        except Exception:  # pickling runs the user's code, which may raise anything
+            stamp = uuid.uuid4().hex[:16]
+        return cls(function, home, stamp)
+
+    def at_home(self) -> AbstractContextManager[None]:
+        return self.home.entered() if self.home else nullcontext()
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """Workers may share no disk with us, so the user's own modules travel whole."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CACHED) and is_users(value.__wrapped__):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, FunctionType | type | ModuleType):
+            module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
+            if module and is_users(module) and module.__name__ in sys.modules:
+                cloudpickle.register_pickle_by_value(module)
+        return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], parameters: Any) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def packed(value: Any, home: Home | None) -> bytes:
+    content, registered = io.BytesIO(), cloudpickle.list_registry_pickle_by_value()
+    with home.entered() if home else nullcontext():
+        try:
+            _Packer(content).dump(value)
+        finally:
+            for name in cloudpickle.list_registry_pickle_by_value() - registered:
+                cloudpickle.unregister_pickle_by_value(sys.modules[name])
+    return content.getvalue()

@@ -1,0 +1,6 @@
+"""The plumbing, tested on the toy game wherever it can be."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PIG = str(ROOT / "examples" / "pig.py")

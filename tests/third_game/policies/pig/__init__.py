@@ -1,1 +1,0 @@
-"""What the policies need to know about Pig."""
