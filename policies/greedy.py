@@ -25,7 +25,7 @@ NO_GAIN = -math.inf
 @record
 class Gains(Record):
     of_move: Annotated[Array[Float], MAX_MOVES]
-    notes: Annotated[Array[Float], 512]  # for the estimate's own use
+    notes: Annotated[Array[Float], 1024]  # for the estimate's own use
     best_moves: Annotated[Array[Int32], MAX_MOVES]
 
 

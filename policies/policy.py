@@ -3,7 +3,7 @@
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -135,7 +135,22 @@ def start_built_in(
     memory: type[Record] = Nothing,
     scratch: type[Record] = Nothing,
 ) -> Mind:
-    game, params = policy.game, params or Nothing()
+    role = policy.role(rulebook)
+    mind = start_kernel(policy.kind, rulebook, body, params, memory, scratch, compiled)
+    return replace(mind, role=role)
+
+
+def start_kernel(
+    name: str,
+    rulebook: Rulebook,
+    body: Callable[..., int],
+    params: Record | None = None,
+    memory: type[Record] = Nothing,
+    scratch: type[Record] = Nothing,
+    compiled: bool = True,
+) -> Mind:
+    """A mind whose `body(view, moves, context)` leaves the view as it found it."""
+    game, params = rulebook.game, params or Nothing()
     fields = {
         "stream": Stream,
         "memory": memory,
@@ -143,17 +158,16 @@ def start_built_in(
         "rules": game.rules,
         "scratch": scratch,
     }
-    context = compose(f"{policy.kind.title()}Context", fields)
+    context = compose(f"{name.title()}Context", fields)
     choose.of(context)(body)
     classes = [game.view, Prompt, context]
     if compiled:
-        title = f"the policy {policy.kind} for {game.title}"
-        entry = entry_point(answer, classes, title=title)
+        entry = entry_point(answer, classes, title=f"the policy {name} for {game.title}")
     else:
         entry = Entry(answer, classes)
     mind_context = untouched(context)
     mind_context.params, mind_context.rules = params, rulebook.record
-    return Mind(entry, mind_context, policy.role(rulebook), sight=Sight.READ_ONLY)
+    return Mind(entry, mind_context, role=0, sight=Sight.READ_ONLY)
 
 
 def load_part(game: Game, name: str, part: generic[..., Any]) -> None:

@@ -139,6 +139,8 @@ class Game:
     editions: Mapping[str, Path] = field(default_factory=dict)
     # Tables of the rules in which a new key makes a new thing.
     open_tables: tuple[str, ...] = ()
+    # Given a rules document: what in it is legal, but probably a mistake.
+    cautions: Callable[[Document], list[str]] = lambda document: []
     rules_model: type[Section]
     build_rules: Callable[[Any], Any]
 

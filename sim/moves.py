@@ -6,7 +6,7 @@ from sim.jit import Array, Int32, Record, kernel, record
 from sim.jit.lanes import Flags, Lanes, load_or_fill, store_lanes, store_where, strides
 
 # More than any game can offer within the limits on its rules.
-MAX_MOVES = 32_768
+MAX_MOVES = 65_536
 
 
 @record

@@ -1,8 +1,10 @@
 """A game's rules file, with the user's changes laid over it."""
 
+import logging
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +91,15 @@ def load_rules(
         assigned = tidy(dict(changes), "--set")
         document = with_changes(document, assigned, "rules key", game.open_tables)
         sources.append("--set")
-    return whole_rules(game, document, " with ".join(sources) or "rules")
+    rulebook = whole_rules(game, document, " with ".join(sources) or "rules")
+    for caution in game.cautions(rulebook.document):
+        _warn_once(caution)
+    return rulebook
+
+
+@cache
+def _warn_once(caution: str) -> None:
+    logging.getLogger("dinolab").warning(caution)
 
 
 def whole_rules(game: Game, document: Document, source: str = "the stored rules") -> Rulebook:

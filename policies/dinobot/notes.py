@@ -38,7 +38,7 @@ class Notes:
         position.play_code(code)
         if note and note["actions"]:
             repertoire = repertoire_of(self._game)
-            action = repertoire.action_of(view, code)
+            action = repertoire.action_of(view, position.rules, code)
             if action >= 0 and (word := repertoire.action_words()[action]) in note["actions"]:
                 del note["actions"][: note["actions"].index(word) + 1]
         if position.length != length:

@@ -33,7 +33,7 @@ class Repertoire:
     # Seat options that are part of the sheet, and their choices.
     tunable_seat: dict[str, list[str]]
     # The action of its cards that a move carries out, if any.
-    action_of: Callable[[Any, int], int]
+    action_of: Callable[[Any, Any, int], int]
     folder: Path
 
     @cached_property

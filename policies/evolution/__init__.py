@@ -1,6 +1,6 @@
 """Evolution's part of each policy. The names below are for the authors of plug-ins."""
 
-from sim.evolution.cards import FACE_DOWN, NO_CARD, NO_TRAIT, Trait, food_of, trait_of
+from sim.evolution.cards import FACE_DOWN, NO_CARD, food_of, trait_of
 from sim.evolution.defences import can_attack
 from sim.evolution.moves import (
     Kind,
@@ -15,6 +15,7 @@ from sim.evolution.moves import (
 )
 from sim.evolution.species import has, hunger
 from sim.evolution.state import Phase
+from sim.evolution.traits import NO_TRAIT, Trait
 
 __all__ = [
     "FACE_DOWN",

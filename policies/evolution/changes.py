@@ -6,10 +6,10 @@ A trial is one change to the row, as one species feels it.
 from typing import Annotated, Any, NamedTuple
 
 from policies.evolution.reading import traits_in_hand
-from sim.evolution.cards import NO_TRAIT, TRAITS, Trait
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.state import MAX_ROW, Row
+from sim.evolution.traits import NO_TRAIT, TRAIT_NUMBERS, Trait
 from sim.evolution.view import View
 from sim.jit import Array, Int32, Record, kernel, record
 from sim.jit.lanes import (
@@ -20,18 +20,17 @@ from sim.jit.lanes import (
     lane_numbers,
     look_up,
     side_by_side,
-    strides,
     where,
 )
 from sim.moves import offer, offer_if, offer_where
 
 # Each change has a number: a trait that a species gains or loses, or one of these.
 NO_CHANGE = NO_TRAIT
-POPULATED, GROWN, SPECIATED = TRAITS + 1, TRAITS + 2, TRAITS + 3  # and one more for each side
-CHANGES = 32
+POPULATED, GROWN, SPECIATED = range(TRAIT_NUMBERS, TRAIT_NUMBERS + 3)  # and one for each side
+CHANGES = 64
 # Places are lanes, in a ring, so the last lane lies left of the row.
 LEFT_OF_ROW = LANES - 1
-MAX_TRIALS = (MAX_ROW + 1) * CHANGES + LANES
+MAX_TRIALS = (MAX_ROW + 1) * (SPECIATED + 2) + LANES
 
 
 @record
@@ -53,7 +52,7 @@ class Changed(NamedTuple):
 
 @kernel
 def make_trial(change: int, place: int, felt_at: int) -> int:
-    return change | place << 5 | felt_at << 9
+    return change | place << 6 | felt_at << 10
 
 
 @kernel
@@ -63,12 +62,12 @@ def change_in(trial: int) -> int:
 
 @kernel
 def changed_place(trial: int) -> int:
-    return trial >> 5 & 0xF
+    return trial >> 6 & 0xF
 
 
 @kernel
 def felt_place(trial: int) -> int:
-    return trial >> 9 & 0xF
+    return trial >> 10 & 0xF
 
 
 @kernel
@@ -82,7 +81,7 @@ def list_trials(view: View, rules: Rules, trials: Any) -> None:
     offer_where(trials, first_lanes(row.count), make_trial(NO_CHANGE, places, places))
     for place in range(row.count):
         changes = in_hand | row.species[place].traits | 1 << POPULATED | 1 << GROWN
-        for start in strides(CHANGES):
+        for start in range(1, GROWN + 1, LANES):
             is_tried = as_flags((changes & ~(1 << Trait.WARNING_CALL)) >> start)
             offer_where(trials, is_tried, make_trial(start + lane_numbers(), place, place))
         if changes >> Trait.WARNING_CALL & 1:
@@ -101,7 +100,7 @@ def changed_species(row: Row, rules: Rules, trials: Lanes, step: int) -> Changed
     every, place = side_by_side(row.species), felt_place(trials) + step & LANES - 1
     change = where(place == changed_place(trials), change_in(trials), NO_CHANGE)
     is_new, traits = change >= SPECIATED, look_up(every.traits, place)
-    trait = where((change != NO_CHANGE) & (change <= TRAITS), 1 << change, 0)
+    trait = where((change != NO_CHANGE) & (change < TRAIT_NUMBERS), 1 << change, 0)
     return Changed(
         look_up(every.size, place) + (change == GROWN) + is_new * rules.start_size,
         look_up(every.population, place) + (change == POPULATED) + is_new * rules.start_population,

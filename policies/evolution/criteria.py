@@ -3,9 +3,18 @@
 from typing import Any
 
 from policies.dinobot.sieve import rate, rate_one_by_one, rate_options
-from policies.evolution.reading import grazers_in, largest_prey, rivals_of, threatened_places
-from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
-from sim.evolution.defences import open_to_attack
+from policies.evolution.own_traits import and_their_likes, backlash, early_food
+from policies.evolution.reading import (
+    grazers_in,
+    largest_prey,
+    plants_taken,
+    rivals_of,
+    threatened_places,
+)
+from sim.evolution.attack import meat_of
+from sim.evolution.cards import NO_CARD, food_of, trait_of
+from sim.evolution.fast.defences import open_to_attack
+from sim.evolution.fast.rows import places_with
 from sim.evolution.moves import (
     Kind,
     Side,
@@ -17,8 +26,9 @@ from sim.evolution.moves import (
     side_of,
 )
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, lacks, places_with, population_of, room
+from sim.evolution.species import has, hunger, lacks, population_of, room
 from sim.evolution.state import Row, Species
+from sim.evolution.traits import Family, Trait
 from sim.evolution.view import View
 from sim.jit import Array, Code, count_members, kernel, members, outlined
 from sim.jit.lanes import (
@@ -29,6 +39,7 @@ from sim.jit.lanes import (
     load_lanes,
     look_up,
     side_by_side,
+    sizes_of,
     store_lanes,
     strides,
     summed,
@@ -36,17 +47,7 @@ from sim.jit.lanes import (
 )
 from sim.seats import seat_in_turn, seats_after
 
-
-def _family(*traits: Trait) -> int:
-    return sum(1 << trait for trait in traits)
-
-
-RED = _family(Trait.CARNIVORE, Trait.AMBUSH, Trait.PACK_HUNTING, Trait.INTELLIGENCE)
-GREEN = _family(Trait.FORAGING, Trait.LONG_NECK, Trait.COOPERATION, Trait.SCAVENGER)
-BLUE = _family(Trait.FERTILE, Trait.FAT_TISSUE)
-YELLOW = _family(*Trait) & ~(RED | GREEN | BLUE)
-STAPLES = _family(Trait.FORAGING, Trait.LONG_NECK, Trait.COOPERATION)
-USUAL_FOOD_CARD = 3  # what it counts for each food card that it cannot see
+STAPLES = 1 << Trait.FORAGING | 1 << Trait.LONG_NECK | 1 << Trait.COOPERATION
 
 
 class Arrow(Code):
@@ -95,7 +96,7 @@ class Criterion(Code):
 def rate_in_evolution(view: View, moves: Array[int], context: Any, criterion: int) -> None:
     space, rules = context.scratch, context.rules
     if criterion < Criterion.MOST_NEWBORNS:
-        for_food, favoured = liking_for_cards(view, criterion)
+        for_food, favoured = liking_for_cards(view, rules, criterion)
         for start in strides(space.count):
             cards = card_of(load_lanes(space.moves, start))
             store_lanes(
@@ -120,7 +121,7 @@ def rate_moves(view: View, moves: Array[int], context: Any, criterion: int) -> N
 
 
 @kernel
-def liking_for_cards(view: View, criterion: int) -> tuple[int, int]:
+def liking_for_cards(view: View, rules: Rules, criterion: int) -> tuple[int, int]:
     """What each unit of a card's food number counts for, and the traits that count for 1."""
     if criterion == Criterion.SUITS_ROW:
         needs_more = grazers_in(view.rows[view.seat]) > grazers_in(view.rows[leader_of(view)])
@@ -128,10 +129,11 @@ def liking_for_cards(view: View, criterion: int) -> tuple[int, int]:
     if criterion in (Criterion.HIGHEST_FOOD, Criterion.LOWEST_FOOD):
         return 1 if criterion == Criterion.HIGHEST_FOOD else -1, 0
     if criterion in (Criterion.RED_CARD, Criterion.YELLOW_CARD):
-        return 0, RED if criterion == Criterion.RED_CARD else YELLOW
+        return 0, +rules.families[Family.RED if criterion == Criterion.RED_CARD else Family.YELLOW]
     if criterion == Criterion.NOT_GREEN:
-        return 0, ~GREEN
-    return 0, STAPLES if criterion == Criterion.STAPLE else ~STAPLES
+        return 0, ~rules.families[Family.GREEN]
+    staples = and_their_likes(rules, STAPLES)
+    return 0, staples if criterion == Criterion.STAPLE else ~staples
 
 
 @kernel
@@ -158,7 +160,7 @@ def rate_species(view: View, rules: Rules, criterion: int) -> Lanes:
     if criterion in (Criterion.LARGEST, Criterion.SMALLEST):
         return every.size if criterion == Criterion.LARGEST else -every.size
     if criterion == Criterion.MOST_STAPLES:
-        return staples_of(every)
+        return sizes_of(every.traits & and_their_likes(rules, STAPLES))
     if criterion in (Criterion.CARNIVORE, Criterion.HERBIVORE):
         return where(has(every, Trait.CARNIVORE) == (criterion == Criterion.CARNIVORE), 1, 0)
     if criterion == Criterion.THREATENED:
@@ -167,16 +169,27 @@ def rate_species(view: View, rules: Rules, criterion: int) -> Lanes:
 
 
 @kernel
-def staples_of(species: Species) -> Lanes:
-    foraging = where(has(species, Trait.FORAGING), 1, 0)
-    return foraging + has(species, Trait.LONG_NECK) + has(species, Trait.COOPERATION)
+def staple_food(species: Species, rules: Rules) -> Lanes:
+    """The number on each of its staples. An own trait counts 1."""
+    return (
+        has(species, Trait.FORAGING) * rules.foraging_plants
+        + has(species, Trait.LONG_NECK) * rules.long_neck_plants
+        + has(species, Trait.COOPERATION) * rules.cooperation_food
+        + sizes_of(species.traits & and_their_likes(rules, STAPLES) & rules.own_traits)
+    )
 
 
 @kernel
-def lake_share(view: View) -> int:
+def usual_food_card(rules: Rules) -> int:
+    """What it counts for each food card that it cannot see: the deck's mean, rounded."""
+    return (2 * rules.deck_food + rules.deck.count) // (2 * rules.deck.count)
+
+
+@kernel
+def lake_share(view: View, rules: Rules) -> int:
     """Its share of the lake once the food cards are up, rounded up."""
     own = 0 if view.food_card == NO_CARD else food_of(view.food_card)
-    lake = max(view.lake + own + USUAL_FOOD_CARD * (view.seats - 1), 0)
+    lake = max(view.lake + own + usual_food_card(rules) * (view.seats - 1), 0)
     return (lake + view.seats - 1) // view.seats
 
 
@@ -186,7 +199,8 @@ def growth_it_can_feed(view: View, rules: Rules) -> Lanes:
     row = view.rows[view.seat]
     every = side_by_side(row.species)
     grazers = every.population * lacks(every, Trait.CARNIVORE)
-    growth = lake_share(view) + staples_of(every) + summed(staples_of(every) - grazers)
+    staples = staple_food(every, rules)
+    growth = lake_share(view, rules) + staples + summed(staples - grazers)
     for place in members(places_with(row, 1 << Trait.CARNIVORE)):
         hunter = row.species[place]
         meat = largest_prey(view, rules, hunter, 0)
@@ -218,7 +232,11 @@ def is_gored(view: View, rules: Rules, attack: int) -> bool:
 def costs_its_own(view: View, rules: Rules, move: int) -> bool:
     if kind_of(move) != Kind.ATTACK:
         return False
-    return prey_seat_of(move) == view.seat or is_gored(view, rules, move)
+    if prey_seat_of(move) == view.seat or is_gored(view, rules, move):
+        return True
+    prey = view.rows[prey_seat_of(move)].species[prey_place_of(move)]
+    traits = prey.traits & rules.own_traits & ~view.ignored.traits[place_of(move)]
+    return traits != 0 and backlash(rules, traits) >= 1
 
 
 @rate.of(View)
@@ -231,14 +249,16 @@ def rate_move(view: View, context: Any, criterion: int, move: int) -> int:
     if criterion == Criterion.STOPS_ATTACK:
         return int(stops_attack(view, rules, place_of(move), trait_of(card_of(move))))
     if criterion == Criterion.PAYS_AT_ONCE:
-        return bank_plants_with(row, place_of(move), trait_of(card_of(move)))
+        return bank_plants_with(rules, row, place_of(move), trait_of(card_of(move)))
     if criterion == Criterion.BESIDE_HELPER:
-        return helpers_at(row, side_of(move))
+        return helpers_at(rules, row, side_of(move))
     if kind_of(move) != Kind.ATTACK:
-        return plants_taken(rules, row, place_of(move)) if criterion == Criterion.MOST_FOOD else 0
+        return (
+            plants_taken(rules, row, place_of(move), 1) if criterion == Criterion.MOST_FOOD else 0
+        )
     prey = view.rows[prey_seat_of(move)].species[prey_place_of(move)]
     if criterion == Criterion.MOST_FOOD:
-        return min(prey.size, room(row.species[place_of(move)], rules))
+        return min(meat_of(prey, rules), room(row.species[place_of(move)], rules))
     if criterion == Criterion.KILL:
         return int(prey.population == 1 and prey_seat_of(move) != view.seat)
     return int(prey_seat_of(move) == leader_of(view))
@@ -258,39 +278,30 @@ def stops_attack(view: View, rules: Rules, place: int, trait: int) -> bool:
 
 
 @kernel
-def bank_plants_with(row: Row, place: int, trait: int) -> int:
+def bank_plants_with(rules: Rules, row: Row, place: int, trait: int) -> int:
     """The plants that the row would get before feeding, if this species had this trait."""
-    plants, is_passed_on = 0, False
+    plants = meals_passed_on = 0
     for other in range(row.count):
         traits = row.species[other].traits | (other == place) << trait
-        meals = (traits >> Trait.LONG_NECK & 1) + is_passed_on
-        plants += meals * (1 + (traits >> Trait.FORAGING & 1))
-        is_passed_on = meals > 0 and traits >> Trait.COOPERATION & 1 != 0
+        browsed = (traits >> Trait.LONG_NECK & 1) * rules.long_neck_plants
+        early = early_food(rules, traits)
+        meals = int(browsed > 0) + int(early > 0) + meals_passed_on
+        plants += browsed + early + meals_passed_on * rules.cooperation_food
+        plants += meals * (traits >> Trait.FORAGING & 1) * rules.foraging_plants
+        shares = traits >> Trait.COOPERATION & 1 != 0 and rules.cooperation_food > 0
+        meals_passed_on = int(meals > 0 and shares)
     return plants
 
 
 @kernel
-def plants_taken(rules: Rules, row: Row, place: int) -> int:
-    """By one grazing, along the whole chain of Cooperation."""
-    taken, amount = 0, 1
-    while amount > 0 and place < row.count and not has(row.species[place], Trait.CARNIVORE):
-        species = row.species[place]
-        meal = min(
-            amount + rules.foraging_plants * has(species, Trait.FORAGING), room(species, rules)
-        )
-        taken += meal
-        place += 1
-        amount = rules.cooperation_food * (meal > 0 and has(species, Trait.COOPERATION))
-    return taken
-
-
-@kernel
-def helpers_at(row: Row, side: int) -> int:
+def helpers_at(rules: Rules, row: Row, side: int) -> int:
     """How many traits of the species at that end would help a newcomer beside it."""
     if side == Side.LEFT:
         return int(has(row.species[0], Trait.WARNING_CALL))
     last = row.species[max(row.count - 1, 0)]
-    return has(last, Trait.WARNING_CALL) + has(last, Trait.COOPERATION)
+    return has(last, Trait.WARNING_CALL) + (
+        has(last, Trait.COOPERATION) and rules.cooperation_food > 0
+    )
 
 
 @kernel

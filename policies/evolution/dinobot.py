@@ -15,11 +15,7 @@ from policies.dinobot.sieve import (
     sift,
 )
 from policies.evolution.criteria import (
-    BLUE,
-    GREEN,
-    RED,
     STAPLES,
-    YELLOW,
     Arrow,
     Criterion,
     costs_its_own,
@@ -27,13 +23,15 @@ from policies.evolution.criteria import (
     is_gored,
     stops_attack,
 )
+from policies.evolution.own_traits import and_their_likes
 from policies.evolution.reading import (
     largest_prey,
     largest_prey_of_each,
     threatened_places,
     traits_in_hand,
 )
-from sim.evolution.cards import NO_TRAIT, Trait, trait_of
+from sim.evolution.cards import trait_of
+from sim.evolution.fast.rows import places_with
 from sim.evolution.moves import (
     Kind,
     card_of,
@@ -44,8 +42,9 @@ from sim.evolution.moves import (
     prey_seat_of,
 )
 from sim.evolution.rules import Rules, trait_limit
-from sim.evolution.species import has, hunger, places_with
+from sim.evolution.species import has, hunger
 from sim.evolution.state import Phase
+from sim.evolution.traits import NO_TRAIT, Family, Trait
 from sim.evolution.view import View
 from sim.jit import Array, Code, kernel, members, outlined
 from sim.jit.lanes import (
@@ -64,7 +63,6 @@ from sim.jit.lanes import (
 HUNTING_AIDS = 1 << Trait.AMBUSH | 1 << Trait.PACK_HUNTING
 GRAZING_AIDS = 1 << Trait.FORAGING | 1 << Trait.LONG_NECK
 SMALLEST_ROW_LIMIT = 2
-COLOURS = (RED, YELLOW, GREEN, BLUE)  # in the order of their actions
 ANY_CARD = -1
 
 
@@ -161,18 +159,12 @@ def choose_play(view: View, moves: Array[int], context: Any) -> int:
     return only_option(context, len(moves) - 1)  # done comes last
 
 
-def action_of(view: View, move: int) -> int:
+def action_of(view: View, rules: Rules, move: int) -> int:
     kind = kind_of(move)
     if kind != Kind.TRAIT:
         return kind if Kind.POPULATE <= kind <= Kind.SPECIATE else NO_ACTION  # numbered alike
-    is_its_colour = [colour >> trait_of(card_of(move)) & 1 for colour in COLOURS]
+    is_its_colour = [colour >> trait_of(card_of(move)) & 1 for colour in rules.families]
     return Action.MUTATE_RED + is_its_colour.index(1)
-
-
-@kernel
-def colour_of(mutation: int) -> int:
-    """The set of traits that this action plays."""
-    return int(COLOURS[mutation - Action.MUTATE_RED])
 
 
 @outlined
@@ -194,7 +186,9 @@ def useful_cards(view: View, context: Any, action: int) -> Lanes:
     """For each of its species, the traits of the cards that the action could usefully spend."""
     row, rules, switches = view.rows[view.seat], context.rules, context.params.switches
     if action >= Action.MUTATE_RED:
-        return suitable_traits(view, context, colour_of(action) & traits_in_hand(view))
+        return suitable_traits(
+            view, context, rules.families[action - Action.MUTATE_RED] & traits_in_hand(view)
+        )
     if action == Action.POPULATE:
         is_useful = growth_it_can_feed(view, rules) + switches[Switch.BREED] > 0
     elif action == Action.SPECIATE:
@@ -219,13 +213,19 @@ def suitable_traits(view: View, context: Any, held: int) -> Lanes:
         0,
     )
     if held >> Trait.CARNIVORE & 1:
-        can_hunt = (every.traits & STAPLES == 0) & (largest_prey_of_each(view, rules, every) > 0)
+        can_hunt = (every.traits & and_their_likes(rules, STAPLES) == 0) & (
+            largest_prey_of_each(view, rules, every) > 0
+        )
         suitable = where(can_hunt, suitable, suitable & ~(1 << Trait.CARNIVORE))
     if view.last_round and switches[Switch.LAST_ROUND] != 0:
         return suitable
-    if switches[Switch.DEFEND] != 0 and held & YELLOW:
+    if switches[Switch.DEFEND] != 0 and held & rules.families[Family.YELLOW]:
         return suitable & defences_that_help(view, rules, held)
-    return suitable & ~where(has(every, Trait.CARNIVORE), GRAZING_AIDS, HUNTING_AIDS)
+    for_grazers, for_hunters = (
+        and_their_likes(rules, GRAZING_AIDS),
+        and_their_likes(rules, HUNTING_AIDS),
+    )
+    return suitable & ~where(has(every, Trait.CARNIVORE), for_grazers, for_hunters)
 
 
 @outlined

@@ -7,15 +7,16 @@ plus its traits and the cards that its species will draw, less its exposure to c
 from typing import Annotated, Any, NamedTuple
 
 from policies.evolution.changes import changed_species
+from policies.evolution.own_traits import Promises, and_their_likes, weigh_own_traits
 from policies.evolution.reading import expected_lake, grazers_in, largest_prey_of_each, rivals_of
-from sim.evolution.cards import Trait
-from sim.evolution.defences import defences, is_smaller
+from sim.evolution.fast.defences import defences, is_smaller, sturdiness
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, lacks
 from sim.evolution.state import MAX_ROW, Species
+from sim.evolution.traits import FIRST_OWN_TRAIT, Trait
 from sim.evolution.view import View
 from sim.game import MAX_SEATS
-from sim.jit import Array, Float, Int8, Record, kernel, members, record
+from sim.jit import Array, Float, Int8, Int32, Record, kernel, members, record
 from sim.jit.lanes import (
     LANES,
     Lanes,
@@ -24,6 +25,7 @@ from sim.jit.lanes import (
     lane_numbers,
     lesser,
     side_by_side,
+    sizes_of,
     store_where,
     where,
 )
@@ -46,6 +48,8 @@ class Outlook(Record):
     rounds_left: Float
     meal: Float  # the worth of one population that is fed
     plants: Float  # its share of the lake
+    promises: Promises
+    deterrents: Int32  # the traits that make an attacker think twice
     hunter_count: Int8
     hunters: Annotated[
         Array[Int8], MAX_SEATS * MAX_ROW + LANES
@@ -74,9 +78,13 @@ def survey(view: View, rules: Rules, outlook: Outlook) -> None:
     if not view.last_round:
         dealt = view.seats * rules.cards_dealt + species * rules.cards_per_species
         outlook.rounds_left = 1 if view.next_round_is_last else 1 + view.deck_size // dealt
-    outlook.meal = rules.population_points + rules.food_points * (
+    outlook.meal = rules.population_worth + rules.food_worth * (
         1 + LATER_MEALS * outlook.rounds_left
     )
+    idle_horns = (rules.horns_damage == 0) << Trait.HORNS
+    outlook.deterrents = and_their_likes(rules, 1 << Trait.HORNS) & ~idle_horns
+    if rules.own_traits:
+        weigh_own_traits(rules, outlook.meal, outlook.rounds_left, outlook.promises)
     lake = expected_lake(view, rules, view.food_card)
     outlook.plants = max(lake / view.seats, lake - rival_grazers)
 
@@ -94,16 +102,22 @@ def prospects(view: View, rules: Rules, outlook: Outlook, trials: Lanes) -> Pros
     species: Any = changed_species(row, rules, trials, 0)
     left, right = changed_species(row, rules, trials, -1), changed_species(row, rules, trials, 1)
     young = (has(species, Trait.FERTILE) & (view.lake > 0)) * rules.fertile_population
-    mouths = lesser(species.population + young, rules.max_population)
-    fed, is_hunter = (
-        lesser(mouths, free_food(rules, outlook, species)),
-        has(species, Trait.CARNIVORE),
-    )
+    is_hunter, food = has(species, Trait.CARNIVORE), free_food(rules, outlook, species)
+    herd, besides = (species.population + young) * 1.0, lane_numbers() * 0.0
+    for trait in members(rules.own_traits):
+        grazer = outlook.promises.to_a_herbivore[trait - FIRST_OWN_TRAIT]
+        hunter = outlook.promises.to_a_carnivore[trait - FIRST_OWN_TRAIT]
+        if as_set(has(species, trait)):
+            food = food + has(species, trait) * where(is_hunter, hunter.food, grazer.food)
+            herd = herd + has(species, trait) * where(is_hunter, hunter.young, grazer.young)
+            besides = besides + has(species, trait) * where(is_hunter, hunter.points, grazer.points)
+    mouths = lesser(herd, rules.max_population)
+    fed = lesser(mouths, food)
     if as_set(is_hunter):
         meat = ATTACKS_A_ROUND * largest_prey_of_each(view, rules, species)
         fed = where(is_hunter, lesser(mouths, fed + meat), fed)
     draws = outlook.rounds_left * rules.cards_per_species * CARD
-    points = outlook.meal * fed + rules.trait_points * species.card_count + draws
+    points = outlook.meal * fed + rules.trait_worth * species.card_count + draws + besides
     at_stake = outlook.meal + where(species.population == 1, draws, 0.0)
     losses = at_stake * exposure(view, rules, outlook, species, left, right)
     return Prospect(
@@ -144,15 +158,16 @@ def exposure(
     risk: Lanes = lane_numbers() * 0.0
     for index in range(outlook.hunter_count):
         hunter = view.rows[outlook.hunters[index] >> 4].species[outlook.hunters[index] & 0xF]
-        standing = defences(hunter, species, right.size > species.size, is_warned, rules)
+        standing = defences(hunter, species, right.size > species.size, is_warned, rules, 0)
         risk = risk + where(is_smaller(species, hunter, rules) & (standing == 0), ATTACK_RISK, 0.0)
     protection = (
-        species.size
+        sturdiness(species, rules, rules.with_defence_size)
+        + sizes_of(species.traits & rules.with_attacker_needs)
         + rules.hard_shell_size * has(species, Trait.HARD_SHELL)
         + has(species, Trait.BURROWING)
         + has(species, Trait.CLIMBING)
         + has(species, Trait.DEFENSIVE_HERDING)
     )
     risk = risk + UNSEEN_RISK / greater(protection, 1)
-    is_horned = has(species, Trait.HORNS) & (rules.horns_damage > 0)
+    is_horned = species.traits & outlook.deterrents != 0
     return lesser(where(is_horned, risk / 2, risk), species.population)

@@ -1,10 +1,11 @@
 """What each Evolution move gains, by greedy's estimate."""
 
 from policies.evolution.estimate import CARD
+from policies.evolution.own_traits import backlash
 from policies.evolution.plays import estimate_plays
 from policies.evolution.reading import expected_lake, grazers_in, largest_prey
 from policies.greedy import Gains, estimate_gains
-from sim.evolution.cards import NO_TRAIT, Trait
+from sim.evolution.attack import meat_of
 from sim.evolution.moves import (
     Kind,
     card_of,
@@ -14,9 +15,10 @@ from sim.evolution.moves import (
     prey_place_of,
     prey_seat_of,
 )
-from sim.evolution.rules import Rules
+from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, hunger, room
 from sim.evolution.state import Phase, Row, Species
+from sim.evolution.traits import NO_TRAIT, Trait
 from sim.evolution.view import View
 from sim.jit import Array, kernel
 from sim.jit.lanes import where
@@ -78,12 +80,12 @@ def worth_of_meal(rules: Rules, species: Species, amount: int) -> float:
     taken = min(amount, room(species, rules))
     eaten = min(taken, hunger(species))
     saved = loss_of_species(rules, species) if eaten > 0 and species.food == 0 else 0.0
-    return taken * rules.food_points + eaten * rules.population_points + saved
+    return taken * rules.food_worth + eaten * rules.population_worth + saved
 
 
 @kernel
 def loss_of_species(rules: Rules, species: Species) -> float:
-    return SPECIES_LOST + species.card_count * rules.trait_points / 2
+    return SPECIES_LOST + species.card_count * rules.trait_worth / 2
 
 
 @kernel
@@ -110,10 +112,13 @@ def gain_of_attack(view: View, rules: Rules, move: int) -> float:
         gain -= loss_of_population(rules, attacker, rules.horns_damage)
         if attacker.population <= rules.horns_damage:
             return gain
-    return gain + worth_of_meal(rules, attacker, prey.size)
+    if prey.traits & rules.acting[When.ATTACKED]:
+        harm = backlash(rules, prey.traits & ~view.ignored.traits[place_of(move)])
+        gain -= harm * (rules.population_worth + rules.food_worth)
+    return gain + worth_of_meal(rules, attacker, meat_of(prey, rules))
 
 
 @kernel
 def loss_of_population(rules: Rules, species: Species, loss: int) -> float:
-    points = float(loss * (rules.population_points + rules.food_points))
+    points = float(loss * (rules.population_worth + rules.food_worth))
     return points + loss_of_species(rules, species) if species.population <= loss else points

@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
-from sim.evolution.defences import can_attack, open_to_attack
+from sim.evolution.attack import meat_of
+from sim.evolution.cards import NO_CARD, food_of, trait_of
+from sim.evolution.fast.defences import each_can_attack, open_to_attack
+from sim.evolution.fast.rows import places_with
 from sim.evolution.rules import Rules
-from sim.evolution.species import lacks, places_with
+from sim.evolution.species import has, lacks, room
 from sim.evolution.state import Row, Species
+from sim.evolution.traits import Trait
 from sim.evolution.view import View
 from sim.jit import kernel, members, outlined
 from sim.jit.lanes import (
@@ -41,11 +44,11 @@ def expected_lake(view: View, rules: Rules, own_card: int) -> float:
 
 @kernel
 def largest_prey(view: View, rules: Rules, attacker: Species, ignored: int) -> int:
-    """The size of the largest opposing species that it can attack, or 0."""
+    """The meat of the largest opposing species that it can attack, or 0."""
     largest = lane_numbers() * 0
     for seat in members(rivals_of(view)):
         is_prey = open_to_attack(attacker, view.rows[seat], rules, ignored)
-        largest = greater(largest, side_by_side(view.rows[seat].species).size * is_prey)
+        largest = greater(largest, meat_of(side_by_side(view.rows[seat].species), rules) * is_prey)
     return int(highest(largest))
 
 
@@ -56,8 +59,8 @@ def largest_prey_of_each(view: View, rules: Rules, attackers: Any) -> Lanes:
     for seat in members(rivals_of(view)):
         row = view.rows[seat]
         for place in range(row.count):
-            is_prey = can_attack(attackers, row, place, rules, 0)
-            largest = greater(largest, row.species[place].size * is_prey)
+            is_prey = each_can_attack(attackers, row, place, rules, 0)
+            largest = greater(largest, meat_of(row.species[place], rules) * is_prey)
     return largest
 
 
@@ -84,3 +87,18 @@ def traits_in_hand(view: View) -> int:
         held = 1 << trait_of(load_lanes(view.hand.cards, start))
         traits |= united(where(first_lanes(view.hand.count - start), held, 0))
     return traits
+
+
+@kernel
+def plants_taken(rules: Rules, row: Row, place: int, amount: int) -> int:
+    """By one meal, along the whole chain of Cooperation."""
+    taken = 0
+    while amount > 0 and place < row.count and not has(row.species[place], Trait.CARNIVORE):
+        species = row.species[place]
+        meal = min(
+            amount + rules.foraging_plants * has(species, Trait.FORAGING), room(species, rules)
+        )
+        taken += meal
+        place += 1
+        amount = rules.cooperation_food * (meal > 0 and has(species, Trait.COOPERATION))
+    return taken

@@ -225,6 +225,6 @@ REPERTOIRE = Repertoire(
     rules=Rule,
     required_seat={"automa": True},
     tunable_seat={"level": Level.words()},
-    action_of=action_of,
+    action_of=lambda world, rules, move: action_of(world, move),
     folder=Path(__file__).parent,
 )

@@ -1,66 +1,54 @@
-"""An attack, step by step, and extinction."""
+"""An attack, step by step."""
 
-from sim.evolution.cards import Trait, sort_hand
-from sim.evolution.deal import draw
-from sim.evolution.meals import Source, note_appetite, note_appetites, take_meal
-from sim.evolution.rules import Rules
-from sim.evolution.species import has, remove_species
-from sim.evolution.state import MAX_TRAITS, Event, Player, State
-from sim.jit import kernel, members, outlined
+from sim.evolution.chain import Fight, Source
+from sim.evolution.extinction import go_extinct, lose_population
+from sim.evolution.meals import set_off, set_off_everywhere, take_meal
+from sim.evolution.rules import Rules, When
+from sim.evolution.species import has, is_gone
+from sim.evolution.state import Event, Species, State
+from sim.evolution.traits import Trait
+from sim.jit import contains, copy, kernel, outlined
 from sim.seats import seat_in_turn
 
 
 @outlined
 def attack(state: State, rules: Rules, place: int, prey_seat: int, prey_place: int) -> None:
-    hunter, victim = state.players[state.to_move], state.players[prey_seat]
-    prey = victim.row.species[prey_place]
-    meat = prey.size
+    seat, ignored = state.to_move, state.ignored.traits[place]
+    hunter, victim = state.players[seat], state.players[prey_seat]
+    attacker, prey = hunter.row.species[place], victim.row.species[prey_place]
+    fight, meat = Fight(), meat_of(prey, rules)
+    copy(fight.prey, prey)
     state.tally.events[Event.ATTACKS] += 1
 
-    lose_population(rules, victim, prey_place, 1)
-    if has(prey, Trait.HORNS) and not state.ignored.traits[place] >> Trait.HORNS & 1:
-        lose_population(rules, hunter, place, rules.horns_damage)
+    lose_population(victim, prey, 1)
+    if has(prey, Trait.HORNS) and not contains(ignored, Trait.HORNS):
+        lose_population(hunter, attacker, rules.horns_damage)
 
-    if prey.population == 0:
-        go_extinct(state, rules, victim, prey_place, Event.EXTINCTIONS_BY_ATTACK)
-        note_appetites(rules, victim)
-        if prey_seat == state.to_move and prey_place < place:
-            place -= 1  # the row has closed up
-    if hunter.row.species[place].population == 0:
-        go_extinct(state, rules, hunter, place, Event.EXTINCTIONS_BY_ATTACK)
-        note_appetites(rules, hunter)
+    if is_gone(prey):
+        go_extinct(state, rules, victim, prey, Event.EXTINCTIONS_BY_ATTACK)
+    if is_gone(attacker):
+        go_extinct(state, rules, hunter, attacker, Event.EXTINCTIONS_BY_ATTACK)
     else:
-        take_meal(state, rules, hunter, place, meat, Source.BANK_MEAT)
+        take_meal(state, rules, seat, place, meat, Source.BANK_MEAT)
     feed_scavengers(state, rules)
+
+    if rules.effect_count > 0:
+        fight.attacker_seat, fight.attacker_place, fight.ignored = seat, place, ignored
+        fight.prey_seat, fight.prey_place = prey_seat, prey_place
+        set_off(state, rules, seat, place, When.ATTACKS, fight)
+        set_off(state, rules, prey_seat, prey_place, When.ATTACKED, fight)
+        set_off_everywhere(state, rules, seat, When.ANY_ATTACK, fight)
 
 
 @kernel
-def lose_population(rules: Rules, owner: Player, place: int, loss: int) -> None:
-    species = owner.row.species[place]
-    species.population = max(species.population - loss, 0)
-    surplus = max(species.food - species.population, 0)
-    owner.bag += surplus
-    species.food -= surplus
-    note_appetite(rules, owner, place)
+def meat_of(prey: Species, rules: Rules) -> int:
+    return prey.size + rules.extra_meat
 
 
 @kernel
 def feed_scavengers(state: State, rules: Rules) -> None:
     for turn in range(state.seats):
-        owner = state.players[seat_in_turn(state, state.to_move, turn)]
-        for place in members(owner.appetites.scavengers & owner.appetites.with_room):
-            take_meal(state, rules, owner, place, rules.scavenger_meat, Source.BANK_MEAT)
-
-
-@kernel
-def go_extinct(state: State, rules: Rules, owner: Player, place: int, cause: int) -> None:
-    species = owner.row.species[place]
-    owner.bag += species.food + species.fat
-    traits = species.card_count
-    for index in range(MAX_TRAITS):  # the empty places land beyond the pile's count
-        state.discards.cards[state.discards.count + index] = species.cards[index]
-    state.discards.count += traits
-    remove_species(owner.row, place)
-    draw(state, rules, owner.hand, traits)
-    sort_hand(owner.hand)
-    state.tally.events[cause] += 1
+        seat = seat_in_turn(state, state.to_move, turn)
+        for place in range(state.players[seat].row.count):
+            if has(state.players[seat].row.species[place], Trait.SCAVENGER):
+                take_meal(state, rules, seat, place, rules.scavenger_meat, Source.BANK_MEAT)

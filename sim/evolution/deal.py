@@ -1,10 +1,11 @@
 """Set-up, the deal, and drawing cards."""
 
-from sim.evolution.cards import NO_TRAIT, Cards, food_of, make_card, move_top, sort_hand
+from sim.evolution.cards import Cards, food_of, make_card, move_top, sort_hand
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.species import add_species
 from sim.evolution.state import MAX_GIFTS, Phase, State
+from sim.evolution.traits import NO_TRAIT
 from sim.game import set_up
 from sim.jit import Array, clear, copy, kernel, outlined
 from sim.rng import shuffle, sub_key

@@ -1,65 +1,86 @@
-"""Who may attack whom. Either the attacker or the prey may be a whole row, side by side."""
+"""Who may attack whom. `ignored` is the set of traits that the attacker's Intelligence names."""
 
-from sim.evolution.cards import Trait
-from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, lacks, places_with
+from sim.evolution.rules import Rules, own_trait
+from sim.evolution.species import has, hunger, lacks
 from sim.evolution.state import Row, Species
-from sim.jit import kernel
-from sim.jit.lanes import Flags, Lanes, as_flags, lane_numbers, look_up, side_by_side
-
-
-@kernel
-def strength(attacker: Species, rules: Rules) -> int:
-    pack = has(attacker, Trait.PACK_HUNTING) * attacker.population
-    return attacker.size + pack * rules.pack_hunting_size
+from sim.evolution.traits import Trait
+from sim.jit import contains, kernel, members, only, without
 
 
 @kernel
 def can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> bool:
-    """Whether it is larger than the species at this place, and no defence stands."""
-    prey = row.species[place]
-    has_larger_neighbour = place + 1 < row.count and row.species[place + 1].size > prey.size
-    is_warned = calls_warning(row, place - 1) | calls_warning(row, place + 1)
-    standing = defences(attacker, prey, has_larger_neighbour, is_warned, rules)
-    return (strength(attacker, rules) > prey.size) & (standing & ~ignored == 0)
+    """Whether it is large enough for the species at this place, and no defence stands."""
+    return is_possible_prey(row.species[place], attacker, rules) and (
+        defences(attacker, row, place, rules, ignored) == 0
+    )
 
 
 @kernel
-def open_to_attack(attacker: Species, row: Row, rules: Rules, ignored: int) -> Flags:
-    """The same for every place of a row."""
-    is_undefended = defences_of_row(attacker, row, rules) & ~ignored == 0
-    return is_undefended & is_smaller(side_by_side(row.species), attacker, rules)
+def is_possible_prey(prey: Species, attacker: Species, rules: Rules) -> bool:
+    """Whether the attacker would be large enough, but for Hard Shell and the like."""
+    return is_large_enough(attacker, prey, rules, rules.armour)
+
+
+@kernel
+def is_large_enough(attacker: Species, prey: Species, rules: Rules, ignored: int) -> bool:
+    return (
+        size_in_attack(attacker, rules) >= size_in_defence(prey, rules, ignored) + rules.size_margin
+    )
+
+
+@kernel
+def size_in_attack(attacker: Species, rules: Rules) -> int:
+    size = attacker.size
+    if has(attacker, Trait.PACK_HUNTING):
+        size += attacker.population * rules.pack_hunting_size
+    for trait in members(attacker.traits & rules.own_traits):
+        size += own_trait(rules, trait).attack_size
+    return size
+
+
+@kernel
+def size_in_defence(prey: Species, rules: Rules, ignored: int) -> int:
+    size, traits = prey.size, without(prey.traits, ignored & rules.armour)
+    if contains(traits, Trait.HARD_SHELL):
+        size += rules.hard_shell_size
+    for trait in members(traits & rules.own_traits):
+        size += own_trait(rules, trait).defence_size
+    return size
+
+
+@kernel
+def defences(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> int:
+    """The set of traits that keep the species at this place safe from this attacker."""
+    prey, standing = row.species[place], 0
+    if has(prey, Trait.BURROWING) and hunger(prey) == 0:
+        standing |= only(Trait.BURROWING)
+    if has(prey, Trait.CLIMBING) and lacks(attacker, Trait.CLIMBING):
+        standing |= only(Trait.CLIMBING)
+    if has(prey, Trait.DEFENSIVE_HERDING) and attacker.population <= prey.population:
+        standing |= only(Trait.DEFENSIVE_HERDING)
+    if has(prey, Trait.SYMBIOSIS) and has_larger_neighbour(row, place):
+        standing |= only(Trait.SYMBIOSIS)
+    if is_warned(row, place) and lacks(attacker, Trait.AMBUSH):
+        standing |= only(Trait.WARNING_CALL)
+    if not is_large_enough(attacker, prey, rules, ignored):
+        standing |= prey.traits & rules.armour
+    for trait in members(prey.traits & rules.with_attacker_needs):
+        if lacks(attacker, own_trait(rules, trait).attacker_needs):
+            standing |= only(trait)
+    return without(standing, ignored)
+
+
+@kernel
+def has_larger_neighbour(row: Row, place: int) -> bool:
+    """To its right, by plain size."""
+    return place + 1 < row.count and row.species[place + 1].size > row.species[place].size
+
+
+@kernel
+def is_warned(row: Row, place: int) -> bool:
+    return calls_warning(row, place - 1) or calls_warning(row, place + 1)
 
 
 @kernel
 def calls_warning(row: Row, place: int) -> bool:
     return 0 <= place < row.count and has(row.species[place], Trait.WARNING_CALL)
-
-
-@kernel
-def is_smaller(prey: Species, attacker: Species, rules: Rules) -> bool:
-    """An empty place has size 0."""
-    return (prey.size > 0) & (prey.size < strength(attacker, rules))
-
-
-@kernel
-def defences_of_row(attacker: Species, row: Row, rules: Rules) -> Lanes:
-    prey, callers = side_by_side(row.species), places_with(row, 1 << Trait.WARNING_CALL)
-    has_larger_neighbour = look_up(prey.size, lane_numbers() + 1) > prey.size
-    is_warned = as_flags(callers << 1 | callers >> 1)
-    return defences(attacker, prey, has_larger_neighbour, is_warned, rules)
-
-
-@kernel
-def defences(
-    attacker: Species, prey: Species, has_larger_neighbour: bool, is_warned: bool, rules: Rules
-) -> int:
-    """The set of traits that keep the prey safe from this attacker."""
-    holding = (
-        (hunger(prey) == 0) << Trait.BURROWING
-        | lacks(attacker, Trait.CLIMBING) << Trait.CLIMBING
-        | (attacker.population <= prey.population) << Trait.DEFENSIVE_HERDING
-        | (strength(attacker, rules) <= prey.size + rules.hard_shell_size) << Trait.HARD_SHELL
-        | has_larger_neighbour << Trait.SYMBIOSIS
-    )
-    return holding & prey.traits | (is_warned & lacks(attacker, Trait.AMBUSH)) << Trait.WARNING_CALL

@@ -4,8 +4,8 @@ An action names a card by its place in the sorted hand, so only the first `HAND_
 be spent, and a trait to replace by its place on the species.
 """
 
-from sim.encoding import NO_ACTION, Encoding, actions_of, observe, prefetch_state, starts
-from sim.evolution.cards import NO_CARD, Trait, food_of, trait_of
+from sim.encoding import NO_ACTION, Encoding, action_of, observe, starts
+from sim.evolution.cards import NO_CARD, food_of, trait_of
 from sim.evolution.moves import (
     Kind,
     card_of,
@@ -17,30 +17,16 @@ from sim.evolution.moves import (
     side_of,
 )
 from sim.evolution.rules import Rules
-from sim.evolution.species import USUAL_ROW_BYTES
-from sim.evolution.state import MAX_ROW, MAX_TRAITS, Phase, State
+from sim.evolution.state import MAX_ROW, MAX_TRAITS
+from sim.evolution.traits import FIRST_OWN_TRAIT, MAX_OWN_TRAITS, TRAITS
 from sim.evolution.view import View
 from sim.game import MAX_SEATS
-from sim.jit import Array, kernel, prefetch
-from sim.jit.lanes import Lanes, lane_numbers, load_lanes, look_up, side_by_side, sizes_of, where
-from sim.jit.records import CACHE_LINE
-from sim.moves import Moves
+from sim.jit import Array, contains, count_members, kernel, only
 from sim.seats import seats_after
 
 HAND_PLACES = 16
 LARGEST_NUMBER = 32_767
-IGNORABLE = sum(
-    1 << Trait.named(name)
-    for name in (
-        "burrowing",
-        "climbing",
-        "defensive_herding",
-        "hard_shell",
-        "horns",
-        "symbiosis",
-        "warning_call",
-    )
-)
+IGNORABLE = sum(only(trait) for trait, printed in TRAITS.items() if printed.can_be_ignored)
 THOUGHTS = 1 + IGNORABLE.bit_count()
 SPECIES_CELLS = 6
 SEAT_CELLS = 2 + MAX_ROW * SPECIES_CELLS
@@ -59,60 +45,55 @@ ENCODING = Encoding(
     ],
     observation=[("table", 12), ("hand", 2 * HAND_PLACES), ("seats", MAX_SEATS * SEAT_CELLS)],
 )
-_, GRAZE, ATTACK, FOOD, SPECIATE, POPULATE, GROW, TRAIT, INTELLIGENCE, _ = starts(
+# Own traits add parts at the end, so that all else keeps its number.
+WITH_OWN_TRAITS = Encoding(
+    actions=[*ENCODING.actions, ("ignoring_own_trait", HAND_PLACES * MAX_ROW * MAX_OWN_TRAITS)],
+    observation=[*ENCODING.observation, ("own_traits", MAX_SEATS * MAX_ROW)],
+)
+_, GRAZE, ATTACK, FOOD, SPECIATE, POPULATE, GROW, TRAIT, INTELLIGENCE, IGNORING_OWN = starts(
     ENCODING.actions
 ).values()
-_, HAND, SEATS, _ = starts(ENCODING.observation).values()
+_, HAND, SEATS, OWN_TRAITS = starts(ENCODING.observation).values()
 
 
-@actions_of.of(View)
-def actions_in_evolution(view: View, rules: Rules, moves: Moves, start: int) -> Lanes:
-    move = load_lanes(moves.items, start)
+def encoding(rules: Rules) -> Encoding:
+    return WITH_OWN_TRAITS if rules.own_traits else ENCODING
+
+
+@action_of.of(View)
+def action_in_evolution(view: View, rules: Rules, move: int) -> int:
     kind, place, other = kind_of(move), place_of(move), other_trait_of(move)
-    card = lane_numbers() * 0
-    for index in range(view.hand.count):
-        card = card + (view.hand.cards[index] < card_of(move))
-    spent, traits = (
-        card * MAX_ROW + place,
-        look_up(side_by_side(view.rows[view.seat].species).traits, place),
-    )
-    prey = seats_after(view, prey_seat_of(move)) * MAX_ROW + prey_place_of(move)
-
-    action = where(kind == Kind.GRAZE, GRAZE + place, 0)
-    action = where(kind == Kind.ATTACK, ATTACK + place * MAX_SEATS * MAX_ROW + prey, action)
-    action = where(kind == Kind.FOOD, FOOD + card, action)
-    action = where(kind == Kind.SPECIATE, SPECIATE + 2 * card + side_of(move), action)
-    action = where(kind == Kind.POPULATE, POPULATE + spent, action)
-    action = where(kind == Kind.GROW, GROW + spent, action)
-    replacing = TRAIT + spent * (1 + MAX_TRAITS) + place_among(traits, other)
-    action = where(kind == Kind.TRAIT, replacing, action)
-    thinking = INTELLIGENCE + spent * THOUGHTS + place_among(IGNORABLE, other)
-    action = where(kind == Kind.INTELLIGENCE, thinking, action)
-    return where(card < HAND_PLACES, action, NO_ACTION)
+    if kind in (Kind.DONE, Kind.PASS):
+        return 0
+    if kind == Kind.GRAZE:
+        return GRAZE + place
+    if kind == Kind.ATTACK:
+        prey = seats_after(view, prey_seat_of(move)) * MAX_ROW + prey_place_of(move)
+        return ATTACK + place * MAX_SEATS * MAX_ROW + prey
+    card = 0
+    while view.hand.cards[card] != card_of(move):
+        card += 1
+    if card >= HAND_PLACES:
+        return NO_ACTION
+    if kind == Kind.FOOD:
+        return FOOD + card
+    if kind == Kind.SPECIATE:
+        return SPECIATE + 2 * card + side_of(move)
+    spent = card * MAX_ROW + place
+    if kind == Kind.TRAIT:
+        held = view.rows[view.seat].species[place].traits
+        return TRAIT + spent * (1 + MAX_TRAITS) + place_among(held, other)
+    if kind != Kind.INTELLIGENCE:
+        return (POPULATE if kind == Kind.POPULATE else GROW) + spent
+    if other >= FIRST_OWN_TRAIT:
+        return IGNORING_OWN + spent * MAX_OWN_TRAITS + other - FIRST_OWN_TRAIT
+    return INTELLIGENCE + spent * THOUGHTS + place_among(IGNORABLE, other)
 
 
 @kernel
-def place_among(traits: Lanes, trait: Lanes) -> Lanes:
+def place_among(traits: int, trait: int) -> int:
     """From 1, in the order of the traits' numbers; 0 for no trait."""
-    return sizes_of(traits & (2 << trait) - 1)
-
-
-@prefetch_state.of(State)
-def prefetch_evolution(state: State, half: int) -> None:
-    is_playing = state.phase != Phase.FEED
-    if half == 0:
-        prefetch(state.ignored, 0, 1)
-        prefetch(state.uses, 0, 2 * CACHE_LINE * is_playing)
-        prefetch(state.deck, 0, 1)
-        prefetch(state.discards, 0, 1)
-        prefetch(state.tally, 0, 2 * CACHE_LINE)
-        for seat in range(state.seats):
-            prefetch(state.players[seat].appetites, 0, 1)  # and the hand, which follows
-        prefetch(state.players[state.to_move].row, 0, USUAL_ROW_BYTES)
-    else:
-        for seat in range(state.seats):
-            row = where(is_playing, state.shown_rows[seat], state.players[seat].row)
-            prefetch(row, 0, USUAL_ROW_BYTES)
+    return count_members(traits & (2 << trait) - 1)
 
 
 @observe.of(View)
@@ -135,4 +116,8 @@ def observe_evolution(view: View, rules: Rules, row: Array[int]) -> None:
             row[cell + 2], row[cell + 3] = species.food, species.fat
             # Traits 1 to 9 as bits; then 10 to 18, and above them the number that are face down.
             row[cell + 4] = species.traits >> 1 & 0x1FF
-            row[cell + 5] = species.traits >> 10 | species.face_down << 9
+            row[cell + 5] = species.traits >> 10 & 0x1FF | species.face_down << 9
+            if rules.own_traits:  # as bits, and above them whether it rests
+                rests = contains(view.rows[seat].resting, place) << MAX_OWN_TRAITS
+                own = OWN_TRAITS + seats_after(view, seat) * MAX_ROW + place
+                row[own] = species.traits >> FIRST_OWN_TRAIT | rests

@@ -4,20 +4,22 @@ from itertools import combinations
 from pathlib import Path
 from typing import Annotated
 
-from sim.evolution import round, scoring  # noqa: F401 (they register the kernel's bodies)
-from sim.evolution.cards import Trait
-from sim.evolution.encoding import ENCODING
-from sim.evolution.moves import move_text
-from sim.evolution.notation import read_position, write_position
-from sim.evolution.picture import draw
-from sim.evolution.rules import Rules, RulesFile, build_rules
+from pydantic import BeforeValidator
+
+from sim.errors import normal
+from sim.evolution import fast, round, scoring  # noqa: F401 (they register the kernel's bodies)
+from sim.evolution.encoding import encoding
+from sim.evolution.files.picture import draw
+from sim.evolution.files.positions import read_position, write_position
+from sim.evolution.files.rules_file import RulesFile, build_rules, cautions
+from sim.evolution.files.words import move_text, trait_named, trait_words
+from sim.evolution.rules import Rules
 from sim.evolution.state import TALLIED_ROUNDS, Event, State
 from sim.evolution.view import View
 from sim.game import Game, Intervention, Measure
-from sim.schema import Section, one_of
+from sim.schema import Section, as_text
 
-Gift = Annotated[str, one_of(["none", *Trait.words()], "trait")]
-REAL_TRAITS = [trait.word for trait in Trait if trait != Trait.BLANK]
+Gift = Annotated[str, BeforeValidator(lambda given: normal(as_text(given)))]
 
 
 class SeatOptions(Section):
@@ -26,8 +28,37 @@ class SeatOptions(Section):
 
 
 def role(options: SeatOptions, rules: Rules) -> int:
-    gifts = [Trait.named(gift) for gift in (options.gift, options.second_gift) if gift != "none"]
-    return sum(gift << 8 * index for index, gift in enumerate(gifts))
+    gifts = [gift for gift in (options.gift, options.second_gift) if gift != "none"]
+    return sum(trait_named(rules, gift) << 8 * index for index, gift in enumerate(gifts))
+
+
+def real_traits(rules: Rules) -> list[str]:
+    return [word for word in trait_words(rules) if word != "blank"]
+
+
+def measures(rules: Rules) -> list[Measure]:
+    traits = real_traits(rules)
+    places = [trait_named(rules, word) for word in traits]
+    events = Event.words() if rules.effect_count else Event.words()[:-1]
+    rounds = [str(number + 1) for number in range(TALLIED_ROUNDS)]
+    return [
+        Measure("points", "Where points come from", scoring.Points.words(), "points, all players"),
+        Measure("played", "Traits played", traits, "cards a game", places=places),
+        Measure("kept", "Traits kept to the end", traits, "cards a game", places=places),
+        Measure("events", "Attacks, hunger and extinctions", events, "times a game"),
+        Measure("lake", "The lake when feeding starts", rounds, "plants", is_series=True),
+    ]
+
+
+def interventions(rules: Rules) -> list[Intervention]:
+    return [
+        Intervention("trait", "blank", {"gift": "blank"}, is_control=True),
+        *(Intervention("trait", trait, {"gift": trait}) for trait in real_traits(rules)),
+        *(
+            Intervention("pair", " + ".join(pair), {"gift": pair[0], "second_gift": pair[1]}, pair)
+            for pair in combinations(real_traits(rules), 2)
+        ),
+    ]
 
 
 GAME = Game(
@@ -41,6 +72,8 @@ GAME = Game(
     rules=Rules,
     rules_text=Path(__file__).with_name("rules.toml").read_text(encoding="utf-8"),
     editions={"v1": Path(__file__).with_name("v1.toml")},
+    open_tables=("traits", "deck"),
+    cautions=cautions,
     rules_model=RulesFile,
     build_rules=build_rules,
     seat_options=SeatOptions,
@@ -49,28 +82,9 @@ GAME = Game(
     read_position=read_position,
     write_position=write_position,
     draw=draw,
-    encoding=lambda rules: ENCODING,
-    measures=lambda rules: [
-        Measure("points", "Where points come from", scoring.Points.words(), "points, all players"),
-        Measure("played", "Traits played", REAL_TRAITS, "cards a game"),
-        Measure("kept", "Traits kept to the end", REAL_TRAITS, "cards a game"),
-        Measure("events", "Attacks, hunger and extinctions", Event.words(), "times a game"),
-        Measure(
-            "lake",
-            "The lake when feeding starts",
-            [str(number + 1) for number in range(TALLIED_ROUNDS)],
-            "plants",
-            is_series=True,
-        ),
-    ],
-    interventions=lambda rules: [
-        Intervention("trait", "blank", {"gift": "blank"}, is_control=True),
-        *(Intervention("trait", trait, {"gift": trait}) for trait in REAL_TRAITS),
-        *(
-            Intervention("pair", " + ".join(pair), {"gift": pair[0], "second_gift": pair[1]}, pair)
-            for pair in combinations(REAL_TRAITS, 2)
-        ),
-    ],
+    encoding=encoding,
+    measures=measures,
+    interventions=interventions,
     intervention_groups={
         "trait": "Every round, the first card dealt to one seat turns into this trait. "
         "The blank is a trait that does nothing.",

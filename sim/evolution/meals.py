@@ -1,41 +1,33 @@
-"""Taking food, and the traits that a meal sets off."""
+"""Taking food, and all that a meal sets off."""
 
-from sim.evolution.cards import Trait
-from sim.evolution.defences import strength
-from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, lacks, room
-from sim.evolution.state import Player, Species, State
-from sim.jit import Code, kernel
-from sim.jit.lanes import as_set, side_by_side
-
-
-class Source(Code):
-    LAKE = 0
-    BANK_PLANTS = 1
-    BANK_MEAT = 2
+from sim.evolution.chain import Chain, Fight, Happening, Link, Source, add_link
+from sim.evolution.effects import do_next_effect
+from sim.evolution.extinction import NOWHERE, neighbour
+from sim.evolution.rules import Rules, When
+from sim.evolution.species import has, hunger, room
+from sim.evolution.state import Species, State
+from sim.evolution.traits import Trait
+from sim.jit import copy, kernel, outlined
+from sim.seats import seat_in_turn
 
 
-@kernel
-def take_meal(
-    state: State, rules: Rules, owner: Player, place: int, amount: int, source: int
-) -> None:
-    """Feed a species, with its Foraging, then its Cooperation and so on to the right."""
-    is_plants = source != Source.BANK_MEAT
-    while place < owner.row.count and amount > 0:
-        species = owner.row.species[place]
-        if is_plants & has(species, Trait.CARNIVORE):
-            return
-        amount += (is_plants & has(species, Trait.FORAGING)) * rules.foraging_plants
-        taken = take(state, rules, species, amount, source)
-        note_appetite(rules, owner, place)
-        if (taken == 0) | lacks(species, Trait.COOPERATION):
-            return
-        place, amount = place + 1, rules.cooperation_food
+@outlined
+def take_meal(state: State, rules: Rules, seat: int, place: int, amount: int, source: int) -> None:
+    chain = Chain()
+    add_link(chain, Happening.MEAL, seat, place, source, amount)
+    follow(state, rules, chain, Fight())
 
 
 @kernel
-def take(state: State, rules: Rules, species: Species, amount: int, source: int) -> int:
-    """Take as much as there is room for. What hunger does not need is stored as fat."""
+def eat(state: State, rules: Rules, species: Species, amount: int, source: int) -> bool:
+    """Whether it took anything. What hunger does not need is stored as fat."""
+    if amount == 0:
+        return False
+    if source != Source.BANK_MEAT:
+        if has(species, Trait.CARNIVORE):
+            return False
+        if has(species, Trait.FORAGING):
+            amount += rules.foraging_plants
     taken = min(amount, room(species, rules))
     if source == Source.LAKE:
         taken = min(taken, state.lake)
@@ -43,24 +35,59 @@ def take(state: State, rules: Rules, species: Species, amount: int, source: int)
     eaten = min(taken, hunger(species))
     species.food += eaten
     species.fat += taken - eaten
-    return taken
+    return taken > 0
 
 
 @kernel
-def note_appetites(rules: Rules, player: Player) -> None:
-    every, appetites = side_by_side(player.row.species), player.appetites
-    appetites.hungry = as_set(hunger(every) > 0)
-    appetites.with_room = as_set(room(every, rules) > 0)
-    appetites.grazers = as_set(lacks(every, Trait.CARNIVORE))
-    can_be_larger = strength(every, rules) > 1  # a shortcut: the others have no prey
-    might_attack = has(every, Trait.CARNIVORE) & can_be_larger
-    appetites.choosers = as_set(might_attack | has(every, Trait.INTELLIGENCE))
-    appetites.scavengers = as_set(has(every, Trait.SCAVENGER))
+def serve(state: State, rules: Rules, chain: Chain, meal: Link) -> None:
+    """Own traits act on a meal before Cooperation does, and `grazes` before `full`."""
+    seat, place, source = meal.seat, meal.place, meal.kind
+    species = state.players[seat].row.species[place]
+    was_hungry = hunger(species) > 0
+    if not eat(state, rules, species, meal.number, source):
+        return
+    if has(species, Trait.COOPERATION):
+        add_link(chain, Happening.COOPERATION, seat, place, source, rules.cooperation_food)
+    if was_hungry and hunger(species) == 0:
+        add_link(chain, Happening.MOMENT, seat, place, When.FULL, 0)
+    if source == Source.LAKE:
+        add_link(chain, Happening.MOMENT, seat, place, When.GRAZES, 0)
 
 
 @kernel
-def note_appetite(rules: Rules, player: Player, place: int) -> None:
-    """After a meal or a loss of population, which can only lessen it."""
-    species = player.row.species[place]
-    player.appetites.hungry &= ~((hunger(species) == 0) << place)
-    player.appetites.with_room &= ~((room(species, rules) == 0) << place)
+def cooperate(state: State, chain: Chain, share: Link) -> None:
+    right = neighbour(state.players[share.seat].row, share.place, 1)
+    if right != NOWHERE:
+        add_link(chain, Happening.MEAL, share.seat, right, share.kind, share.number)
+
+
+@outlined
+def set_off(state: State, rules: Rules, seat: int, place: int, when: int, fight: Fight) -> None:
+    """Let a species' own traits act at this moment."""
+    chain = Chain()
+    add_link(chain, Happening.MOMENT, seat, place, when, 0)
+    follow(state, rules, chain, fight)
+
+
+@outlined
+def set_off_everywhere(state: State, rules: Rules, first: int, when: int, fight: Fight) -> None:
+    """In turn from this seat, each row from the left."""
+    for turn in range(state.seats):
+        seat = seat_in_turn(state, first, turn)
+        for place in range(state.players[seat].row.count):
+            if state.players[seat].row.species[place].traits & rules.acting[when]:
+                set_off(state, rules, seat, place, when, fight)
+
+
+@outlined
+def follow(state: State, rules: Rules, chain: Chain, fight: Fight) -> None:
+    link = Link()
+    while chain.count > 0:
+        chain.count -= 1
+        copy(link, chain.links[chain.count])
+        if link.happening == Happening.MEAL:
+            serve(state, rules, chain, link)
+        elif link.happening == Happening.COOPERATION:
+            cooperate(state, chain, link)
+        else:
+            do_next_effect(state, rules, chain, link, fight)

@@ -1,9 +1,8 @@
-"""Evolution's moves, each packed into one integer, and their text."""
+"""Evolution's moves, each packed into one integer."""
 
-from sim.evolution.cards import NO_TRAIT, Cards, Trait, different_cards, food_of, trait_of
+from sim.evolution.cards import Cards, is_repeat
 from sim.jit import Code, kernel
-from sim.jit.lanes import load_lanes, strides
-from sim.moves import Moves, offer_where
+from sim.moves import Moves, offer
 
 
 class Kind(Code):
@@ -36,10 +35,9 @@ def with_card(move: int, card: int) -> int:
 
 @kernel
 def offer_with_each_card(moves: Moves, hand: Cards, move: int) -> None:
-    for start in strides(hand.count):
-        offer_where(
-            moves, different_cards(hand, start), with_card(move, load_lanes(hand.cards, start))
-        )
+    for index in range(hand.count):
+        if not is_repeat(hand, index):
+            offer(moves, with_card(move, hand.cards[index]))
 
 
 @kernel
@@ -84,27 +82,3 @@ def prey_seat_of(move: int) -> int:
 @kernel
 def prey_place_of(move: int) -> int:
     return move >> 8 & 0xF
-
-
-def card_text(card: int) -> str:
-    return f"{Trait(trait_of(card)).word}:{food_of(card)}"
-
-
-def move_text(rules: object, move: int) -> str:
-    kind, place = Kind(kind_of(move)), place_of(move)
-    match kind:
-        case Kind.DONE | Kind.PASS:
-            return kind.word
-        case Kind.GRAZE:
-            return f"graze {place}"
-        case Kind.ATTACK:
-            return f"attack {place} {prey_seat_of(move)}.{prey_place_of(move)}"
-        case Kind.FOOD:
-            return f"food {card_text(card_of(move))}"
-        case Kind.SPECIATE:
-            return f"speciate {Side(side_of(move)).word} {card_text(card_of(move))}"
-    text = f"{kind.word} {place} {card_text(card_of(move))}"
-    if other_trait_of(move) == NO_TRAIT:
-        return text
-    link = "replacing" if kind == Kind.TRAIT else "ignoring"
-    return f"{text} {link} {Trait(other_trait_of(move)).word}"

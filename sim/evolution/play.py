@@ -1,70 +1,63 @@
-"""The food phase and the play phase, in which cards leave the hand."""
+"""The play phase: in turn, each spends as many cards as it likes."""
 
-from sim.evolution.cards import FACE_DOWN, NO_CARD, NO_TRAIT, Trait, push, take_from_hand, trait_of
-from sim.evolution.feeding import begin_feeding
+from sim.evolution.before_feeding import begin_feeding
+from sim.evolution.cards import FACE_DOWN, NO_CARD, is_repeat, push, take_from_hand, trait_of
 from sim.evolution.moves import (
     Kind,
+    Side,
     card_of,
     kind_of,
     make_move,
-    offer_with_each_card,
     other_trait_of,
     place_of,
     side_of,
 )
-from sim.evolution.rules import Rules
-from sim.evolution.species import add_species, add_trait, copy_row, remove_trait
-from sim.evolution.state import Event, Phase, Player, State
-from sim.evolution.uses import forget_uses, list_uses_of
-from sim.jit import kernel, members, outlined
-from sim.jit.lanes import as_set, side_by_side
-from sim.moves import Moves
+from sim.evolution.rules import Rules, trait_limit
+from sim.evolution.species import add_species, add_trait, copy_row, lacks, remove_trait
+from sim.evolution.state import Event, Phase, Player, Row, State
+from sim.evolution.traits import NO_TRAIT, Trait
+from sim.jit import kernel, only, outlined, without
+from sim.moves import Moves, offer
 from sim.seats import seat_after
 
 
 @kernel
-def list_food_cards(state: State, moves: Moves) -> None:
-    offer_with_each_card(
-        moves, state.players[state.to_move].hand, make_move(Kind.FOOD, 0, NO_CARD, 0)
-    )
+def begin_playing(state: State) -> None:
+    state.phase = Phase.PLAY
+    for seat in range(state.seats):
+        show(state, seat)
 
 
 @kernel
-def lay_food_card(state: State, card: int) -> None:
+def list_plays(state: State, rules: Rules, moves: Moves) -> None:
     player = state.players[state.to_move]
-    take_from_hand(player.hand, card)
-    player.food_card = card
-    end_food_turn(state)
+    for index in range(player.hand.count):
+        if is_repeat(player.hand, index):
+            continue
+        card = player.hand.cards[index]
+        for place in range(player.row.count):
+            list_plays_on(state, rules, place, card, moves)
+        if player.row.count < rules.max_in_row:
+            offer(moves, make_move(Kind.SPECIATE, 0, card, Side.LEFT))
+            offer(moves, make_move(Kind.SPECIATE, 0, card, Side.RIGHT))
+    if player.hand.count > 0:
+        offer(moves, make_move(Kind.DONE, 0, NO_CARD, 0))
 
 
 @kernel
-def end_food_turn(state: State) -> None:
-    state.to_move = seat_after(state, state.to_move)
-    if state.to_move == state.first:
-        state.phase = Phase.PLAY
-        for seat in range(state.seats):
-            show_as_it_is(state, seat)
-
-
-@kernel
-def show_as_it_is(state: State, seat: int) -> None:
-    copy_row(state.shown_rows[seat], state.players[seat].row)
-    state.shown_hand_sizes[seat] = state.players[seat].hand.count
-    state.shown_discards = state.discards.count
-
-
-@outlined
-def show(state: State, seat: int) -> None:
-    """Let the others see a player's row as it is now, with its new traits face down."""
-    row = state.players[seat].row
-    show_as_it_is(state, seat)
-    for place in members(as_set(side_by_side(row.species).face_down > 0)):
-        species, seen = row.species[place], state.shown_rows[seat].species[place]
-        hidden = 0
-        for index in range(species.card_count - species.face_down, species.card_count):
-            hidden |= 1 << trait_of(species.cards[index])
-            seen.cards[index] = FACE_DOWN
-        seen.traits = species.traits & ~hidden
+def list_plays_on(state: State, rules: Rules, place: int, card: int, moves: Moves) -> None:
+    """No species has a trait twice, so one that it has can only replace itself."""
+    species, trait = state.players[state.to_move].row.species[place], trait_of(card)
+    if species.population < rules.max_population:
+        offer(moves, make_move(Kind.POPULATE, place, card, 0))
+    if species.size < rules.max_size:
+        offer(moves, make_move(Kind.GROW, place, card, 0))
+    if species.card_count < trait_limit(rules, state.seats) and lacks(species, trait):
+        offer(moves, make_move(Kind.TRAIT, place, card, NO_TRAIT))
+    for index in range(species.card_count):
+        replaced = trait_of(species.cards[index])
+        if lacks(species, trait) or replaced == trait:
+            offer(moves, make_move(Kind.TRAIT, place, card, replaced))
 
 
 @kernel
@@ -73,19 +66,15 @@ def play_card(state: State, rules: Rules, move: int) -> None:
     take_from_hand(player.hand, card_of(move))
     if kind == Kind.TRAIT:
         play_trait(state, player, move)
-        list_uses_of(state, rules, place_of(move))
         return
     push(state.discards, card_of(move))
     if kind == Kind.SPECIATE:
         add_species(player.row, rules, side_of(move))
         state.tally.events[Event.SPECIES_FOUNDED] += 1
-        forget_uses(state)
-        return
-    species = player.row.species[place_of(move)]
-    species.population += kind == Kind.POPULATE
-    species.size += kind == Kind.GROW
-    if (species.population == rules.max_population) | (species.size == rules.max_size):
-        list_uses_of(state, rules, place_of(move))
+    elif kind == Kind.POPULATE:
+        player.row.species[place_of(move)].population += 1
+    else:
+        player.row.species[place_of(move)].size += 1
 
 
 @kernel
@@ -98,15 +87,39 @@ def play_trait(state: State, player: Player, move: int) -> None:
         species.fat = 0
     add_trait(species, card_of(move))
     species.face_down += 1
-    state.tally.played[trait_of(card_of(move)) - 1] += 1
+    state.tally.played[trait_of(card_of(move))] += 1
 
 
 @kernel
 def end_play_turn(state: State, rules: Rules) -> None:
     seat = state.to_move
     state.to_move = seat_after(state, seat)
-    forget_uses(state)
     if state.to_move == state.first:
         begin_feeding(state, rules)
     elif not rules.simultaneous:
         show(state, seat)
+
+
+@outlined
+def show(state: State, seat: int) -> None:
+    """Let the others see a player's row as it is now, with its new traits face down."""
+    player = state.players[seat]
+    copy_row(state.shown_rows[seat], player.row)
+    state.shown_hand_sizes[seat] = player.hand.count
+    state.shown_discards = state.discards.count
+    hide_new_traits(player.row, state.shown_rows[seat])
+
+
+@kernel
+def hide_new_traits(row: Row, shown: Row) -> None:
+    for place in range(row.count):
+        hide_new_traits_at(row, shown, place)
+
+
+@kernel
+def hide_new_traits_at(row: Row, shown: Row, place: int) -> None:
+    species, hidden = row.species[place], 0
+    for index in range(species.card_count - species.face_down, species.card_count):
+        hidden |= only(trait_of(species.cards[index]))
+        shown.species[place].cards[index] = FACE_DOWN
+    shown.species[place].traits = without(species.traits, hidden)

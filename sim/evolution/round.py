@@ -2,17 +2,11 @@
 
 from sim.evolution.deal import deal
 from sim.evolution.feeding import feed, list_feedings, pass_feeding, use_intelligence
+from sim.evolution.food import end_food_turn, lay_food_card, list_food_cards
 from sim.evolution.moves import Kind, card_of, kind_of
-from sim.evolution.play import (
-    end_food_turn,
-    end_play_turn,
-    lay_food_card,
-    list_food_cards,
-    play_card,
-)
+from sim.evolution.play import end_play_turn, list_plays, play_card
 from sim.evolution.rules import Rules
 from sim.evolution.state import Phase, State
-from sim.evolution.uses import list_plays
 from sim.game import apply, duration, next_decision
 from sim.moves import Moves
 

@@ -1,19 +1,72 @@
-"""The rules file: its limits, and the record that the kernel reads it from."""
+"""The rules as the kernel reads them, and their limits."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated
 
-from pydantic import Field, create_model, model_validator
-
-from sim.errors import InputError
-from sim.evolution.cards import MAX_CARDS, Cards, Trait, make_card, push
-from sim.evolution.state import MAX_ROW, MAX_TRAITS
+from sim.evolution.cards import Cards
+from sim.evolution.traits import FIRST_OWN_TRAIT, MAX_OWN_TRAITS, Family
 from sim.game import MAX_SEATS
-from sim.jit import Array, Bool, Int8, Int16, Record, fill, kernel, record
-from sim.schema import Section, one_of, switch, whole
+from sim.jit import Array, Bool, Code, Float, Int8, Int16, Int32, Record, kernel, record
 
 MAX_STAT = 20  # of a size, a population or a trait's number
 MAX_FAT_PER_SIZE = 5
 MAX_FOOD_NUMBER = 99
+MAX_EFFECTS = 4  # of one trait
+MAX_NAME = 40  # bytes
+
+
+class When(Code):
+    BEFORE_FEEDING = 0
+    GRAZES = 1
+    FULL = 2
+    ATTACKS = 3
+    ATTACKED = 4
+    ANY_ATTACK = 5
+    AFTER_FEEDING = 6
+
+
+class Condition(Code):
+    ALWAYS = 0
+    LAKE_EMPTY = 1
+    LAKE_HAS_PLANTS = 2
+    HERBIVORE = 3
+    CARNIVORE = 4
+    HUNGRY = 5
+    FED = 6
+
+
+class Who(Code):
+    SELF = 0
+    LEFT = 1
+    RIGHT = 2
+    ATTACKER = 3
+    PREY = 4
+
+
+@record
+class Effect(Record):
+    trait: Int8
+    when: Int8
+    condition: Int8
+    who: Int8
+    plants: Int8
+    meat: Int8
+    graze: Int8
+    population: Int8
+    size: Int8
+    lake: Int8
+    cards: Int8
+    new_species: Bool
+    rest: Bool
+
+
+@record
+class OwnTrait(Record):
+    attack_size: Int8
+    defence_size: Int8
+    attacker_needs: Int8  # or `NO_TRAIT`
+    spared: Int8
+    likeness: Int8  # the trait of the base game that does most nearly the same
+    name: Annotated[Array[Int8], MAX_NAME]
 
 
 @record
@@ -33,6 +86,8 @@ class Rules(Record):
     food_points: Int8
     population_points: Int8
     trait_points: Int8
+    extra_meat: Int8
+    size_margin: Int8
     cooperation_food: Int8
     fat_per_size: Int8
     fertile_population: Int8
@@ -47,125 +102,33 @@ class Rules(Record):
     start_lake: Int16
     deck_food: Int16  # the sum of all the food numbers
     head_start: Annotated[Array[Int16], MAX_SEATS]
+    # The points again, scaled to a mean of 1, so that a policy plays alike in any unit.
+    food_worth: Float
+    population_worth: Float
+    trait_worth: Float
+
+    # Sets of traits.
+    families: Annotated[Array[Int32], len(Family)]
+    can_be_ignored: Int32
+    armour: Int32  # that add to a size in defence
+    own_traits: Int32
+    with_attack_size: Int32
+    with_defence_size: Int32
+    with_attacker_needs: Int32
+    with_spared: Int32
+    acting: Annotated[Array[Int32], len(When)]
+
     deck: Cards
+    own: Annotated[Array[OwnTrait], MAX_OWN_TRAITS]
+    effect_count: Int8
+    effects: Annotated[Array[Effect], MAX_OWN_TRAITS * MAX_EFFECTS]  # in the order written
+
+
+@kernel
+def own_trait(rules: Rules, trait: int) -> OwnTrait:
+    return rules.own[trait - FIRST_OWN_TRAIT]
 
 
 @kernel
 def trait_limit(rules: Rules, seats: int) -> int:
     return rules.two_player_max_traits if seats == 2 else rules.max_traits
-
-
-class DealSection(Section):
-    cards: int = whole(1, MAX_STAT)  # at least one, or the deck might never run out
-    cards_per_species: int = whole(0, MAX_STAT)
-
-
-class LakeSection(Section):
-    start: int = whole(0, 1000)
-
-
-class SpeciesSection(Section):
-    max_size: int = whole(1, MAX_STAT)
-    max_population: int = whole(1, MAX_STAT)
-    max_traits: int = whole(0, MAX_TRAITS)
-    max_in_row: int = whole(1, MAX_ROW)
-    start_size: int = whole(1, MAX_STAT)
-    start_population: int = whole(1, MAX_STAT)
-
-    @model_validator(mode="after")
-    def _starts_within_limits(self) -> Self:
-        if self.start_size > self.max_size:
-            raise InputError("start_size is above max_size")
-        if self.start_population > self.max_population:
-            raise InputError("start_population is above max_population")
-        return self
-
-
-class TwoPlayersSection(Section):
-    max_traits: int = whole(0, MAX_TRAITS)
-    set_aside: int = whole(0, MAX_CARDS)
-
-
-class ScoreSection(Section):
-    food: int = whole(0, MAX_STAT)
-    population: int = whole(0, MAX_STAT)
-    trait: int = whole(0, MAX_STAT)
-
-
-def _effect(number: str, highest: int = MAX_STAT) -> tuple[type[Section], object]:
-    fields: dict[str, Any] = {number: (int, whole(0, highest))}
-    return create_model("Effect", __base__=Section, **fields), ...
-
-
-_EFFECTS: dict[str, Any] = {
-    "cooperation": _effect("food"),
-    "fat_tissue": _effect("per_size", MAX_FAT_PER_SIZE),
-    "fertile": _effect("population"),
-    "foraging": _effect("plants"),
-    "hard_shell": _effect("size"),
-    "horns": _effect("damage"),
-    "intelligence": _effect("plants"),
-    "long_neck": _effect("plants"),
-    "pack_hunting": _effect("size"),
-    "scavenger": _effect("meat"),
-}
-TraitsSection: Any = create_model("TraitsSection", __base__=Section, **_EFFECTS)
-TraitName = Annotated[str, one_of(Trait.words(), "trait")]
-FoodNumber = Annotated[int, whole(-MAX_FOOD_NUMBER, MAX_FOOD_NUMBER)]
-
-
-class RulesFile(Section):
-    simultaneous: bool = switch()
-    late_reshuffle: Annotated[str, one_of(["this_round", "next_round"], "choice")]
-    tie_break: bool = switch()
-    head_start: list[Annotated[int, whole(0, 1000)]] = Field(max_length=MAX_SEATS)
-    deal: DealSection
-    lake: LakeSection
-    species: SpeciesSection
-    two_players: TwoPlayersSection
-    score: ScoreSection
-    traits: TraitsSection
-    deck: dict[TraitName, list[FoodNumber]]
-
-    @model_validator(mode="after")
-    def _deck_fits(self) -> Self:
-        cards = sum(map(len, self.deck.values()))
-        if not 1 <= cards <= MAX_CARDS:
-            raise InputError(f"deck: it has {cards} cards, and must have 1 to {MAX_CARDS}")
-        if self.two_players.set_aside >= cards:
-            raise InputError(f"two_players.set_aside must leave some of the deck's {cards} cards")
-        return self
-
-
-def build_rules(file: RulesFile) -> Rules:
-    traits = file.traits
-    rules = Rules(
-        simultaneous=file.simultaneous,
-        reshuffle_ends_next_round=file.late_reshuffle == "next_round",
-        tie_break=file.tie_break,
-        cards_dealt=file.deal.cards,
-        cards_per_species=file.deal.cards_per_species,
-        start_lake=file.lake.start,
-        **file.species.model_dump(),
-        two_player_max_traits=file.two_players.max_traits,
-        two_player_set_aside=file.two_players.set_aside,
-        food_points=file.score.food,
-        population_points=file.score.population,
-        trait_points=file.score.trait,
-        cooperation_food=traits.cooperation.food,
-        fat_per_size=traits.fat_tissue.per_size,
-        fertile_population=traits.fertile.population,
-        foraging_plants=traits.foraging.plants,
-        hard_shell_size=traits.hard_shell.size,
-        horns_damage=traits.horns.damage,
-        intelligence_plants=traits.intelligence.plants,
-        long_neck_plants=traits.long_neck.plants,
-        pack_hunting_size=traits.pack_hunting.size,
-        scavenger_meat=traits.scavenger.meat,
-        deck_food=sum(map(sum, file.deck.values())),
-    )
-    fill(rules.head_start, file.head_start)
-    for trait in Trait:
-        for food in sorted(file.deck[trait.word]):
-            push(rules.deck, make_card(trait, food))
-    return rules

@@ -1,11 +1,12 @@
 """The score, its tie-break, and the measures taken at the end."""
 
 from sim.evolution.rules import Rules
-from sim.evolution.species import population_of, trait_count_of
+from sim.evolution.species import fat_of, population_of, trait_count_of
 from sim.evolution.state import Player, State
 from sim.game import complete_tally, score, tie_break
 from sim.jit import Code, kernel, members
-from sim.jit.lanes import side_by_side, summed
+
+ABOVE_ANY_POPULATION = 4096
 
 
 class Points(Code):
@@ -17,17 +18,16 @@ class Points(Code):
 @kernel
 def food_stored(player: Player) -> int:
     """The bag, and fat, which counts as food."""
-    return player.bag + summed(side_by_side(player.row.species).fat)
+    return player.bag + fat_of(player.row)
 
 
 @score.of(State)
 def score_evolution(state: State, rules: Rules, seat: int) -> int:
     player = state.players[seat]
-    every = side_by_side(player.row.species)
-    return player.bag * rules.food_points + summed(
-        every.fat * rules.food_points
-        + every.population * rules.population_points
-        + every.card_count * rules.trait_points
+    return (
+        food_stored(player) * rules.food_points
+        + population_of(player.row) * rules.population_points
+        + trait_count_of(player.row) * rules.trait_points
     )
 
 
@@ -36,7 +36,7 @@ def traits_then_population(state: State, rules: Rules, seat: int) -> int:
     if not rules.tie_break:
         return 0
     row = state.players[seat].row
-    return trait_count_of(row) << 12 | population_of(row)
+    return trait_count_of(row) * ABOVE_ANY_POPULATION + population_of(row)
 
 
 @complete_tally.of(State)
@@ -49,4 +49,4 @@ def tally_the_end(state: State, rules: Rules) -> None:
         tally.points[Points.TRAITS] += trait_count_of(row) * rules.trait_points
         for place in range(row.count):
             for trait in members(row.species[place].traits):
-                tally.kept[trait - 1] += 1
+                tally.kept[trait] += 1

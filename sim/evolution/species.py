@@ -1,33 +1,26 @@
-"""What a species is and can hold, and how species enter and leave a row."""
+"""What a species is and can hold, and how it enters a row."""
 
-import ctypes
-
-from sim.evolution.cards import NO_CARD, Trait, trait_of
+from sim.evolution.cards import NO_CARD, trait_of
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
-from sim.evolution.state import MAX_ROW, MAX_TRAITS, Row, Species
-from sim.jit import clear, copy, copy_start, kernel
-from sim.jit.lanes import as_set, side_by_side, summed
-
-# Few rows are longer than this, and it is just half of the record.
-USUAL_ROW = 6
-USUAL_ROW_BYTES = ctypes.sizeof(Row) // 2
+from sim.evolution.state import Row, Species
+from sim.evolution.traits import Trait
+from sim.jit import clear, contains, copy, kernel, only, without
 
 
 @kernel
 def has(species: Species, trait: int) -> bool:
-    return species.traits >> trait & 1 != 0
+    return contains(species.traits, trait)
 
 
 @kernel
 def lacks(species: Species, trait: int) -> bool:
-    return species.traits >> trait & 1 == 0
+    return species.traits & only(trait) == 0
 
 
 @kernel
-def places_with(row: Row, traits: int) -> int:
-    """The set of places whose species has any of these traits."""
-    return as_set(side_by_side(row.species).traits & traits != 0)
+def is_gone(species: Species) -> bool:
+    return species.population == 0
 
 
 @kernel
@@ -36,45 +29,38 @@ def hunger(species: Species) -> int:
 
 
 @kernel
-def fat_space(species: Species, rules: Rules) -> int:
-    return has(species, Trait.FAT_TISSUE) * species.size * rules.fat_per_size - species.fat
+def most_fat(species: Species, rules: Rules) -> int:
+    return species.size * rules.fat_per_size if has(species, Trait.FAT_TISSUE) else 0
 
 
 @kernel
 def room(species: Species, rules: Rules) -> int:
     """How much more it can take, as food or as fat."""
-    return hunger(species) + fat_space(species, rules)
+    return hunger(species) + most_fat(species, rules) - species.fat
 
 
 @kernel
 def add_trait(species: Species, card: int) -> None:
     species.cards[species.card_count] = card
     species.card_count += 1
-    species.traits |= 1 << trait_of(card)
+    species.traits |= only(trait_of(card))
 
 
 @kernel
 def remove_trait(species: Species, trait: int) -> int:
     """Take a trait off a species that has it, and return its card."""
     index = 0
-    for place in range(MAX_TRAITS):
-        index += place * (trait_of(species.cards[place]) == trait)
+    while trait_of(species.cards[index]) != trait:
+        index += 1
     card = species.cards[index]
-    species.face_down -= index >= species.card_count - species.face_down
+    if index >= species.card_count - species.face_down:
+        species.face_down -= 1
     species.card_count -= 1
-    for place in range(MAX_TRAITS - 1):
-        species.cards[place] = species.cards[place + (place >= index)]
-    species.cards[MAX_TRAITS - 1] = NO_CARD
-    species.traits &= ~(1 << trait)
+    for later in range(index, species.card_count):
+        species.cards[later] = species.cards[later + 1]
+    species.cards[species.card_count] = NO_CARD
+    species.traits = without(species.traits, only(trait))
     return card
-
-
-@kernel
-def copy_row(target: Row, source: Row) -> None:
-    is_long = max(target.count, source.count) > USUAL_ROW
-    copy_start(target, source, USUAL_ROW_BYTES)
-    if is_long:
-        copy(target, source)
 
 
 @kernel
@@ -82,8 +68,7 @@ def add_species(row: Row, rules: Rules, side: int) -> None:
     place = row.count
     row.count += 1
     if side == Side.LEFT:
-        for later in range(MAX_ROW - 1, 0, -1):
-            copy(row.species[later], row.species[later - 1])
+        make_way(row)
         place = 0
     species = row.species[place]
     clear(species)
@@ -92,18 +77,35 @@ def add_species(row: Row, rules: Rules, side: int) -> None:
 
 
 @kernel
-def remove_species(row: Row, place: int) -> None:
-    row.count -= 1
-    for later in range(place, row.count):
-        copy(row.species[later], row.species[later + 1])
-    clear(row.species[row.count])
+def make_way(row: Row) -> None:
+    for place in range(row.count - 1, 0, -1):
+        copy(row.species[place], row.species[place - 1])
+
+
+@kernel
+def copy_row(target: Row, source: Row) -> None:
+    copy(target, source)
 
 
 @kernel
 def population_of(row: Row) -> int:
-    return summed(side_by_side(row.species).population)
+    population = 0
+    for place in range(row.count):
+        population += row.species[place].population
+    return population
 
 
 @kernel
 def trait_count_of(row: Row) -> int:
-    return summed(side_by_side(row.species).card_count)
+    traits = 0
+    for place in range(row.count):
+        traits += row.species[place].card_count
+    return traits
+
+
+@kernel
+def fat_of(row: Row) -> int:
+    fat = 0
+    for place in range(row.count):
+        fat += row.species[place].fat
+    return fat

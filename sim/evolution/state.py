@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from sim.evolution.cards import TRAITS, Cards
+from sim.evolution.cards import Cards
+from sim.evolution.traits import TRAIT_NUMBERS
 from sim.game import MAX_SEATS
 from sim.jit import Array, Bool, Code, Int8, Int16, Int32, Record, record
-from sim.jit.lanes import LANES
 from sim.rng import Stream
 
 MAX_TRAITS = 5
 MAX_ROW = 12
 MAX_GIFTS = 2
 TALLIED_ROUNDS = 12
+MAX_USES = MAX_ROW * (3 + MAX_TRAITS) + 16
 
 
 class Phase(Code):
@@ -28,7 +29,7 @@ class Species(Record):
     population: Int8
     food: Int8
     fat: Int8
-    traits: Int32  # one bit for each `Trait`
+    traits: Int32  # a set
     card_count: Int8
     face_down: Int8  # how many of the last cards are not yet turned up
     cards: Annotated[Array[Int16], MAX_TRAITS]
@@ -41,24 +42,13 @@ class Row(Record):
     fills_lines = True
 
     count: Int8
+    resting: Int16  # the set of places that cannot feed by their own move for the rest of the round
     species: Annotated[Array[Species], MAX_ROW]
-
-
-@record
-class Appetites(Record):
-    """Sets of a row's places, kept up during the feed phase so that no turn looks them over."""
-
-    hungry: Int16
-    with_room: Int16
-    grazers: Int16
-    choosers: Int16  # that might attack, or use Intelligence
-    scavengers: Int16
 
 
 @record
 class Player(Record):
     row: Row
-    appetites: Appetites
     bag: Int32
     food_card: Int16
     # Traits that the first cards of each of its deals turn into, when their worth is measured.
@@ -76,20 +66,23 @@ class Ignored(Record):
 
 
 @record
-class Uses(Record):
-    """The ways in which the seat to move can spend a card."""
+class Memo(Record):
+    """No rule reads or keeps this: it is for `fast/plays.py` alone. All zero, it knows nothing."""
 
     fills_lines = True
 
-    items: Annotated[Array[Int32], MAX_ROW * (3 + MAX_TRAITS) + LANES]
+    uses: Annotated[Array[Int32], MAX_USES]
+    barred: Annotated[Array[Int32], MAX_USES]
+    count: Int16
+    turn: Int16
 
 
 @record
 class Tally(Record):
     points: Annotated[Array[Int32], 3]
-    played: Annotated[Array[Int32], TRAITS]
-    kept: Annotated[Array[Int32], TRAITS]
-    events: Annotated[Array[Int32], 6]
+    played: Annotated[Array[Int32], TRAIT_NUMBERS]
+    kept: Annotated[Array[Int32], TRAIT_NUMBERS]
+    events: Annotated[Array[Int32], 7]
     lake: Annotated[Array[Int32], TALLIED_ROUNDS]
 
 
@@ -100,6 +93,7 @@ class Event(Code):
     POPULATION_STARVED = 3
     EXTINCTIONS_BY_HUNGER = 4
     EXTINCTIONS_BY_ATTACK = 5
+    EXTINCTIONS_BY_OWN_TRAITS = 6
 
 
 @record
@@ -111,14 +105,15 @@ class State(Record):
     passes: Int8  # seats in a row that have passed or been skipped
     last_round: Bool
     next_round_is_last: Bool
+    has_gaps: Bool  # a species has died out, and its row is yet to close up
     round: Int16
     shown_discards: Int16
-    use_count: Int16  # or 0, while they are yet to be listed
+    effects_done: Int16  # by own traits, in this round
     shown_hand_sizes: Annotated[Array[Int16], MAX_SEATS]
     lake: Int32
     stream: Stream
     ignored: Ignored
-    uses: Uses
+    memo: Memo
     players: Annotated[Array[Player], MAX_SEATS]
     # What the others see of each player during the play phase.
     shown_rows: Annotated[Array[Row], MAX_SEATS]

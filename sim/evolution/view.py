@@ -2,15 +2,23 @@
 
 from typing import Annotated
 
-from sim.evolution.cards import FACE_DOWN, NO_CARD, Cards, pop, push, remove, sort_hand, trait_of
-from sim.evolution.meals import note_appetites
+from sim.evolution.cards import (
+    FACE_DOWN,
+    NO_CARD,
+    Cards,
+    copy_hand,
+    pop,
+    push,
+    remove,
+    sort_hand,
+    trait_of,
+)
 from sim.evolution.play import show
 from sim.evolution.rules import Rules
 from sim.evolution.species import copy_row, has
 from sim.evolution.state import Ignored, Phase, Row, Species, State
-from sim.game import MAX_SEATS, glance, imagine, look
-from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, record
-from sim.jit.lanes import load_lanes, store_lanes, strides, where
+from sim.game import MAX_SEATS, imagine, look
+from sim.jit import Array, Bool, Int8, Int16, Int32, Record, clear, copy, kernel, only, record
 from sim.rng import Stream, next_key, shuffle
 
 
@@ -43,51 +51,32 @@ def look_at_evolution(state: State, rules: Rules, seat: int, view: View) -> None
     view.last_round, view.next_round_is_last = state.last_round, state.next_round_is_last
     view.deck_size, view.food_card = state.deck.count, state.players[seat].food_card
     copy(view.ignored, state.ignored)
-    if state.phase == Phase.PLAY:
-        look_at_what_is_shown(state, view)
-    else:
-        look_at_the_table(state, view)
+    look_at_the_rows(state, view)
     look_at_its_own(state, rules, seat, view)
-
-
-@glance.of(State)
-def glance_at_evolution(state: State, rules: Rules, seat: int, view: View) -> View:
-    """A seat plays all its cards of a round in one turn, in which the others' rows stand still."""
-    if (state.phase == Phase.PLAY) & (view.phase == Phase.PLAY) & (view.round == state.round):
-        look_at_its_own(state, rules, seat, view)
-    else:
-        look_at_evolution(state, rules, seat, view)
-    return view
 
 
 @kernel
 def look_at_its_own(state: State, rules: Rules, seat: int, view: View) -> None:
     """All that playing a card changes."""
-    player, is_secret = state.players[seat], (state.phase == Phase.PLAY) & rules.simultaneous
-    view.discards_size = where(is_secret, state.shown_discards, state.discards.count)
+    player, is_secret = state.players[seat], state.phase == Phase.PLAY and rules.simultaneous
+    view.discards_size = state.shown_discards if is_secret else state.discards.count
     view.bag = player.bag
     copy_row(view.rows[seat], player.row)
-    view.hand.count = view.hand_sizes[seat] = player.hand.count
-    for start in strides(player.hand.count):
-        store_lanes(view.hand.cards, start, load_lanes(player.hand.cards, start))
+    copy_hand(view.hand, player.hand)
+    view.hand_sizes[seat] = player.hand.count
 
 
 @kernel
-def look_at_what_is_shown(state: State, view: View) -> None:
-    for seat in range(MAX_SEATS):
-        if seat < state.seats:
+def look_at_the_rows(state: State, view: View) -> None:
+    for seat in range(state.seats):
+        player = state.players[seat]
+        if state.phase == Phase.PLAY:
             copy_row(view.rows[seat], state.shown_rows[seat])
             view.hand_sizes[seat] = state.shown_hand_sizes[seat]
-            view.food_cards_laid[seat] = state.players[seat].food_card != NO_CARD
-
-
-@kernel
-def look_at_the_table(state: State, view: View) -> None:
-    for seat in range(MAX_SEATS):
-        if seat < state.seats:
-            copy_row(view.rows[seat], state.players[seat].row)
-            view.hand_sizes[seat] = state.players[seat].hand.count
-            view.food_cards_laid[seat] = state.players[seat].food_card != NO_CARD
+        else:
+            copy_row(view.rows[seat], player.row)
+            view.hand_sizes[seat] = player.hand.count
+        view.food_cards_laid[seat] = player.food_card != NO_CARD
 
 
 @imagine.of(View)
@@ -111,7 +100,7 @@ def imagine_evolution(view: View, rules: Rules, stream: Stream, state: State) ->
 
     for seat in range(view.seats):
         row = state.players[seat].row
-        row.count = view.rows[seat].count
+        row.count, row.resting = view.rows[seat].count, view.rows[seat].resting
         for place in range(row.count):
             copy(row.species[place], view.rows[seat].species[place])
             imagine_face_down(row.species[place], unseen)
@@ -133,7 +122,6 @@ def imagine_evolution(view: View, rules: Rules, stream: Stream, state: State) ->
         push(state.discards, pop(unseen))
     for seat in range(view.seats):
         show(state, seat)
-        note_appetites(rules, state.players[seat])
 
 
 @kernel
@@ -165,6 +153,6 @@ def imagine_face_down(species: Species, unseen: Cards) -> None:
                 species.cards[species.card_count] = NO_CARD
             return
         species.cards[index] = unseen.cards[found]
-        species.traits |= 1 << trait_of(species.cards[index])
+        species.traits |= only(trait_of(species.cards[index]))
         unseen.cards[found] = unseen.cards[unseen.count - 1]
         unseen.count -= 1

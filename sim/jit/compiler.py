@@ -12,7 +12,7 @@ import numba
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
-from sim.jit import lane_lowering  # noqa: F401 (it registers the compiled lanes)
+from sim.jit import lane_lowering, unit_lowering  # noqa: F401 (they register primitives)
 from sim.jit.cache import entry_folder, files_hash
 from sim.jit.kernels import kernel
 from sim.jit.lowering import KERNEL_OPTIONS, numba_type

@@ -126,9 +126,9 @@ def nth(first: SomeRecord, index: int) -> SomeRecord:
     return type(first).from_address(ctypes.addressof(first) + index * ctypes.sizeof(first))
 
 
-def record_at(cls: type[SomeRecord], address: int) -> SomeRecord:
-    """A record that lies elsewhere, such as one that many games share."""
-    return cls.from_address(address)
+def record_at(like: type[SomeRecord] | SomeRecord, address: int) -> SomeRecord:
+    """A record of this class, or like this one, that lies elsewhere: many games may share it."""
+    return (like if isinstance(like, type) else type(like)).from_address(address)
 
 
 def first_items(array: Array[Item], count: int) -> Array[Item]:

@@ -363,7 +363,11 @@ primitive(
     _prefetch,
     lambda target, start, size: signature(types.none, target, _INT, _INT),
 )
-primitive(kernels.record_at, _record_at, lambda cls, address: signature(cls.made, cls, _INT))
+primitive(
+    kernels.record_at,
+    _record_at,
+    lambda like, address: signature(getattr(like, "made", like), like, _INT),
+)
 primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
 primitive(
     kernels.first_items,

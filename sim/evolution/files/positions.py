@@ -6,12 +6,11 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from sim.errors import InputError, known, located, normal, quoted
+from sim.errors import InputError, located, normal, quoted
 from sim.evolution.cards import (
     MAX_CARDS,
     NO_CARD,
     Cards,
-    Trait,
     food_of,
     make_card,
     push,
@@ -19,15 +18,16 @@ from sim.evolution.cards import (
     trait_of,
 )
 from sim.evolution.deal import set_cards_aside, shuffle_deck
-from sim.evolution.meals import note_appetites
-from sim.evolution.moves import card_text
+from sim.evolution.files.rules_file import FoodNumber
+from sim.evolution.files.words import card_text, trait_named, trait_word
 from sim.evolution.play import show
-from sim.evolution.rules import MAX_STAT, FoodNumber, Rules, TraitName, trait_limit
-from sim.evolution.species import add_trait, fat_space, has
+from sim.evolution.rules import MAX_STAT, Rules, trait_limit
+from sim.evolution.species import add_trait, has, most_fat
 from sim.evolution.state import MAX_ROW, Phase, Row, Species, State
+from sim.evolution.traits import Trait
 from sim.files import Document
 from sim.game import MAX_SEATS
-from sim.jit import members
+from sim.jit import contains, members
 from sim.schema import Section, as_text, one_of, switch, validate, whole
 
 MAX_FOOD = 1_000_000
@@ -35,18 +35,18 @@ MAX_ROUND = 1000
 
 
 class NamedCard(NamedTuple):
-    trait: int
+    trait: str
     food: int | None
 
 
 def _named_card(given: Any) -> NamedCard:
     name, colon, number = normal(as_text(given)).partition(":")
-    trait = Trait.named(known(name.strip("_"), Trait.words(), "trait"))
     if colon and not re.fullmatch(r"_?[+-]?[0-9]{1,2}", number):
         raise InputError(f"{quoted(given)} is not a card: write a trait, or one like 'horns:3'")
-    return NamedCard(trait, int(number.strip("_")) if colon else None)
+    return NamedCard(name.strip("_"), int(number.strip("_")) if colon else None)
 
 
+TraitName = Annotated[str, BeforeValidator(lambda given: normal(as_text(given)))]
 CardName = Annotated[NamedCard, BeforeValidator(_named_card)]
 Pile = Annotated[list[CardName], Field(max_length=MAX_CARDS)]
 
@@ -60,6 +60,7 @@ class SpeciesEntry(Section):
     food_numbers: dict[TraitName, FoodNumber] = {}
     face_down: list[TraitName] = []
     ignoring: list[TraitName] = []
+    resting: bool = switch(False)
 
 
 class PlayerEntry(Section):
@@ -88,23 +89,27 @@ class Stock:
     """The game's cards, from which a position takes those that it shows."""
 
     def __init__(self, rules: Rules, shown: list[NamedCard]) -> None:
+        self._rules = rules
         self._left = Counter(rules.deck.cards[: rules.deck.count])
         # Exact cards are set apart first, so that "any copy" never takes one of them.
         for trait, food in shown:
             if food is not None:
-                self._use(make_card(trait, food))
+                self._use(make_card(trait_named(rules, trait), food))
 
     def _use(self, card: int) -> None:
         if self._left[card] == 0:
-            raise InputError(f"the deck has no {card_text(card)} card, or not that many")
+            raise InputError(
+                f"the deck has no {card_text(self._rules, card)} card, or not that many"
+            )
         self._left[card] -= 1
 
     def take(self, named: NamedCard) -> int:
+        trait = trait_named(self._rules, named.trait)
         if named.food is not None:
-            return make_card(named.trait, named.food)
-        copies = [card for card in self.rest() if trait_of(card) == named.trait]
+            return make_card(trait, named.food)
+        copies = [card for card in self.rest() if trait_of(card) == trait]
         if not copies:
-            raise InputError(f"the deck does not have that many {Trait(named.trait).word} cards")
+            raise InputError(f"the deck does not have that many {named.trait} cards")
         self._use(copies[len(copies) // 2])
         return copies[len(copies) // 2]
 
@@ -140,17 +145,16 @@ def _state_of(file: PositionFile, rules: Rules, key: int) -> State:
     _lay_piles(state, rules, file, stock, key)
     for seat in range(state.seats):
         show(state, seat)
-        note_appetites(rules, state.players[seat])
     return state
 
 
 def _traits_of(entry: SpeciesEntry) -> list[NamedCard]:
     """Its cards, with the face-down ones last."""
     cards = [
-        NamedCard(trait, entry.food_numbers.get(Trait(trait).word) if food is None else food)
+        NamedCard(trait, entry.food_numbers.get(trait) if food is None else food)
         for trait, food in entry.traits
     ]
-    return sorted(cards, key=lambda card: Trait(card.trait).word in entry.face_down)
+    return sorted(cards, key=lambda card: card.trait in entry.face_down)
 
 
 def _cards_shown(file: PositionFile) -> list[NamedCard]:
@@ -181,7 +185,10 @@ def _seat_player(state: State, rules: Rules, seat: int, entry: PlayerEntry, stoc
         with located(f"species.{place}"):
             _fill_species(player.row.species[place], species, state, rules, stock)
             if species.ignoring:
-                _ignore(state, seat, place, species.ignoring)
+                _ignore(state, rules, seat, place, species.ignoring)
+            if species.resting and state.phase != Phase.FEED:
+                raise InputError("a species rests only in the feed phase")
+            player.row.resting |= species.resting << place
 
 
 def _fill_species(
@@ -193,15 +200,15 @@ def _fill_species(
     if len(entry.traits) > trait_limit(rules, state.seats):
         raise InputError(f"a species has at most {trait_limit(rules, state.seats)} traits")
     for card in _traits_of(entry):
-        if has(species, card.trait):
-            raise InputError(f"it has {Trait(card.trait).word} twice")
+        if has(species, trait_named(rules, card.trait)):
+            raise InputError(f"it has {card.trait} twice")
         add_trait(species, stock.take(card))
     for name in [*entry.food_numbers, *entry.face_down]:
-        if not has(species, Trait.named(name)):
+        if not has(species, trait_named(rules, name)):
             raise InputError(f"{name} is not among its traits")
     for trait, food in entry.traits:
-        if food is not None and entry.food_numbers.get(Trait(trait).word, food) != food:
-            raise InputError(f"its {Trait(trait).word} has two different food numbers")
+        if food is not None and entry.food_numbers.get(trait, food) != food:
+            raise InputError(f"its {trait} has two different food numbers")
     species.face_down = len(set(entry.face_down))
     if species.face_down and state.phase != Phase.PLAY:
         raise InputError("traits are face down only in the play phase")
@@ -213,17 +220,17 @@ def _fill_species(
         raise InputError(f"food ({species.food}) is above its population ({species.population})")
     if species.fat and not has(species, Trait.FAT_TISSUE):
         raise InputError("it has fat but no fat_tissue")
-    if fat_space(species, rules) < 0:
+    if species.fat > most_fat(species, rules):
         raise InputError("it has more fat than its size can store")
 
 
-def _ignore(state: State, seat: int, place: int, traits: list[str]) -> None:
+def _ignore(state: State, rules: Rules, seat: int, place: int, traits: list[str]) -> None:
     species = state.players[seat].row.species[place]
     is_thinking = has(species, Trait.CARNIVORE) and has(species, Trait.INTELLIGENCE)
     if not (is_thinking and seat == state.to_move and state.phase == Phase.FEED):
         raise InputError("only an intelligent carnivore whose owner is feeding ignores traits")
     for name in traits:
-        state.ignored.traits[place] |= 1 << Trait.named(name)
+        state.ignored.traits[place] |= 1 << trait_named(rules, name)
 
 
 def _lay_piles(state: State, rules: Rules, file: PositionFile, stock: Stock, key: int) -> None:
@@ -250,15 +257,15 @@ def _listed(pile: Cards) -> list[int]:
     return list(pile.cards[: pile.count])
 
 
-def _texts(pile: Cards) -> list[str]:
-    return [card_text(card) for card in _listed(pile)]
+def _texts(rules: Rules, pile: Cards) -> list[str]:
+    return [card_text(rules, card) for card in _listed(pile)]
 
 
-def _written_row(row: Row, ignored: list[int]) -> list[Document]:
+def _written_row(rules: Rules, row: Row, ignored: list[int]) -> list[Document]:
     written = []
-    for species, ignoring in zip(row.species[: row.count], ignored, strict=False):
+    for place, species in enumerate(row.species[: row.count]):
         cards = species.cards[: species.card_count]
-        traits = [Trait(trait_of(card)).word for card in cards]
+        traits = [trait_word(rules, trait_of(card)) for card in cards]
         written.append(
             {
                 "size": species.size,
@@ -268,8 +275,9 @@ def _written_row(row: Row, ignored: list[int]) -> list[Document]:
                 "traits": traits,
                 "food_numbers": dict(zip(traits, map(food_of, cards), strict=True)),
                 "face_down": traits[len(traits) - species.face_down :],
-                "ignoring": [Trait(trait).word for trait in members(ignoring)],
+                "ignoring": [trait_word(rules, trait) for trait in members(ignored[place])],
             }
+            | ({"resting": True} if contains(row.resting, place) else {})
         )
     return written
 
@@ -278,10 +286,14 @@ def write_position(state: State, rules: Rules) -> Document:
     players = [
         {
             "bag": player.bag,
-            "hand": _texts(player.hand),
-            "food_card": None if player.food_card == NO_CARD else card_text(player.food_card),
+            "hand": _texts(rules, player.hand),
+            "food_card": None
+            if player.food_card == NO_CARD
+            else card_text(rules, player.food_card),
             "species": _written_row(
-                player.row, list(state.ignored.traits) if seat == state.to_move else [0] * MAX_ROW
+                rules,
+                player.row,
+                list(state.ignored.traits) if seat == state.to_move else [0] * MAX_ROW,
             ),
         }
         for seat, player in enumerate(state.players[: state.seats])
@@ -296,7 +308,7 @@ def write_position(state: State, rules: Rules) -> Document:
         "last_round": state.last_round,
         "next_round_is_last": state.next_round_is_last,
         "players": players,
-        "deck": _texts(state.deck)[::-1],
-        "discards": _texts(state.discards),
-        "set_aside": _texts(state.set_aside),
+        "deck": _texts(rules, state.deck)[::-1],
+        "discards": _texts(rules, state.discards),
+        "set_aside": _texts(rules, state.set_aside),
     }

@@ -1,0 +1,131 @@
+"""Feeding, from before it to starvation, a row at a time."""
+
+from sim.evolution import attack, before_feeding, feeding, meals, round_end
+from sim.evolution.cards import NO_CARD
+from sim.evolution.chain import Source
+from sim.evolution.extinction import NOWHERE, go_extinct, neighbour
+from sim.evolution.fast.defences import defences_of_row, is_smaller, open_to_attack, strength
+from sim.evolution.fast.rows import places_with, room_of
+from sim.evolution.moves import Kind, make_attack, make_move
+from sim.evolution.rules import Rules, When
+from sim.evolution.species import has, hunger, lacks
+from sim.evolution.state import MAX_ROW, Event, Player, State
+from sim.evolution.traits import Trait
+from sim.jit import as_written, faster, kernel, members, outlined
+from sim.jit.lanes import (
+    LANES,
+    Flags,
+    as_flags,
+    as_set,
+    first_lanes,
+    lane_numbers,
+    side_by_side,
+    summed,
+    united,
+    where,
+)
+from sim.moves import Moves, offer_if, offer_where
+from sim.seats import seat_in_turn
+
+ACTS_BEFORE_FEEDING = 1 << Trait.FERTILE | 1 << Trait.FAT_TISSUE | 1 << Trait.LONG_NECK
+
+take_meal_in_a_chain = as_written(meals.take_meal)
+starve_one_by_one = outlined(as_written(round_end.starve))
+
+
+@faster(before_feeding.ready_row)
+def ready_row(state: State, rules: Rules, seat: int) -> None:
+    row = state.players[seat].row
+    acting = places_with(row, ACTS_BEFORE_FEEDING | rules.acting[When.BEFORE_FEEDING])
+    for place in range(MAX_ROW):
+        row.species[place].face_down = 0
+    for place in members(acting):
+        before_feeding.act_before_feeding(state, rules, seat, place)
+
+
+@faster(meals.take_meal)
+def take_meal(state: State, rules: Rules, seat: int, place: int, amount: int, source: int) -> None:
+    """There is no need of a chain until a meal comes to a species whose own traits could act."""
+    row, acting = state.players[seat].row, rules.acting[When.GRAZES] | rules.acting[When.FULL]
+    while place != NOWHERE:
+        species = row.species[place]
+        if species.traits & acting:
+            take_meal_in_a_chain(state, rules, seat, place, amount, source)
+            return
+        if (not meals.eat(state, rules, species, amount, source)) | lacks(
+            species, Trait.COOPERATION
+        ):
+            return
+        place, amount = neighbour(row, place, 1), rules.cooperation_food
+
+
+@faster(feeding.list_feedings)
+def list_feedings(state: State, rules: Rules, moves: Moves) -> None:
+    row = state.players[state.to_move].row
+    every = side_by_side(row.species)
+    with_room = as_set(room_of(every, rules) > 0) & ~row.resting
+    hunters = as_set(has(every, Trait.CARNIVORE))
+    can_graze = where(state.lake > 0, with_room & ~hunters, 0)
+    offer_where(moves, as_flags(can_graze), make_move(Kind.GRAZE, lane_numbers(), NO_CARD, 0))
+    must_feed = can_graze & as_set(hunger(every) > 0) != 0
+    hunters &= where(
+        rules.with_defence_size == 0, as_set(strength(every, rules) > 0), -1
+    )  # a shortcut
+    for place in members(with_room & (hunters | as_set(has(every, Trait.INTELLIGENCE)))):
+        must_feed |= feeding.list_hunting_and_thinking(state, rules, place, moves)
+    offer_if(moves, (moves.count > 0) & (not must_feed), make_move(Kind.PASS, 0, NO_CARD, 0))
+
+
+@faster(feeding.list_attacks)
+def list_attacks(state: State, rules: Rules, place: int, moves: Moves) -> None:
+    attacker, ignored = state.players[state.to_move].row.species[place], state.ignored.traits[place]
+    for seat in range(state.seats):
+        is_prey = open_to_attack(attacker, state.players[seat].row, rules, ignored)
+        offer_where(
+            moves, is_prey & others(state, place, seat), make_attack(place, seat, lane_numbers())
+        )
+
+
+@faster(feeding.in_the_way)
+def in_the_way(state: State, rules: Rules, place: int) -> int:
+    attacker, ignored = state.players[state.to_move].row.species[place], state.ignored.traits[place]
+    traits = 0
+    for seat in range(state.seats):
+        row = state.players[seat].row
+        every = side_by_side(row.species)
+        standing = defences_of_row(attacker, row, rules, ignored)
+        standing = standing | every.traits & feeding.striking_back(rules)
+        is_prey = is_smaller(every, attacker, rules) & others(state, place, seat)
+        traits |= united(where(is_prey, standing, 0))
+    return traits & ~ignored
+
+
+@kernel
+def others(state: State, place: int, seat: int) -> Flags:
+    """The places of a seat's row, but for the attacker's own."""
+    return lane_numbers() != where(seat == state.to_move, place, LANES)
+
+
+@faster(attack.feed_scavengers)
+def feed_scavengers(state: State, rules: Rules) -> None:
+    for turn in range(state.seats):
+        seat = seat_in_turn(state, state.to_move, turn)
+        for place in members(places_with(state.players[seat].row, 1 << Trait.SCAVENGER)):
+            take_meal(state, rules, seat, place, rules.scavenger_meat, Source.BANK_MEAT)
+
+
+@faster(round_end.starve)
+def starve(state: State, rules: Rules, player: Player) -> None:
+    row = player.row
+    if places_with(row, rules.with_spared):
+        starve_one_by_one(state, rules, player)
+        return
+    every = side_by_side(row.species)
+    state.tally.events[Event.POPULATION_STARVED] += summed(hunger(every))
+    player.bag += summed(every.food)
+    starved = as_set((every.food == 0) & first_lanes(row.count))
+    for place in range(MAX_ROW):
+        species = row.species[place]
+        species.population, species.food = species.food, 0
+    for place in members(starved):
+        go_extinct(state, rules, player, row.species[place], Event.EXTINCTIONS_BY_HUNGER)

@@ -1,0 +1,51 @@
+"""The end of a round: hunger takes its toll, and the food goes to the bags."""
+
+from sim.evolution.chain import Fight
+from sim.evolution.extinction import close_rows, go_extinct
+from sim.evolution.meals import set_off_everywhere
+from sim.evolution.rules import Rules, When, own_trait
+from sim.evolution.species import hunger, is_gone
+from sim.evolution.state import Event, Phase, Player, Species, State
+from sim.jit import kernel, members, outlined
+from sim.seats import seat_after, seat_in_turn
+
+
+@outlined
+def end_round(state: State, rules: Rules) -> None:
+    if rules.acting[When.AFTER_FEEDING]:
+        set_off_everywhere(state, rules, state.first, When.AFTER_FEEDING, Fight())
+        close_rows(state)
+    for turn in range(state.seats):
+        player = state.players[seat_in_turn(state, state.first, turn)]
+        player.row.resting = 0
+        starve(state, rules, player)
+    close_rows(state)
+    state.passes = state.effects_done = 0
+    if state.last_round:
+        state.phase = Phase.OVER
+        return
+    state.last_round, state.next_round_is_last = state.next_round_is_last, False
+    state.first = seat_after(state, state.first)
+    state.round += 1
+    state.phase = Phase.DEAL
+
+
+@kernel
+def starve(state: State, rules: Rules, player: Player) -> None:
+    for place in range(player.row.count):
+        species = player.row.species[place]
+        starved = max(hunger(species) - spared(species, rules), 0)
+        state.tally.events[Event.POPULATION_STARVED] += starved
+        species.population -= starved
+        player.bag += species.food
+        species.food = 0
+        if is_gone(species):
+            go_extinct(state, rules, player, species, Event.EXTINCTIONS_BY_HUNGER)
+
+
+@kernel
+def spared(species: Species, rules: Rules) -> int:
+    population = 0
+    for trait in members(species.traits & rules.with_spared):
+        population += own_trait(rules, trait).spared
+    return population
