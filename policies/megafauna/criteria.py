@@ -15,11 +15,9 @@ from sim.jit.lanes import LANES, as_set, load_lanes, store_lanes, strides, where
 from sim.megafauna.cards import row_cost
 from sim.megafauna.climate import actions_reservoir, actions_with, limit_reservoir, limit_with
 from sim.megafauna.contests import first_colour
+from sim.megafauna.fast.geography import REMEMBERED, Journey, across
 from sim.megafauna.geography import (
     ALL_SEAMS,
-    REMEMBERED,
-    Journey,
-    across,
     neighbours,
     neighbours_of,
 )

@@ -8,11 +8,12 @@ from policies.dinobot.records import NO_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
 from policies.dinobot.sieve import add_every_option, add_options, draw_option, only_option, sift
 from policies.megafauna.criteria import Arrow, Criterion, Switch
+from policies.megafauna.losses import ousted_by
 from sim.jit import Array, Code, kernel, members, outlined
 from sim.jit.lanes import as_flags, as_set, first_lanes, load_lanes, strides, where
 from sim.megafauna.actions import is_lazarus
 from sim.megafauna.automa import speciation_hexes
-from sim.megafauna.contests import carnivore_places, herbivore_places, ousted_by
+from sim.megafauna.contests import carnivore_places, herbivore_places
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import NONE, SHAPES, Level, Phase, Role
 from sim.megafauna.species import hexes_of, number_of, species_of

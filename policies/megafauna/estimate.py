@@ -49,11 +49,11 @@ class Summary(Record):
 
 @kernel
 def summarise(species: Species, rules: Rules, summary: Summary) -> None:
-    points = (species.living + NEWBORN * species.newborns) * rules.creeple_points
+    points = (species.living + NEWBORN * species.newborns) * rules.creeple_worth
     emotions = emotion_count(species)
-    points += emotions * rules.emotion_points + tool_count(species) * rules.tool_points
+    points += emotions * rules.emotion_worth + tool_count(species) * rules.tool_worth
     if emotions >= rules.language_emotions and has_language(species, rules):
-        points += rules.language_points
+        points += rules.language_worth
     summary.points, summary.is_alive, summary.size = points, species.living > 0, species.size
     summary.organs, summary.basal = organ_count(species), basal_count(species)
     summary.blue_organs, summary.odd_halves = species.organs[Colour.BLUE], 0
@@ -89,5 +89,5 @@ def promise_of(world: World, rules: Rules, species: Species, card: int) -> float
         return 0.0
     if species.halves[shown.emotion] & 1 == 0:
         return HALF_EMOTION / 2
-    tool = rules.tool_points if shown.emotion == Colour.PURPLE else 0
-    return (rules.emotion_points + tool - HALF_EMOTION) / 2
+    tool = rules.tool_worth if shown.emotion == Colour.PURPLE else 0
+    return (rules.emotion_worth + tool - HALF_EMOTION) / 2

@@ -114,11 +114,11 @@ def gain_on_the_map(world: World, rules: Rules, move: int, creeples: float) -> f
         return 0.0
     if world.phase == Phase.EVENT:
         actions = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
-        return creeples * rules.creeple_points + ACTION * actions - MEDEA * (kind == Kind.GUN)
+        return creeples * rules.creeple_worth + ACTION * actions - MEDEA * (kind == Kind.GUN)
     species, hex_ = species_of(world, seat, shape_of(move)), hex_of(move)
     free = neighbours_of(world, rules, hex_) & world.habitat[species.shape] & ~world.grazed
     return (
-        (1 + creeples) * rules.creeple_points
+        (1 + creeples) * rules.creeple_worth
         + CONTEST_ORGAN * species.organs[first_colour(world, rules, hex_, role_of(move))]
         + FREE_NEIGHBOUR * count_members(free)
     )
@@ -129,11 +129,11 @@ def gain_of_action(world: World, rules: Rules, outlook: Outlook, move: int) -> f
     kind, detail = kind_of(move), detail_of(move)
     species = species_of(world, world.seat, shape_of(move))
     if kind == Kind.POPULATE:
-        return NEWBORN * rules.creeple_points * placeable_litter(world, rules, species)
+        return NEWBORN * rules.creeple_worth * placeable_litter(world, rules, species)
     if kind == Kind.AUTOMA_MUTATE:
         return gain_of_cubes(world, rules, outlook, detail)
     if kind in (Kind.SPECIATE, Kind.RESURRECT):
-        return rules.creeple_points + SPECIES * outlook.future
+        return rules.creeple_worth + SPECIES * outlook.future
     if kind == Kind.CLAIM_MEDEA:
         return MEDEA / world.actions_left
     if kind == Kind.PASS:
@@ -184,7 +184,7 @@ def promote(world: World, rules: Rules, outlook: Outlook, parent: Species, move:
             parent.halves[card.emotion] += 1
         return 0.0
     daughter = Species()
-    daughter.size, daughter.living = parent.size, 1
+    daughter.size, daughter.living = min(parent.size, rules.max_size[card.shape]), 1
     parent.living -= 1
     for colour in range(ORGAN_COLOURS):
         add_basal(daughter, colour, parent.basal[colour] + card.cubes[colour])

@@ -4,12 +4,12 @@ from sim.jit import count_members, kernel, members
 from sim.jit.lanes import Flags, Lanes, where
 from sim.megafauna.afflictions import disease_toll
 from sim.megafauna.climate import biome_with, disks_in, lives_in
-from sim.megafauna.contests import ousted_by
+from sim.megafauna.contests import can_eat
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import HEXES, NONE, Disk, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import species_of
-from sim.megafauna.state import World
+from sim.megafauna.state import Species, World
 
 ONE_FOR_EACH_SEAT = 0x01010101
 
@@ -36,6 +36,14 @@ def losses_of(world: World, rules: Rules, move: int) -> int:
         for hex_ in members(world.disks[disk_of(move)]):
             losses += losses_to_disk(world, rules, hex_, Disk.NONE)
     return losses
+
+
+@kernel
+def ousted_by(world: World, species: Species, hex_: int, role: int) -> tuple[int, int]:
+    """The herbivore and the carnivore that taking this place would endanger; each may be `NONE`."""
+    carnivore, is_grazing = world.carnivore[hex_], role == Role.HERBIVORE
+    keeps_its_prey = is_grazing & can_eat(world.species[max(carnivore, 0)], species)
+    return where(is_grazing, world.herbivore[hex_], NONE), where(keeps_its_prey, NONE, carnivore)
 
 
 @kernel

@@ -165,6 +165,12 @@ def only(member: int) -> int:
 
 
 @kernel
+def first_members(count: int) -> int:
+    """The set of the numbers below this one."""
+    return (1 << count) - 1
+
+
+@kernel
 def without(mask: int, others: int) -> int:
     return mask & ~others
 

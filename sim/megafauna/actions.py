@@ -18,7 +18,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import add_basal, found_species, litter_of, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer, offer_if
+from sim.moves import Moves, offer
 
 
 @kernel
@@ -76,28 +76,31 @@ def list_actions(world: World, rules: Rules, moves: Moves) -> None:
             offer(moves, make_move(Kind.RESURRECT, Shape.ARCHETYPE, 0))
         return
     for shape in members(player.shapes):
-        species = species_of(world, seat, shape)
-        offer_if(moves, litter_of(species, rules) > 0, make_move(Kind.POPULATE, shape, 0))
-        if not player.is_automa:
-            list_mutations(world, rules, species, moves)
-            list_body_changes(species, rules, moves)
+        list_actions_of(world, rules, species_of(world, seat, shape), moves)
     if player.is_automa:
         list_automa_actions(world, rules, moves)
     else:
         list_promotions(world, rules, moves)
-    offer_if(
-        moves, (not world.has_acted) & (world.medea != seat), make_move(Kind.CLAIM_MEDEA, 0, 0)
-    )
+    if not world.has_acted and world.medea != seat:
+        offer(moves, make_move(Kind.CLAIM_MEDEA, 0, 0))
     offer(moves, make_move(Kind.PASS, 0, 0))
 
 
 @kernel
-def list_body_changes(species: Species, rules: Rules, moves: Moves) -> None:
+def list_actions_of(world: World, rules: Rules, species: Species, moves: Moves) -> None:
     shape = species.shape
-    offer_if(moves, species.size < rules.max_size[shape], make_move(Kind.GROW, shape, 0))
-    offer_if(moves, species.size > 1, make_move(Kind.SHRINK, shape, 0))
+    if litter_of(species, rules) > 0:
+        offer(moves, make_move(Kind.POPULATE, shape, 0))
+    if world.players[species.seat].is_automa:
+        return
+    list_mutations(world, rules, species, moves)
+    if species.size < rules.max_size[shape]:
+        offer(moves, make_move(Kind.GROW, shape, 0))
+    if species.size > 1:
+        offer(moves, make_move(Kind.SHRINK, shape, 0))
     for colour in range(ORGAN_COLOURS):
-        offer_if(moves, species.basal[colour] > 0, make_move(Kind.NEOTENY, shape, colour))
+        if species.basal[colour] > 0:
+            offer(moves, make_move(Kind.NEOTENY, shape, colour))
 
 
 @kernel

@@ -1,17 +1,16 @@
 """The two actions that only an automa's seat has."""
 
-from sim.jit import kernel, members
-from sim.jit.lanes import as_set, gather, greater, load_lanes
+from sim.jit import kernel, members, only
 from sim.megafauna.cards import discard, take_from_row
 from sim.megafauna.contests import has_place
 from sim.megafauna.creeples import count, settle_after_losing_organs
 from sim.megafauna.geography import neighbours
 from sim.megafauna.moves import Kind, make_move
 from sim.megafauna.names import NONE, ORGAN_COLOURS
-from sim.megafauna.rules import Rules
+from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import add_basal, hexes_of_player, lacks, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer, offer_if
+from sim.moves import Moves, offer
 
 
 @kernel
@@ -24,16 +23,23 @@ def list_automa_actions(world: World, rules: Rules, moves: Moves) -> None:
     seat = world.to_move
     for colour in range(ORGAN_COLOURS):
         offer(moves, make_move(Kind.AUTOMA_MUTATE, 0, colour))
-    cards = load_lanes(world.rows, 0)
-    shapes = gather(rules.shape_of_card, greater(cards, 0))
-    showing_a_new_shape = as_set(
-        (cards != NONE) & (shapes != NONE) & lacks(world, seat, shapes & 7)
-    )
     hexes = speciation_hexes(world, rules, seat)
-    for slot in members(showing_a_new_shape):
+    for slot in members(showing_new_shapes(world, rules, seat)):
         shape = rules.cards[world.rows[slot]].shape
-        can_enter = has_place(world, rules, species_of(world, seat, shape), hexes)
-        offer_if(moves, can_enter, make_move(Kind.SPECIATE, shape, slot))
+        if has_place(world, rules, species_of(world, seat, shape), hexes):
+            offer(moves, make_move(Kind.SPECIATE, shape, slot))
+
+
+@kernel
+def showing_new_shapes(world: World, rules: Rules, seat: int) -> int:
+    """The places in the rows whose card shows a shape that the player lacks."""
+    slots = 0
+    for slot in range(2 * MAX_ROW):
+        if world.rows[slot] != NONE:
+            shape = rules.cards[world.rows[slot]].shape
+            if shape != NONE and lacks(world, seat, shape):
+                slots |= only(slot)
+    return slots
 
 
 @kernel

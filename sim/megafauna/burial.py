@@ -1,17 +1,16 @@
-"""The burial phase, and the end of the turn."""
+"""The burial phase."""
 
-from sim.jit import kernel, members, outlined
-from sim.megafauna.climate import disks_in
-from sim.megafauna.contests import carnivore_places
+from sim.jit import kernel, members, only, outlined, without
+from sim.megafauna.contests import carnivore_places, herbivore_places
 from sim.megafauna.creeples import count, die_out, offer_at, take_place
 from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, make_move, role_of
-from sim.megafauna.names import NONE, Colour, Ending, Phase, Reservoir, Role
+from sim.megafauna.names import NONE, Colour, Role
 from sim.megafauna.rules import Rules
-from sim.megafauna.scoring import award_fossils, speaks, tally_turn
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import species_of
 from sim.megafauna.state import Mechanism, Species, State, World
+from sim.megafauna.turn_end import end_turn
 from sim.moves import Moves, offer
 
 
@@ -48,14 +47,15 @@ def list_rescues(world: World, rules: Rules, species: Species, moves: Moves) -> 
     """Into an empty place next to the hex where the creeple fell."""
     fell_at = 0
     for index in range(species.endangered):
-        fell_at |= 1 << species.fell_at[index]
+        fell_at |= only(species.fell_at[index])
     for origin in members(fell_at):
         near, move = (
             neighbours_of(world, rules, origin),
             make_move(Kind.RESCUE, species.shape, origin),
         )
-        offer_at(move, near & world.habitat[species.shape] & ~world.grazed, Role.HERBIVORE, moves)
-        hunting = carnivore_places(world, rules, species, near & ~world.hunted)
+        grazing = herbivore_places(world, rules, species, without(near, world.grazed))
+        offer_at(move, grazing, Role.HERBIVORE, moves)
+        hunting = carnivore_places(world, rules, species, without(near, world.hunted))
         offer_at(move, hunting, Role.CARNIVORE, moves)
     if moves.count > 0:
         offer(moves, make_move(Kind.FORGO, species.shape, 0))
@@ -85,21 +85,3 @@ def bury(state: State, rules: Rules, species: Species) -> None:
         die_out(state, rules, species)
         count(state, Mechanism.SPECIES_BURIED)
     state.world.placing, state.world.rescues_left = NONE, 0
-
-
-@kernel
-def end_turn(state: State, rules: Rules) -> None:
-    world = state.world
-    if rules.era_ends >> world.turn & 1:
-        award_fossils(world, rules)
-    tally_turn(state)
-    if disks_in(world, Reservoir.ATMOSPHERE) >= rules.greenhouse:
-        world.ending = Ending.GREENHOUSE
-    for seat in range(world.seats):
-        if speaks(world, rules, seat):
-            world.ending = Ending.LANGUAGE
-    if world.ending == NONE:
-        world.turn += 1
-        world.phase = Phase.EVENT
-    else:
-        world.phase = Phase.OVER

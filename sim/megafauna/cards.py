@@ -1,7 +1,6 @@
 """Mutation cards: the decks, the rows, and derived organs."""
 
-from sim.jit import copy, kernel
-from sim.jit.lanes import where
+from sim.jit import copy, kernel, only, without
 from sim.megafauna.names import NONE
 from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, Rules
 from sim.megafauna.species import emotions_in, number_of
@@ -21,26 +20,32 @@ def draw_card(state: State, deck: int) -> int:
         world.undrawn[deck], world.discarded[deck] = world.discarded[deck], 0
         state.tally.mechanisms[Mechanism.DECK_RESHUFFLED] += 1
     place = random_member(state.deck_streams[deck], world.undrawn[deck])
-    world.undrawn[deck] &= ~(1 << place)
+    world.undrawn[deck] = without(world.undrawn[deck], only(place))
     return deck * DECK_STRIDE + place
 
 
 @kernel
 def discard(world: World, card: int) -> None:
-    world.discarded[card // DECK_STRIDE] |= 1 << card % DECK_STRIDE
+    world.discarded[card // DECK_STRIDE] |= only(card % DECK_STRIDE)
 
 
 @kernel
 def refill_rows(state: State, rules: Rules) -> None:
-    rows = state.world.rows
     for deck in range(2):
         start, end = deck * MAX_ROW, deck * MAX_ROW + rules.row_length
-        kept = start
-        for slot in range(start, end):
-            card = rows[kept] = rows[slot]
-            kept += card != NONE
-        for slot in range(kept, end):
-            rows[slot] = draw_card(state, deck)
+        for slot in range(slide_left(state.world, start, end), end):
+            state.world.rows[slot] = draw_card(state, deck)
+
+
+@kernel
+def slide_left(world: World, start: int, end: int) -> int:
+    """Close a row's gaps, and return where its cards end."""
+    kept = start
+    for slot in range(start, end):
+        if world.rows[slot] != NONE:
+            world.rows[kept] = world.rows[slot]
+            kept += 1
+    return kept
 
 
 @kernel
@@ -59,7 +64,7 @@ def row_cost(rules: Rules, slot: int) -> int:
 @kernel
 def cost_for(world: World, rules: Rules, species: Species, slot: int) -> int:
     cost, colour = row_cost(rules, slot), rules.cards[world.rows[slot]].colour
-    return int(where(emotions_in(species, colour) > 0, min(rules.emotion_cost, cost), cost))
+    return min(rules.emotion_cost, cost) if emotions_in(species, colour) > 0 else cost
 
 
 @kernel

@@ -1,6 +1,6 @@
 """Disks, the biomes that they make, and what the reservoirs govern."""
 
-from sim.jit import kernel
+from sim.jit import contains, kernel, only, without
 from sim.megafauna.creeples import settle
 from sim.megafauna.names import DISK_COLOURS, SHAPES, Disk, Reservoir
 from sim.megafauna.rules import DISK_CASES, Rules
@@ -55,7 +55,7 @@ def biome_with(rules: Rules, hex_: int, disk: int) -> int:
 
 @kernel
 def lives_in(rules: Rules, shape: int, biome: int) -> bool:
-    return rules.habitat[shape] >> biome & 1 != 0
+    return contains(rules.habitat[shape], biome)
 
 
 @kernel
@@ -67,14 +67,18 @@ def covered(world: World) -> int:
 @kernel
 def set_disk(world: World, rules: Rules, hex_: int, disk: int) -> None:
     """Make this the hex's disk, and update its biome."""
-    bit = 1 << hex_
     for colour in range(DISK_COLOURS):
-        world.disks[colour] = world.disks[colour] & ~bit | (bit if colour == disk else 0)
+        world.disks[colour] = with_or_without(world.disks[colour], hex_, colour == disk)
     biome = biome_with(rules, hex_, disk)
     world.biome[hex_] = biome
     for shape in range(SHAPES):
         is_home = lives_in(rules, shape, biome)
-        world.habitat[shape] = world.habitat[shape] & ~bit | (bit if is_home else 0)
+        world.habitat[shape] = with_or_without(world.habitat[shape], hex_, is_home)
+
+
+@kernel
+def with_or_without(hexes: int, hex_: int, belongs: bool) -> int:
+    return hexes | only(hex_) if belongs else without(hexes, only(hex_))
 
 
 @kernel

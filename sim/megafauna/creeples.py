@@ -1,15 +1,17 @@
-"""Putting creeples on the map and taking them off, with all that follows."""
+"""Putting creeples on the map and taking them off, with all that follows.
 
-from sim.jit import kernel, members, outlined
-from sim.jit.lanes import as_flags, lane_numbers, strides
+A view shows each creeple twice, by hex and by species, so only `put` and `lift` move one.
+"""
+
+from sim.jit import contains, kernel, members, only, outlined, without
 from sim.megafauna.cards import discard_derived
 from sim.megafauna.contests import can_eat, carnivore_places, herbivore_places, may_hunt
 from sim.megafauna.moves import at_place
-from sim.megafauna.names import HEXES, NONE, Role
+from sim.megafauna.names import NONE, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import number_of, reset_species
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer_where
+from sim.moves import Moves, offer
 
 
 @kernel
@@ -18,22 +20,17 @@ def count(state: State, mechanism: int) -> None:
 
 
 @kernel
-def count_if(state: State, has_happened: bool, mechanism: int) -> None:
-    state.tally.mechanisms[mechanism] += has_happened
-
-
-@kernel
 def put(world: World, species: Species, hex_: int, role: int) -> None:
     """Stand a creeple in an empty place."""
     species.living += 1
     if role == Role.HERBIVORE:
         world.herbivore[hex_] = number_of(species)
-        world.grazed |= 1 << hex_
-        species.herbivores |= 1 << hex_
+        world.grazed |= only(hex_)
+        species.herbivores |= only(hex_)
     else:
         world.carnivore[hex_] = number_of(species)
-        world.hunted |= 1 << hex_
-        species.carnivores |= 1 << hex_
+        world.hunted |= only(hex_)
+        species.carnivores |= only(hex_)
 
 
 @kernel
@@ -42,13 +39,13 @@ def lift(world: World, hex_: int, role: int) -> Species:
     if role == Role.HERBIVORE:
         species = world.species[world.herbivore[hex_]]
         world.herbivore[hex_] = NONE
-        world.grazed &= ~(1 << hex_)
-        species.herbivores &= ~(1 << hex_)
+        world.grazed = without(world.grazed, only(hex_))
+        species.herbivores = without(species.herbivores, only(hex_))
     else:
         species = world.species[world.carnivore[hex_]]
         world.carnivore[hex_] = NONE
-        world.hunted &= ~(1 << hex_)
-        species.carnivores &= ~(1 << hex_)
+        world.hunted = without(world.hunted, only(hex_))
+        species.carnivores = without(species.carnivores, only(hex_))
     species.living -= 1
     return species
 
@@ -73,7 +70,7 @@ def settle(state: State, hex_: int) -> None:
 
 @kernel
 def can_stay(world: World, number: int, hex_: int) -> bool:
-    return world.habitat[world.species[number].shape] >> hex_ & 1 != 0
+    return contains(world.habitat[world.species[number].shape], hex_)
 
 
 @kernel
@@ -96,7 +93,7 @@ def settle_after_losing_organs(state: State, species: Species) -> None:
 def take_place(state: State, species: Species, hex_: int, role: int) -> None:
     """Take a place that the species can legally take, endangering its incumbent."""
     world = state.world
-    if (world.grazed if role == Role.HERBIVORE else world.hunted) >> hex_ & 1:
+    if contains(world.grazed if role == Role.HERBIVORE else world.hunted, hex_):
         endanger(state, hex_, role)
         count(state, Mechanism.HERBIVORE_CONTEST_WON + role)
     put(world, species, hex_, role)
@@ -121,7 +118,8 @@ def die_out(state: State, rules: Rules, species: Species) -> None:
     for index in range(world.derived_count - 1, -1, -1):
         if world.derived[index].species == number_of(species):
             discard_derived(world, rules, index)
-    world.players[species.seat].shapes &= ~(1 << species.shape)
+    player = world.players[species.seat]
+    player.shapes = without(player.shapes, only(species.shape))
     reset_species(world, rules, species.seat, species.shape)
 
 
@@ -136,5 +134,5 @@ def offer_places(
 
 @kernel
 def offer_at(move: int, hexes: int, role: int, moves: Moves) -> None:
-    for start in strides(HEXES):
-        offer_where(moves, as_flags(hexes >> start), at_place(move, start + lane_numbers(), role))
+    for hex_ in members(hexes):
+        offer(moves, at_place(move, hex_, role))

@@ -1,7 +1,7 @@
 """The dispersal phase."""
 
 from sim.jit import kernel, members, outlined
-from sim.megafauna.creeples import count, count_if, offer_places, take_place
+from sim.megafauna.creeples import count, offer_places, take_place
 from sim.megafauna.geography import continent_of, hexes_of_cratons, within_reach
 from sim.megafauna.moves import Kind, hex_of, kind_of, make_move, role_of, shape_of
 from sim.megafauna.names import NONE, SPOTS, Phase
@@ -9,7 +9,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import dispersal_points, hexes_of, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer, offer_if
+from sim.moves import Moves, offer
 
 
 @outlined
@@ -29,8 +29,10 @@ def advance_dispersal(state: State, rules: Rules, moves: Moves) -> None:
         return
     for shape in members(world.players[seat].shapes):
         species = species_of(world, seat, shape)
-        species.newborns *= species.living > 0
-        offer_if(moves, species.newborns > 0, make_move(Kind.DISPERSE, shape, 0))
+        if species.living == 0:
+            species.newborns = 0
+        if species.newborns > 0:
+            offer(moves, make_move(Kind.DISPERSE, shape, 0))
     if moves.count == 0 and pass_to_next_seat(world):
         world.phase = Phase.BURIAL
 
@@ -40,9 +42,8 @@ def disperse(state: State, move: int) -> None:
     world = state.world
     species = species_of(world, world.to_move, shape_of(move))
     if kind_of(move) == Kind.PLACE:
-        count_if(
-            state, is_overseas(world, species, hex_of(move)), Mechanism.NEWBORN_ACROSS_OPEN_SEAM
-        )
+        if is_overseas(world, species, hex_of(move)):
+            count(state, Mechanism.NEWBORN_ACROSS_OPEN_SEAM)
         species.newborns -= 1
         take_place(state, species, hex_of(move), role_of(move))
     elif kind_of(move) == Kind.FORGO:

@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from sim.encoding import NO_ACTION, Encoding, actions_of, observe, starts
+from sim.encoding import NO_ACTION, Encoding, action_of, observe, starts
 from sim.jit import Array, Int32, Record, count_members, kernel, members, record
-from sim.jit.lanes import Flags, Lanes, as_set, first_lanes, lane_numbers, load_lanes, where
 from sim.megafauna.climate import disks_in
 from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
@@ -18,11 +17,9 @@ from sim.megafauna.names import (
     SHAPES,
     Reservoir,
 )
-from sim.megafauna.organs import OwnOrgans, list_own_organs, older_than, shape_and_card
 from sim.megafauna.rules import MAX_CREEPLES, MAX_ROW, Rules
 from sim.megafauna.species import hexes_of, species_of
 from sim.megafauna.state import World
-from sim.moves import Moves
 from sim.seats import seats_after
 
 DERIVED_PLACES = 12  # a species' oldest derived organs, which alone can be promoted
@@ -77,43 +74,46 @@ def rank_in(mask: int, member: int) -> int:
     return count_members(mask & (1 << member) - 1)
 
 
-@actions_of.of(World)
-def actions_in_megafauna(world: World, rules: Rules, moves: Moves, start: int) -> Lanes:
-    move = load_lanes(moves.items, start)
+@action_of.of(World)
+def action_in_megafauna(world: World, rules: Rules, move: int) -> int:
     kind, shape, detail = kind_of(move), shape_of(move), detail_of(move)
-    place, is_stored = 2 * hex_of(move) + role_of(move), detail != Reservoir.ATMOSPHERE
-
-    action = where(is_either(kind, Kind.RESURRECT, Kind.CLAIM_MEDEA), FIRST, 0)
-    action = where(kind == Kind.PLACE, PLACE + place, action)
-    action = where(
-        is_either(kind, Kind.MUTATE, Kind.SPECIATE), CARD + shape * SLOTS + detail, action
-    )
-    action = where(is_either(kind, Kind.PLACE_DISK, Kind.RELEASE), DISK + place + is_stored, action)
-    action = where(kind == Kind.GUN, GUN + is_stored, action)
-    action = where(is_either(kind, Kind.POPULATE, Kind.DISPERSE), SPECIES + shape, action)
-    resizing = RESIZE + 2 * shape + (kind == Kind.SHRINK)
-    action = where(is_either(kind, Kind.GROW, Kind.SHRINK), resizing, action)
-    action = where(kind == Kind.NEOTENY, NEOTENY + shape * ORGAN_COLOURS + detail, action)
-    action = where(kind == Kind.AUTOMA_MUTATE, CUBE + detail, action)
-    action = where(kind == Kind.DISEASE, DISEASE + as_seen(world, detail), action)
-
-    is_listed = first_lanes(moves.count - start)
-    promotions = as_set(is_listed & is_either(kind, Kind.PROMOTE, Kind.BEAR_DAUGHTER))
-    if promotions:
-        own = OwnOrgans()
-        list_own_organs(world, rules, world.seat, own)
-        for lane in members(promotions):
-            promoting = promotion_action(world, own, moves.items[start + lane])
-            action = where(lane_numbers() == lane, promoting, action)
-    for lane in members(as_set(is_listed & (kind == Kind.RESCUE))):
-        rescuing = rescue_action(world, rules, moves.items[start + lane])
-        action = where(lane_numbers() == lane, rescuing, action)
-    return action
+    place, is_stored = 2 * hex_of(move) + role_of(move), int(detail != Reservoir.ATMOSPHERE)
+    if kind in (Kind.RESURRECT, Kind.CLAIM_MEDEA):
+        return FIRST
+    if kind == Kind.PLACE:
+        return PLACE + place
+    if kind in (Kind.MUTATE, Kind.SPECIATE):
+        return CARD + shape * SLOTS + detail
+    if kind in (Kind.PLACE_DISK, Kind.RELEASE):
+        return DISK + place + is_stored
+    if kind == Kind.GUN:
+        return GUN + is_stored
+    if kind in (Kind.POPULATE, Kind.DISPERSE):
+        return SPECIES + shape
+    if kind in (Kind.GROW, Kind.SHRINK):
+        return RESIZE + 2 * shape + (kind == Kind.SHRINK)
+    if kind == Kind.NEOTENY:
+        return NEOTENY + shape * ORGAN_COLOURS + detail
+    if kind == Kind.AUTOMA_MUTATE:
+        return CUBE + detail
+    if kind == Kind.DISEASE:
+        return DISEASE + as_seen(world, detail)
+    if kind in (Kind.PROMOTE, Kind.BEAR_DAUGHTER):
+        return promotion_action(world, older_organs(world, rules, move), move)
+    return rescue_action(world, rules, move) if kind == Kind.RESCUE else 0
 
 
 @kernel
-def is_either(kind: Lanes, first: int, second: int) -> Flags:
-    return (kind == first) | (kind == second)
+def older_organs(world: World, rules: Rules, promotion: int) -> int:
+    """How many organs its species had before the first card of this kind."""
+    older = 0
+    for index in range(world.derived_count):
+        organ = world.derived[index]
+        if organ.species == world.seat * SHAPES + shape_of(promotion):
+            if rules.cards[organ.card].kind == detail_of(promotion):
+                break
+            older += 1
+    return older
 
 
 @kernel
@@ -124,10 +124,9 @@ def rescue_action(world: World, rules: Rules, move: int) -> int:
 
 
 @kernel
-def promotion_action(world: World, own: OwnOrgans, move: int) -> int:
+def promotion_action(world: World, organ: int, move: int) -> int:
     """By the organ's age, then by the creeple that a daughter replaces, from 1 in hex order."""
     species = species_of(world, world.seat, shape_of(move))
-    organ = older_than(own, species.shape, detail_of(move))
     creeple = (kind_of(move) != Kind.PROMOTE) * (1 + rank_in(hexes_of(species), hex_of(move)))
     action = PROMOTE + (species.shape * DERIVED_PLACES + organ) * (1 + MAX_CREEPLES) + creeple
     return action if organ < DERIVED_PLACES else NO_ACTION
@@ -160,13 +159,24 @@ def observe_megafauna(world: World, rules: Rules, row: Array[int]) -> None:
         row[ROW_CELLS + slot] = (card != NONE) * (1 + rules.cards[max(card, 0)].kind)
     for seat in range(world.seats):
         observe_player(world, seat, row)
-    own, shown = OwnOrgans(), Counts()
-    list_own_organs(world, rules, world.seat, own)
-    for index in range(own.count):
-        shape, card = shape_and_card(own.items[index])
-        if shown.of_shape[shape] < DERIVED_PLACES:
-            row[DERIVED_CELLS + shape * DERIVED_PLACES + shown.of_shape[shape]] = 1 + card
-            shown.of_shape[shape] += 1
+    observe_organs(world, rules, row)
+
+
+@kernel
+def observe_organs(world: World, rules: Rules, row: Array[int]) -> None:
+    shown = Counts()
+    for index in range(world.derived_count):
+        organ = world.derived[index]
+        shape = organ.species - world.seat * SHAPES
+        if 0 <= shape < SHAPES:
+            observe_organ(shown, shape, rules.cards[organ.card].kind, row)
+
+
+@kernel
+def observe_organ(shown: Counts, shape: int, card: int, row: Array[int]) -> None:
+    if shown.of_shape[shape] < DERIVED_PLACES:
+        row[DERIVED_CELLS + shape * DERIVED_PLACES + shown.of_shape[shape]] = 1 + card
+        shown.of_shape[shape] += 1
 
 
 @kernel

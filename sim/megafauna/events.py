@@ -1,6 +1,6 @@
 """The event phase. The holder of Medea makes every choice."""
 
-from sim.jit import kernel, members, outlined
+from sim.jit import contains, kernel, members, only, outlined, without
 from sim.megafauna.actions import begin_actions
 from sim.megafauna.afflictions import disease, list_disease_victims, mutagen, radiation
 from sim.megafauna.climate import covered, place_disk, release_disk
@@ -42,7 +42,7 @@ def draw_event(state: State, rules: Rules) -> None:
         world.phase, world.ending = Phase.OVER, Ending.CHICXULUB
         return
     world.event = random_member(state.event_stream, world.events_left)
-    world.events_left &= ~(1 << world.event)
+    world.events_left = without(world.events_left, only(world.event))
     world.first = rules.events[world.event].first % world.seats
 
 
@@ -92,23 +92,23 @@ def drift(state: State, rules: Rules, craton: int, step: int) -> None:
 @kernel
 def collide(state: State, craton: int) -> None:
     world = state.world
-    if continent_of(world, craton) >> east_of(craton) & 1 == 0:
+    if not contains(continent_of(world, craton), east_of(craton)):
         move_continent(world, craton, world.latitude[east_of(craton)])
-        world.joined |= 1 << craton
+        world.joined |= only(craton)
         world.is_colliding = True
         count(state, Mechanism.COLLISION)
 
 
 @kernel
 def rift(state: State, craton: int) -> None:
-    if state.world.joined >> craton & 1:
-        state.world.joined &= ~(1 << craton)
+    if contains(state.world.joined, craton):
+        state.world.joined = without(state.world.joined, only(craton))
         count(state, Mechanism.RIFT)
 
 
 @kernel
 def list_disk_places(world: World, rules: Rules, disk: int, hexes: int, moves: Moves) -> None:
-    for hex_ in members(hexes & rules.may_lie[disk] & ~covered(world)):
+    for hex_ in members(without(hexes & rules.may_lie[disk], covered(world))):
         if world.atmosphere[disk] > 0:
             offer(moves, make_disk_move(Kind.PLACE_DISK, disk, hex_, Reservoir.ATMOSPHERE))
         if world.stored[disk] > 0:

@@ -3,19 +3,19 @@
 from pathlib import Path
 
 from sim.game import Game, Intervention, Measure
-from sim.megafauna import turn  # noqa: F401 (it registers the kernel's bodies)
+from sim.megafauna import fast, turn  # noqa: F401 (they register the kernel's bodies)
 from sim.megafauna.encoding import ENCODING
-from sim.megafauna.moves import move_text
+from sim.megafauna.files.picture import draw
+from sim.megafauna.files.position_reader import read_position
+from sim.megafauna.files.position_writer import write_position
+from sim.megafauna.files.rules_file import RulesFile
+from sim.megafauna.files.seat_options import SeatOptions, role
+from sim.megafauna.files.tables import build_rules
+from sim.megafauna.files.words import move_text
 from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, Seat, Shape
-from sim.megafauna.picture import draw
-from sim.megafauna.position_reader import read_position
-from sim.megafauna.position_writer import write_position
 from sim.megafauna.rules import Rules
-from sim.megafauna.rules_file import RulesFile
 from sim.megafauna.scoring import Points
-from sim.megafauna.setup import SeatOptions, role
 from sim.megafauna.state import TALLIED_TURNS, Mechanism, State, World
-from sim.megafauna.tables import build_rules
 
 TURNS = [str(number + 1) for number in range(TALLIED_TURNS)]
 

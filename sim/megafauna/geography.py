@@ -2,24 +2,28 @@
 
 from typing import Annotated
 
-from sim.jit import Array, Int64, Record, kernel, record
-from sim.megafauna.names import ALL_HEXES, CRATONS, HEXES, SPOTS
+from sim.jit import (
+    Array,
+    Int32,
+    Record,
+    contains,
+    first_members,
+    kernel,
+    members,
+    only,
+    record,
+    without,
+)
+from sim.megafauna.names import CRATONS, HEXES, SPOTS
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import World
 
-ALL_SEAMS = (1 << CRATONS) - 1
-CRATON_MASK = (1 << SPOTS) - 1
-FIRST_SPOTS = sum(1 << craton * SPOTS for craton in range(CRATONS))
-# Times a set of cratons, it puts each one's bit at its first spot, among others.
-TO_FIRST_SPOTS = sum(1 << craton * (SPOTS - 1) for craton in range(CRATONS))
-REMEMBERED = 32  # a power of two above `MAX_STEP_COST`
+ALL_SEAMS = first_members(CRATONS)  # a seam has its western craton's number
 
 
 @record
-class Journey(Record):
-    """The hexes reached with each of the latest numbers of points, as a ring."""
-
-    reached: Annotated[Array[Int64], REMEMBERED]
+class Costs(Record):
+    of_hex: Annotated[Array[Int32], HEXES]
 
 
 @kernel
@@ -28,42 +32,34 @@ def east_of(craton: int) -> int:
 
 
 @kernel
-def neighbours(world: World, rules: Rules, hexes: int) -> int:
-    """Every hex that is next to one of these."""
-    return in_each_craton(rules.spread, hexes) | across(rules, hexes, world.joined)
+def west_of(craton: int) -> int:
+    return (craton + CRATONS - 1) % CRATONS
 
 
 @kernel
 def neighbours_of(world: World, rules: Rules, hex_: int) -> int:
-    return rules.neighbours[world.joined * HEXES + hex_]
+    return rules.adjacent[hex_] | linked_to(rules, hex_, world.joined)
 
 
 @kernel
-def in_each_craton(table: Array[int], hexes: int) -> int:
-    """Replace each craton's set of spots by its entry in a table."""
+def neighbours(world: World, rules: Rules, hexes: int) -> int:
+    """Every hex that is next to one of these."""
     found = 0
-    for craton in range(CRATONS):
-        shift = craton * SPOTS
-        found |= table[hexes >> shift & CRATON_MASK] << shift
+    for hex_ in members(hexes):
+        found |= neighbours_of(world, rules, hex_)
     return found
 
 
 @kernel
-def hexes_of_cratons(cratons: int) -> int:
-    return (cratons * TO_FIRST_SPOTS & FIRST_SPOTS) * CRATON_MASK
-
-
-@kernel
-def across(rules: Rules, hexes: int, seams: int) -> int:
-    """The hexes that these seams link to these hexes. A seam has its western craton's number."""
-    if seams == 0:
-        return 0
-    western = hexes_of_cratons(seams)
-    going_east = in_each_craton(rules.linked_east, hexes) & western
-    going_west = in_each_craton(rules.linked_west, hexes)
-    one_east = (going_east << SPOTS | going_east >> HEXES - SPOTS) & ALL_HEXES
-    one_west = going_west >> SPOTS | (going_west & CRATON_MASK) << HEXES - SPOTS
-    return one_east | one_west & western
+def linked_to(rules: Rules, hex_: int, seams: int) -> int:
+    """The hexes across these seams from this one."""
+    craton, spot, found = hex_ // SPOTS, hex_ % SPOTS, 0
+    for link in range(rules.seam_links):
+        if spot == rules.seam_west[link] and contains(seams, craton):
+            found |= only(east_of(craton) * SPOTS + rules.seam_east[link])
+        if spot == rules.seam_east[link] and contains(seams, west_of(craton)):
+            found |= only(west_of(craton) * SPOTS + rules.seam_west[link])
+    return found
 
 
 @kernel
@@ -71,34 +67,53 @@ def raft_seams(world: World, rules: Rules) -> int:
     """The open seams whose two sides are near enough for a raft."""
     seams = 0
     for craton in range(CRATONS):
-        apart = abs(world.latitude[craton] - world.latitude[east_of(craton)])
-        seams |= (apart <= rules.raft_latitudes) << craton
-    return seams & ~world.joined
+        if abs(world.latitude[craton] - world.latitude[east_of(craton)]) <= rules.raft_latitudes:
+            seams |= only(craton)
+    return without(seams, world.joined)
 
 
 @kernel
 def continent_of(world: World, craton: int) -> int:
     """The set of cratons that are joined to this one, itself included."""
-    continent, last = 1 << craton, CRATONS - 1
-    for _ in range(last):
-        going_east = continent & world.joined
-        continent |= (going_east << 1 | going_east >> last) & ALL_SEAMS
-        continent |= (continent >> 1 | continent << last) & world.joined
+    continent, east, west = only(craton), craton, craton
+    for _ in range(CRATONS - 1):
+        if contains(world.joined, east):
+            east = east_of(east)
+        if contains(world.joined, west_of(west)):
+            west = west_of(west)
+        continent |= only(east) | only(west)
     return continent
+
+
+@kernel
+def hexes_of_cratons(cratons: int) -> int:
+    hexes = 0
+    for hex_ in range(HEXES):
+        if contains(cratons, hex_ // SPOTS):
+            hexes |= only(hex_)
+    return hexes
 
 
 @kernel
 def within_reach(world: World, rules: Rules, shape: int, start: int, points: int) -> int:
     """The hexes that a creeple of this shape can reach from any of `start`."""
-    habitat, rafts = world.habitat[shape], raft_seams(world, rules)
-    # What each number of points reaches by a last step, known ahead of spending them.
-    journey, reached = Journey(), start
+    costs, rafts, reached = Costs(), raft_seams(world, rules), start
     for spent in range(points):
-        near = neighbours(world, rules, reached)
-        journey.reached[(spent + rules.step) % REMEMBERED] |= near & habitat
-        journey.reached[(spent + rules.hostile_step[shape]) % REMEMBERED] |= near & ~habitat
-        if spent + rules.raft[shape] <= points:
-            landing = across(rules, reached, rafts)
-            journey.reached[(spent + rules.raft[shape]) % REMEMBERED] |= landing
-        reached |= journey.reached[(spent + 1) % REMEMBERED]
+        for hex_ in members(reached):
+            if costs.of_hex[hex_] != spent:
+                continue
+            for near in members(neighbours_of(world, rules, hex_)):
+                is_home = contains(world.habitat[shape], near)
+                step = rules.step if is_home else rules.hostile_step[shape]
+                reached = arrive(costs, reached, near, spent + step, points)
+            for landing in members(linked_to(rules, hex_, rafts)):
+                reached = arrive(costs, reached, landing, spent + rules.raft[shape], points)
     return reached
+
+
+@kernel
+def arrive(costs: Costs, reached: int, hex_: int, cost: int, points: int) -> int:
+    if cost > points or (contains(reached, hex_) and costs.of_hex[hex_] <= cost):
+        return reached
+    costs.of_hex[hex_] = cost
+    return reached | only(hex_)

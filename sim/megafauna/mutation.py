@@ -1,16 +1,13 @@
 """A player's mutations and promotions, and the daughters that they bear."""
 
-from sim.jit import kernel, members, outlined
-from sim.jit.lanes import as_flags, as_set, gather, lane_numbers, load_lanes
+from sim.jit import kernel, outlined
 from sim.megafauna.cards import add_derived, cost_for, discard_derived, newest_like, take_from_row
 from sim.megafauna.creeples import count, lift, offer_at, put, settle, settle_after_losing_organs
 from sim.megafauna.moves import Kind, make_move
 from sim.megafauna.names import NONE, ORGAN_COLOURS, Deck, Role
-from sim.megafauna.organs import OwnOrgans, comes_again, list_own_organs, shape_and_card
 from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import (
     add_basal,
-    emotion_count,
     found_species,
     hexes_of,
     is_plant,
@@ -19,21 +16,16 @@ from sim.megafauna.species import (
     species_of,
 )
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer_if, offer_where
+from sim.moves import Moves, offer
 
 
 @kernel
 def list_mutations(world: World, rules: Rules, species: Species, moves: Moves) -> None:
     """The plant takes only green and blue cards."""
-    slots, cards = lane_numbers(), load_lanes(world.rows, 0)
-    is_offered = (cards != NONE) & (slots >= Deck.GREEN_BLUE * MAX_ROW * is_plant(species.seat))
-    affordable = as_set(
-        is_offered & (gather(rules.costs, slots & MAX_ROW - 1) <= world.actions_left)
-    )
-    if emotion_count(species) > 0:  # a shortcut: the others get no discount
-        for slot in members(as_set(is_offered)):
-            affordable |= (cost_for(world, rules, species, slot) <= world.actions_left) << slot
-    offer_where(moves, as_flags(affordable), make_move(Kind.MUTATE, species.shape, slots))
+    first = Deck.GREEN_BLUE * MAX_ROW if is_plant(species.seat) else 0
+    for slot in range(first, 2 * MAX_ROW):
+        if world.rows[slot] != NONE and cost_for(world, rules, species, slot) <= world.actions_left:
+            offer(moves, make_move(Kind.MUTATE, species.shape, slot))
 
 
 @kernel
@@ -45,25 +37,32 @@ def mutate(state: State, rules: Rules, species: Species, slot: int) -> None:
 @kernel
 def daughter_hexes(world: World, rules: Rules, parent: Species, card: int) -> int:
     """Where promoting this card would bear a daughter; nowhere if it would not."""
-    shape = max(rules.cards[card].shape, 0)
-    is_new_shape = (rules.cards[card].shape != NONE) & lacks(world, parent.seat, shape)
-    return (hexes_of(parent) & world.habitat[shape]) * is_new_shape
+    shape = rules.cards[card].shape
+    if shape == NONE or not lacks(world, parent.seat, shape):
+        return 0
+    return hexes_of(parent) & world.habitat[shape]
 
 
 @kernel
 def list_promotions(world: World, rules: Rules, moves: Moves) -> None:
     """Of a species' cards that are alike, only the newest is offered."""
-    own = OwnOrgans()
-    list_own_organs(world, rules, world.to_move, own)
-    for index in range(own.count):
-        shape, card = shape_and_card(own.items[index])
-        species, is_newest = species_of(world, world.to_move, shape), not comes_again(own, index)
-        hexes = daughter_hexes(world, rules, species, card) * is_newest
-        offer_if(moves, is_newest & (hexes == 0), make_move(Kind.PROMOTE, shape, card))
+    for index in range(world.derived_count):
+        organ = world.derived[index]
+        species, card = world.species[organ.species], rules.cards[organ.card].kind
+        if species.seat != world.to_move or index != newest_like(world, rules, organ.species, card):
+            continue
+        hexes = daughter_hexes(world, rules, species, card)
         if hexes:
-            move = make_move(Kind.BEAR_DAUGHTER, shape, card)
-            offer_at(move, hexes & species.herbivores, Role.HERBIVORE, moves)
-            offer_at(move, hexes & species.carnivores, Role.CARNIVORE, moves)
+            offer_daughters(species, card, hexes, moves)
+        else:
+            offer(moves, make_move(Kind.PROMOTE, species.shape, card))
+
+
+@kernel
+def offer_daughters(parent: Species, card: int, hexes: int, moves: Moves) -> None:
+    move = make_move(Kind.BEAR_DAUGHTER, parent.shape, card)
+    offer_at(move, hexes & parent.herbivores, Role.HERBIVORE, moves)
+    offer_at(move, hexes & parent.carnivores, Role.CARNIVORE, moves)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.jit import Array, Int8, Int16, Int64, Record, record
+from sim.jit import Array, Float, Int8, Int16, Int64, Record, record
 from sim.megafauna.names import (
     CRATONS,
     DISK_COLOURS,
@@ -79,8 +79,9 @@ class Rules(Record):
     seam_east: Annotated[Array[Int8], MAX_SEAM_LINKS]
     seam_hexes: Annotated[Array[Int64], CRATONS]
     terrain_hexes: Annotated[Array[Int64], len(Terrain)]
-    # For each set of one craton's spots: their neighbours in it, and the spots that its two seams
-    # link them to.
+    adjacent: Annotated[Array[Int64], HEXES]  # each hex's neighbours in its own craton
+    # For the twins, by each set of one craton's spots: their neighbours in it, and the spots that
+    # its two seams link them to.
     spread: Annotated[Array[Int16], 1 << SPOTS]
     linked_east: Annotated[Array[Int16], 1 << SPOTS]
     linked_west: Annotated[Array[Int16], 1 << SPOTS]
@@ -112,6 +113,11 @@ class Rules(Record):
     emotion_points: Int8
     tool_points: Int8
     language_points: Int8
+    # The points again, scaled to the standard sum, so that a policy plays alike in any unit.
+    creeple_worth: Float
+    emotion_worth: Float
+    tool_worth: Float
+    language_worth: Float
     language_emotions: Int8
     language_alike: Int8
 
@@ -124,7 +130,7 @@ class Rules(Record):
     costs: Annotated[Array[Int8], MAX_ROW]
     deck_size: Annotated[Array[Int8], 2]
     cards: Annotated[Array[Card], 2 * DECK_STRIDE]
-    shape_of_card: Annotated[Array[Int8], 2 * DECK_STRIDE]  # the same, for reading a row at once
+    shape_of_card: Annotated[Array[Int8], 2 * DECK_STRIDE]  # for the twins, to read a row at once
 
     safe_events: Int8
     mixed_events: Int8

@@ -1,4 +1,4 @@
-"""Fossils, the score, and the measures of a game."""
+"""The score, and the measures of a game."""
 
 from sim.game import complete_tally, score, tie_break
 from sim.jit import Code, count_members, kernel, members
@@ -9,7 +9,6 @@ from sim.megafauna.species import (
     emotion_count,
     emotions_in,
     has_language,
-    living_of_player,
     species_of,
     tool_count,
 )
@@ -22,16 +21,6 @@ class Points(Code):
     EMOTIONS = 2
     TOOLS = 3
     LANGUAGE = 4
-
-
-@kernel
-def award_fossils(world: World, rules: Rules) -> None:
-    """By rank in living creeples, tied players all taking the better rank."""
-    for seat in range(world.seats):
-        rank = 0
-        for other in range(world.seats):
-            rank += living_of_player(world, other) > living_of_player(world, seat)
-        world.players[seat].fossils += rules.era_fossils[rank]
 
 
 @kernel

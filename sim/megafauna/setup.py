@@ -1,12 +1,7 @@
 """The set-up, and what each seat starts with."""
 
-from typing import Annotated, Self
-
-from pydantic import model_validator
-
-from sim.errors import InputError
 from sim.game import set_up
-from sim.jit import Array, clear, count_members, kernel
+from sim.jit import Array, clear, count_members, first_members, kernel, only
 from sim.megafauna.automa import gain_cube
 from sim.megafauna.cards import refill_rows
 from sim.megafauna.climate import set_disk
@@ -17,12 +12,10 @@ from sim.megafauna.names import (
     HEXES,
     NONE,
     ORGAN_COLOURS,
-    ORGAN_WORDS,
     SEATS,
     SHAPES,
     SPOTS,
     Disk,
-    Level,
     Role,
     Seat,
     Shape,
@@ -31,38 +24,11 @@ from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import add_basal, found_species, reset_species, species_of
 from sim.megafauna.state import State, World
 from sim.rng import sub_key
-from sim.schema import Section, one_of, switch
-
-GIFTS = ["none", *ORGAN_WORDS]
-DENIALS = ["none", *Shape.words()[1:]]
-
-
-class SeatOptions(Section):
-    automa: bool = switch(False)
-    level: Annotated[str, one_of(Level.words(), "level")] = "normal"
-    gift: Annotated[str, one_of(GIFTS, "colour")] = "none"
-    deny: Annotated[str, one_of(DENIALS, "shape")] = "none"
-
-    @model_validator(mode="after")
-    def _only_an_automa_has_a_level(self) -> Self:
-        if self.level != "normal" and not self.automa:
-            raise InputError("a level needs automa=true")
-        return self
-
-
-def role(options: SeatOptions, rules: Rules) -> int:
-    """The options in one integer, four bits each."""
-    parts = (
-        options.automa,
-        Level.named(options.level),
-        GIFTS.index(options.gift),
-        DENIALS.index(options.deny),
-    )
-    return sum(part << 4 * index for index, part in enumerate(parts))
 
 
 @kernel
 def parts_of(role: int) -> tuple[int, int, int, int]:
+    """Whether it is an automa, its level, its gift and the shape that it is denied."""
     return role & 0xF, role >> 4 & 0xF, role >> 8 & 0xF, role >> 12
 
 
@@ -89,13 +55,13 @@ def lay_empty_table(state: State, rules: Rules, seats: int, key: int) -> None:
     world.medea = Seat.GREEN
     world.ending = world.event = world.placing = NONE
     world.stored[Disk.GREEN], world.stored[Disk.WHITE] = rules.start_oxygen, rules.start_clouds
-    world.events_left = (1 << rules.event_count) - 1
+    world.events_left = first_members(rules.event_count)
     for craton in range(CRATONS):
         world.latitude[craton] = rules.start_latitude[craton]
     for hex_ in range(HEXES):
         world.herbivore[hex_] = world.carnivore[hex_] = NONE
     for deck in range(2):
-        world.undrawn[deck] = (1 << rules.deck_size[deck]) - 1
+        world.undrawn[deck] = first_members(rules.deck_size[deck])
     for slot in range(2 * MAX_ROW):
         world.rows[slot] = NONE
     for seat in range(SEATS):
@@ -128,7 +94,7 @@ def seat_player(state: State, rules: Rules, seat: int, role: int) -> None:
     world, player = state.world, state.world.players[seat]
     is_automa, level, gift, denied = parts_of(role)
     player.is_automa = is_automa != 0
-    player.barred = 1 << denied if denied else 0
+    player.barred = only(denied) if denied else 0
     player.fossils = rules.head_start[seat]
     reset_player(world, rules, seat)
     archetype = species_of(world, seat, Shape.ARCHETYPE)

@@ -1,6 +1,6 @@
 """Plain facts about a species or a player."""
 
-from sim.jit import clear, kernel
+from sim.jit import clear, contains, kernel, only
 from sim.megafauna.names import EMOTION_COLOURS, ORGAN_COLOURS, SHAPES, Colour, Seat
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import Species, World
@@ -25,7 +25,7 @@ def is_plant(seat: int) -> bool:
 def lacks(world: World, seat: int, shape: int) -> bool:
     """Whether the player could gain a species of this shape."""
     player = world.players[seat]
-    return (player.shapes | player.barred) >> shape & 1 == 0
+    return not contains(player.shapes | player.barred, shape)
 
 
 @kernel
@@ -38,7 +38,7 @@ def reset_species(world: World, rules: Rules, seat: int, shape: int) -> None:
 
 @kernel
 def found_species(world: World, species: Species) -> None:
-    world.players[species.seat].shapes |= 1 << species.shape
+    world.players[species.seat].shapes |= only(species.shape)
     world.births += 1
     species.born = world.births
 
@@ -72,7 +72,9 @@ def pool_of(species: Species, rules: Rules) -> int:
 @kernel
 def litter_of(species: Species, rules: Rules) -> int:
     """How many newborns populating would give it."""
-    return min(1 + species.organs[Colour.BLUE], pool_of(species, rules)) * (species.living > 0)
+    if species.living == 0:
+        return 0
+    return min(1 + species.organs[Colour.BLUE], pool_of(species, rules))
 
 
 @kernel
@@ -104,7 +106,7 @@ def add_basal(species: Species, colour: int, cubes: int) -> None:
 
 @kernel
 def emotions_in(species: Species, colour: int) -> int:
-    return species.halves[colour] >> 1
+    return species.halves[colour] // 2
 
 
 @kernel
@@ -125,6 +127,4 @@ def has_language(species: Species, rules: Rules) -> bool:
     most_alike = 0
     for colour in range(EMOTION_COLOURS):
         most_alike = max(most_alike, emotions_in(species, colour))
-    return (most_alike >= rules.language_alike) & (
-        emotion_count(species) >= rules.language_emotions
-    )
+    return most_alike >= rules.language_alike and emotion_count(species) >= rules.language_emotions

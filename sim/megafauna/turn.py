@@ -1,6 +1,6 @@
 """The order of a turn's phases, and what a seat sees."""
 
-from sim.game import apply, duration, glance, imagine, look, next_decision
+from sim.game import apply, duration, imagine, look, next_decision
 from sim.jit import clear, copy
 from sim.megafauna.actions import act, advance_actions
 from sim.megafauna.burial import advance_burial, rescue
@@ -53,12 +53,6 @@ def turns_played(state: State) -> int:
 def look_at_megafauna(state: State, rules: Rules, seat: int, view: World) -> None:
     copy(view, state.world)
     view.seat = seat
-
-
-@glance.of(State)
-def glance_at_megafauna(state: State, rules: Rules, seat: int, view: World) -> World:
-    state.world.seat = seat
-    return state.world
 
 
 @imagine.of(World)

@@ -4,13 +4,13 @@ import random
 from collections import Counter
 
 import pytest
+from sim.evolution.uses import forget_uses
 
 from policies.loading import load_policy
 from sim.evolution.cards import AFTER_ALL_CARDS, FACE_DOWN, NO_CARD, Trait
 from sim.evolution.defences import can_attack, open_to_attack
 from sim.evolution.meals import note_appetites
 from sim.evolution.state import State
-from sim.evolution.uses import forget_uses
 from sim.evolution.view import View
 from sim.game import glance, imagine
 from sim.position import Position

@@ -3,7 +3,8 @@
 from sim.files import Document
 from sim.jit import members
 from sim.megafauna.climate import disks_in
-from sim.megafauna.moves import card_text
+from sim.megafauna.files.position_reader import GAP
+from sim.megafauna.files.words import card_text
 from sim.megafauna.names import (
     DISK_WORDS,
     HEX_WORDS,
@@ -17,7 +18,6 @@ from sim.megafauna.names import (
     Reservoir,
     Shape,
 )
-from sim.megafauna.position_reader import GAP
 from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, Rules
 from sim.megafauna.species import emotions_in, number_of, species_of
 from sim.megafauna.state import Species, State, World

@@ -7,8 +7,9 @@ from sim.megafauna.actions import is_lazarus
 from sim.megafauna.cards import add_derived, discard, draw_card
 from sim.megafauna.climate import actions_of, disks_in, set_disk
 from sim.megafauna.creeples import has_prey, put
+from sim.megafauna.files.position_file import EventEntry, PlayerEntry, PositionFile, SpeciesEntry
+from sim.megafauna.files.words import card_text
 from sim.megafauna.geography import ALL_SEAMS, east_of
-from sim.megafauna.moves import card_text
 from sim.megafauna.names import (
     DISK_WORDS,
     HEX_WORDS,
@@ -26,7 +27,6 @@ from sim.megafauna.names import (
     Role,
     Shape,
 )
-from sim.megafauna.position_file import EventEntry, PlayerEntry, PositionFile, SpeciesEntry
 from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, Rules
 from sim.megafauna.setup import fill_atmosphere, lay_empty_table, reset_player
 from sim.megafauna.species import add_basal, found_species, lacks, pool_of, species_of

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 
-from sim.jit import Array, fill, members
-from sim.megafauna.geography import ALL_SEAMS, across, in_each_craton
+from sim.jit import Array, fill
+from sim.megafauna.fast.geography import fill_tables
+from sim.megafauna.files.rules_file import ICON_WORDS, CardEntry, MapSection, RulesFile
 from sim.megafauna.names import (
     BIOME_WORDS,
     CRATONS,
@@ -25,9 +26,9 @@ from sim.megafauna.names import (
     Terrain,
 )
 from sim.megafauna.rules import BANDED, DECK_STRIDE, DISK_CASES, EventIcon, Rules
-from sim.megafauna.rules_file import ICON_WORDS, CardEntry, MapSection, RulesFile
 
 NEIGHBOUR_OFFSETS = {(0, 2), (1, 1)}
+USUAL_POINTS = 7  # the sum of the [score] table that the bots' weights were set under
 
 
 def build_rules(file: RulesFile) -> Rules:
@@ -43,6 +44,9 @@ def build_rules(file: RulesFile) -> Rules:
         cubes_for_emotion=file.automa.cubes_for_emotion,
         **{f"{source}_points": points for source, points in file.score},
     )
+    all_points = sum(points for _, points in file.score) or 1
+    for source in ("creeple", "emotion", "tool", "language"):
+        setattr(rules, f"{source}_worth", USUAL_POINTS * getattr(file.score, source) / all_points)
     fill(rules.head_start, file.head_start)
     fill(rules.era_fossils, file.eras.fossils)
     for shape in Shape:
@@ -100,21 +104,8 @@ def _build_map(rules: Rules, file: MapSection) -> None:
         )
         for spot in Spot
     ]
-    links = [(Spot.named(west), Spot.named(east)) for west, east in file.seam]
-    for spots in range(1 << SPOTS):
-        for spot in members(spots):
-            rules.spread[spots] |= neighbours[spot]
-        for western, eastern in links:
-            rules.linked_east[spots] |= (spots >> western & 1) << eastern
-            rules.linked_west[spots] |= (spots >> eastern & 1) << western
-    fill(
-        rules.neighbours,
-        (
-            in_each_craton(rules.spread, 1 << hex_) | across(rules, 1 << hex_, joined)
-            for joined in range(ALL_SEAMS + 1)
-            for hex_ in range(HEXES)
-        ),
-    )
+    fill(rules.adjacent, (near << craton * SPOTS for craton in Craton for near in neighbours))
+    fill_tables(rules)
 
 
 def _build_biomes(rules: Rules, file: RulesFile) -> None:

@@ -4,6 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sim.megafauna.files.rules_file import (
+    CratonName,
+    DiskName,
+    EmotionName,
+    OrganName,
+    ShapeName,
+    Small,
+)
 from sim.megafauna.names import HEX_WORDS, SEATS, Deck, Ending, Phase
 from sim.megafauna.rules import (
     MAX_ACTIONS,
@@ -15,7 +23,6 @@ from sim.megafauna.rules import (
     MAX_ROW,
     MAX_SIZE,
 )
-from sim.megafauna.rules_file import CratonName, DiskName, EmotionName, OrganName, ShapeName, Small
 from sim.schema import Section, one_of, switch, whole
 
 HexName = Annotated[str, one_of(HEX_WORDS, "hex")]

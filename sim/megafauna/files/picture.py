@@ -5,7 +5,8 @@ import textwrap
 
 from sim import svg
 from sim.megafauna.climate import covered, disks_in
-from sim.megafauna.moves import card_text
+from sim.megafauna.files.position_writer import derived_cards, row_texts, species_by_age
+from sim.megafauna.files.words import card_text
 from sim.megafauna.names import (
     CRATONS,
     HEXES,
@@ -23,7 +24,6 @@ from sim.megafauna.names import (
     Shape,
     Spot,
 )
-from sim.megafauna.position_writer import derived_cards, row_texts, species_by_age
 from sim.megafauna.rules import Rules
 from sim.megafauna.scoring import score_of
 from sim.megafauna.state import Species, State, World

@@ -1,0 +1,63 @@
+"""Cards and moves as text."""
+
+from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
+from sim.megafauna.names import (
+    HEX_WORDS,
+    NONE,
+    ORGAN_WORDS,
+    SHAPES,
+    Colour,
+    Deck,
+    Disk,
+    Reservoir,
+    Role,
+    Shape,
+)
+from sim.megafauna.rules import MAX_ROW, Rules
+
+
+def card_text(rules: Rules, number: int) -> str:
+    """Its cubes, then what it shows: `red+white:flyer`, or `green:purple` for half an emotion."""
+    card = rules.cards[number]
+    own = Colour(card.colour).word
+    cubes = [
+        word for word, count in zip(ORGAN_WORDS, card.cubes, strict=True) for _ in range(count)
+    ]
+    cubes.sort(key=lambda word: word != own)
+    text = "+".join(cubes) if own in cubes else f"{own}>{'+'.join(cubes)}"
+    if card.shape != NONE:
+        text += f":{Shape(card.shape).word}"
+    return text if card.emotion == NONE else f"{text}:{Colour(card.emotion).word}"
+
+
+def move_text(rules: Rules, move: int) -> str:
+    kind, detail = Kind(kind_of(move)), detail_of(move)
+    hex_word = HEX_WORDS[hex_of(move)]
+    place = f"{hex_word} {Role(role_of(move)).word}"
+    shape = Shape(shape_of(move)).word
+    match kind:
+        case Kind.PLACE_DISK:
+            return f"disk {Disk(disk_of(move)).word} {hex_word} from {Reservoir(detail).word}"
+        case Kind.RELEASE:
+            return f"release {Disk(disk_of(move)).word} {hex_word} to {Reservoir(detail).word}"
+        case Kind.GUN:
+            return f"gun {Disk(disk_of(move)).word} to {Reservoir(detail).word}"
+        case Kind.DISEASE:
+            return f"disease {detail // SHAPES}.{Shape(detail % SHAPES).word}"
+        case Kind.MUTATE | Kind.SPECIATE:
+            return f"{kind.word} {shape} {Deck(detail // MAX_ROW).word}.{detail % MAX_ROW}"
+        case Kind.PROMOTE:
+            return f"promote {shape} {card_text(rules, detail)}"
+        case Kind.BEAR_DAUGHTER:
+            return f"promote {shape} {card_text(rules, detail)} {place}"
+        case Kind.POPULATE | Kind.DISPERSE | Kind.GROW | Kind.SHRINK:
+            return f"{kind.word} {shape}"
+        case Kind.NEOTENY:
+            return f"neoteny {shape} {Colour(detail).word}"
+        case Kind.AUTOMA_MUTATE:
+            return f"mutate {Colour(detail).word}"
+        case Kind.PLACE:
+            return f"place {place}"
+        case Kind.RESCUE:
+            return f"rescue {HEX_WORDS[detail]} {place}"
+    return kind.word.replace("_", " ")
