@@ -19,6 +19,7 @@ from .results.league import League as League
 from .results.result import Result as Result
 from .results.run import RunResult as RunResult
 from .results.sweep import Sweep as Sweep
+from .results.train import Training as Training
 from .results.tune import Tuning as Tuning
 from .studies.ablate import ablate as ablate
 from .studies.balance import balance as balance
@@ -27,6 +28,7 @@ from .studies.compare import compare as compare
 from .studies.league import league as league
 from .studies.run import run as run
 from .studies.sweep import sweep as sweep
+from .studies.train import train as train
 from .studies.tune import tune as tune
 
 __version__: str

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 from policies.dinobot.file import settings_model
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.repertoire import repertoire_of
+from policies.expert.policy import Expert, ExpertSettings
 from policies.greedy import Greedy
 from policies.plugins.bot import Bot
 from policies.plugins.handle import Handle
 from policies.plugins.policy import Plugin
 from policies.plugins.settings import PluginFile, plugin_settings
-from policies.policy import Policy
+from policies.policy import Policy, shipped_files
 from policies.random import Random
 from policies.search import Search, SearchSettings
 from sim.errors import InputError, known, located, normal, quoted
@@ -42,19 +43,21 @@ KINDS = {
         Kind(Random),
         Kind(Greedy),
         Kind(Dinobot, lambda game: settings_model(repertoire_of(game))),
+        Kind(Expert, lambda game: ExpertSettings),
         Kind(Search, lambda game: SearchSettings),
         Kind(Plugin, lambda game: PluginFile),
     )
 }
-PATH_KEYS = ("file", "weights")  # relative to the folder of whatever holds them
+PATH_KEYS = ("file", "weights", "guide")  # a path there is relative to the file that holds it
 LABEL_WITH_OPTIONS = re.compile(r"(.*?):([\w. -]+=.*)", re.DOTALL)
-FILE_NAME = re.compile(r"(.*?\.(py|toml|json)(?:\.txt)?)(?::(.*))?", re.IGNORECASE | re.DOTALL)
+FILE_NAME = re.compile(
+    r"((?:(?!:[\w. -]+=).)*?\.(py|toml|json|npz)(?:\.txt)?)(?::(.*))?", re.IGNORECASE | re.DOTALL
+)
 
 
 def named_files(game: Game) -> dict[str, Path]:
     """The policy files that ship with the lab, by name."""
-    files = [] if game.file else sorted(Path(__file__).parent.glob(f"{game.name}/named/*.toml"))
-    return {file.stem: file for file in files}
+    return {file.stem: file for file in shipped_files(game, ".toml")}
 
 
 def policy_names(game: Game) -> list[str]:
@@ -96,6 +99,8 @@ def _from_text(game: Game, text: str) -> Policy:
         if "=" in function:
             function, options = "", file[3]
         document = {"policy": "plugin", "file": file[1], "function": function.strip() or "choose"}
+    elif file[2].lower() == "npz":
+        document, options = {"policy": "expert", "weights": file[1]}, file[3] or ""
     else:
         document, options = _read(Path(file[1])), file[3] or ""
     with located(text):
@@ -108,7 +113,9 @@ def _read(path: Path) -> Document:
 
 
 def _with_paths_from(folder: Path, document: Document) -> Document:
-    paths = [key for key in PATH_KEYS if isinstance(document.get(key), str)]
+    paths = [
+        key for key in PATH_KEYS if isinstance(document.get(key), str) and "." in document[key]
+    ]
     return document | {key: str(folder / expanded(document[key])) for key in paths}
 
 
@@ -162,7 +169,8 @@ def from_document(
         with located(label):
             bot, full = plugin_settings(bot, settings, seat_keys)
         return Plugin(label=label, game=game, seat=seat, settings=full, bot=bot)
-    policy = KINDS[kind].policy(label=label, game=game, seat=seat, settings=settings.model_dump())
+    with located(label):
+        policy = KINDS[kind].policy.made(label, game, seat, settings.model_dump())
     for key, value in policy.required_seat().items():
         if seat[key] != value:
             raise InputError(f"{label}: Dinobot's cards need {options_text({key: value}, '')}")

@@ -4,8 +4,9 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from sim.errors import InputError, located
 from sim.files import Document
@@ -59,12 +60,21 @@ class Policy(ABC):
     seat: Document  # the game's seat options
     settings: Document
 
+    @classmethod
+    def made(cls, label: str, game: Game, seat: Document, settings: Document) -> Self:
+        """From checked settings, with whatever files they name."""
+        return cls(label=label, game=game, seat=seat, settings=settings)
+
     @abstractmethod
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind: ...
 
     def document(self) -> Document:
         """The policy in full, as a policy file holds it."""
         return {"policy": self.kind, **self.seat, **self.settings}
+
+    def stored_document(self) -> Document:
+        """The same as a study's folder holds it."""
+        return self.document()
 
     def identity(self) -> Document:
         """What decides how it plays, which leaves out where its code lies."""
@@ -77,12 +87,8 @@ class Policy(ABC):
         with located(self.label):
             return self.game.role(self.game.seat_options(**self.seat), rulebook.record)
 
-    def cautions(self, rulebook: Rulebook) -> list[str]:
-        """What a user should know before trusting its play under these rules."""
-        return []
-
     def attachments(self) -> dict[str, bytes]:
-        """Data that a study's folder must keep, by the relative path in `document`."""
+        """Data that a study's folder must keep, by the relative path in `stored_document`."""
         return {}
 
     @property
@@ -168,6 +174,10 @@ def start_kernel(
     mind_context = untouched(context)
     mind_context.params, mind_context.rules = params, rulebook.record
     return Mind(entry, mind_context, role=0, sight=Sight.READ_ONLY)
+
+
+def shipped_files(game: Game, suffix: str) -> list[Path]:
+    return [] if game.file else sorted(Path(__file__).parent.glob(f"{game.name}/named/*{suffix}"))
 
 
 def load_part(game: Game, name: str, part: generic[..., Any]) -> None:

@@ -1,31 +1,45 @@
 """The policy `search`: Monte-Carlo search over games imagined from its view.
 
-It takes the moves that greedy rates highest and plays each out in the same imagined games, with
-greedy at every seat. It drops the worse half and goes on until one is left (sequential halving).
+It takes the moves that its guide rates highest and plays each out in the same imagined games, with
+the guide at every seat. It drops the worse half and goes on until one is left (sequential halving).
 """
 
-from typing import Annotated, Any
+import ctypes
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from policies.greedy import Gains, estimate_gains, greedy_choice
-from policies.policy import Mind, Policy, load_part, start_built_in
-from sim.game import apply, duration, imagine, look, next_decision, score
-from sim.jit import Array, Float, Int32, Record, compose, copy, kernel, record
+from pydantic import Field
+
+from policies.expert.guide import guide_class
+from policies.expert.policy import Learned
+from policies.expert.weights import find_weights
+from policies.greedy import Gains, estimate_gains
+from policies.guides import (
+    MAX_WIDTH,
+    Candidates,
+    guided_choice,
+    has_played_enough,
+    judge,
+    shortlist,
+)
+from policies.policy import Mind, load_part, start_built_in
+from sim.errors import normal
+from sim.files import Document
+from sim.game import Game, apply, duration, imagine, look, next_decision
+from sim.jit import Array, Int32, Record, compose, copy, kernel, record
 from sim.moves import Moves
-from sim.rng import Stream, below, next_key
+from sim.rng import Stream, next_key
 from sim.rulebook import Rulebook
 from sim.schema import Section, whole
 
-MAX_WIDTH = 64
 MAX_BUDGET = 100_000
-# Moves that greedy rates alike are often one move with different cards, so few are worth trying.
-MOST_ALIKE = 2
-TRIED = -1e30
 
 
 class SearchSettings(Section):
     budget: int = whole(1, MAX_BUDGET, 64)
     width: int = whole(2, MAX_WIDTH, 8)
     horizon: int = whole(1, 1000, 2)
+    guide: str = Field("greedy", strict=True)
 
 
 @record
@@ -35,17 +49,11 @@ class SearchParams(Record):
     horizon: Int32  # rounds played out, the current one included
 
 
-@record
-class Candidates(Record):
-    count: Int32
-    index: Annotated[Array[Int32], MAX_WIDTH]
-    total: Annotated[Array[Float], MAX_WIDTH]
-
-
 @kernel
 def choose_by_search(view: Any, moves: Array[int], context: Any) -> int:
     space, candidates, playout = context.scratch, Candidates(), Stream()
-    shortlist(view, moves, context, candidates)
+    width = min(context.params.width, max(context.params.budget, 2))
+    shortlist(space.guide, view, moves, context, width, candidates)
     halvings = 0
     while 1 << halvings < candidates.count:
         halvings += 1
@@ -55,81 +63,72 @@ def choose_by_search(view: Any, moves: Array[int], context: Any) -> int:
             key = next_key(context.stream)
             for rank in range(candidates.count):
                 playout.position = key
-                move = moves[candidates.index[rank]]
-                candidates.total[rank] += play_out(context, view.seat, move, playout)
+                outcome = play_out(context, view.seat, moves[candidates.index[rank]], playout)
+                candidates.total[rank] += outcome + candidates.trust[rank]
         keep_better_half(candidates)
     return candidates.index[0]
 
 
 @kernel
-def shortlist(view: Any, moves: Array[int], context: Any, candidates: Candidates) -> None:
-    """Greedy's favourites, best first."""
-    gains = context.scratch.gains.of_move
-    estimate_gains(view, moves, context.rules, context.scratch.gains)
-    width = min(context.params.width, max(context.params.budget, 2))
-    last_gain, alike = TRIED, 0
-    start = below(context.stream, len(moves))  # so that ties fall at random
-    for _ in range(len(moves)):
-        best = start
-        for step in range(len(moves)):
-            index = (start + step) % len(moves)
-            best = index if gains[index] > gains[best] else best
-        alike = alike + 1 if gains[best] == last_gain else 1
-        last_gain, gains[best] = gains[best], TRIED
-        if alike <= MOST_ALIKE:
-            candidates.index[candidates.count] = best
-            candidates.count += 1
-            if candidates.count == width:
-                return
-
-
-@kernel
 def play_out(context: Any, seat: int, move: int, stream: Stream) -> float:
-    """The seat's lead over the others' mean score, at the horizon."""
     space, rules = context.scratch, context.rules
     state, moves = space.state, space.moves
     copy(state, space.imagined)
     horizon = duration(state) + context.params.horizon
     apply(state, rules, move)
     mover = next_decision(state, rules, moves)
-    while moves.count > 0 and duration(state) < horizon:
+    while moves.count > 0:
+        if duration(state) >= horizon and has_played_enough(
+            space.guide, mover == seat, moves.count
+        ):
+            break
         choice = 0
         if moves.count > 1:
             look(state, rules, mover, space.seen)
-            choice = greedy_choice(
-                space.seen, moves.items[: moves.count], rules, space.gains, stream
+            choice = guided_choice(
+                space.guide, space.seen, moves.items[: moves.count], rules, stream
             )
         apply(state, rules, moves.items[choice])
         mover = next_decision(state, rules, moves)
-    total = 0
-    for other in range(state.seats):
-        total += score(state, rules, other)
-    own = score(state, rules, seat)
-    return float(own - (total - own) / (state.seats - 1))
+    return judge(space.guide, state, rules, seat, space.seen, moves.count == 0)
 
 
 @kernel
 def keep_better_half(candidates: Candidates) -> None:
-    """An insertion sort, which keeps greedy's order among equals."""
-    index, total = candidates.index, candidates.total
+    """An insertion sort, which keeps the guide's order among equals."""
+    index, total, trust = candidates.index, candidates.total, candidates.trust
     for rank in range(1, candidates.count):
         while rank > 0 and total[rank] > total[rank - 1]:
             index[rank], index[rank - 1] = index[rank - 1], index[rank]
             total[rank], total[rank - 1] = total[rank - 1], total[rank]
+            trust[rank], trust[rank - 1] = trust[rank - 1], trust[rank]
             rank -= 1
     candidates.count = (candidates.count + 1) // 2
 
 
-class Search(Policy):
+@dataclass(frozen=True, kw_only=True)
+class Search(Learned):
     """Plays its likeliest moves out in imagined games, and takes the one that ends best."""
 
     kind = "search"
+    weights_key = "guide"
     is_light = False
+
+    @classmethod
+    def made(cls, label: str, game: Game, seat: Document, settings: Document) -> Self:
+        is_plain = normal(settings["guide"]) == "greedy"
+        weights = None if is_plain else find_weights(game, settings["guide"])
+        return cls(label=label, game=game, seat=seat, settings=settings, weights=weights)
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         game = self.game
-        load_part(game, "greedy", estimate_gains)
+        if self.weights is None:
+            load_part(game, "greedy", estimate_gains)
+        guide = guide_class(rulebook) if self.weights else Gains
         fields = {"imagined": game.state, "state": game.state, "seen": game.view}
-        space = compose("SearchSpace", {**fields, "moves": Moves, "gains": Gains})
-        params = SearchParams(**self.settings)
-        return start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)
+        space = compose("SearchSpace", {**fields, "moves": Moves, "guide": guide})
+        params = SearchParams(*(self.settings[key] for key in ("budget", "width", "horizon")))
+        mind = start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)
+        if self.weights:
+            mind.context.scratch.guide.brain = ctypes.addressof(self.weights.brain)
+        return replace(mind, keeps_alive=self.weights)

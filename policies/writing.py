@@ -10,8 +10,11 @@ from sim.schema import FORMAT
 
 SETTING_NOTES = {
     "budget": "playouts for each decision",
-    "width": "moves tried: those that greedy rates highest",
+    "width": "moves tried: those that its guide rates highest",
     "horizon": "rounds or turns played out, the current one included",
+    "guide": "who shortlists and plays out: greedy, expert, expert_b, or an .npz file from train",
+    "weights": "expert, expert_b, or an .npz file from train",
+    "skill": "from 0 to 10",
 }
 
 

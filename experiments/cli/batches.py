@@ -115,6 +115,24 @@ def tune(
     )
 
 
+@study_command("Games to train on.  [default: 1M]")
+def train(
+    game: GameName,
+    from_: Annotated[
+        str | None, typer.Option("--from", metavar="POLICY", help="A learned player to start from.")
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="POLICY...", help="Learn the best reply to these other seats."),
+    ] = None,
+    players: Annotated[int | None, typer.Option(help="Seats at a table.  [default: all]")] = None,
+    **options: Any,
+) -> Any:
+    """Learn a player for these rules. Writes best.toml."""
+    field = _one_field(against or [])
+    return experiments.train(game, from_=from_, against=field, players=players, **options)
+
+
 @app.command()
 def report(folder: Folder, as_json: Json = False) -> None:
     """Tables, plots and one self-contained report.html for a stored result."""

@@ -65,7 +65,7 @@ class Roster:
 
     def entries(self) -> list[Document]:
         """As a manifest holds them."""
-        return [{"label": policy.label, **policy.document()} for policy in self.policies]
+        return [{"label": policy.label, **policy.stored_document()} for policy in self.policies]
 
     def added_keys(self) -> Document:
         """Keys that policies have gained since the folder was begun, with their defaults."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from experiments.disk import write_whole
+from experiments.planning.cautions import stale_learning
 from experiments.planning.counts import MAX_SEED, whole_number
 from experiments.planning.options import Options, completed, pool_for
 from experiments.planning.roster import Policies, Roster, flattened
@@ -21,7 +22,7 @@ from experiments.runner.progress import ProgressBar
 from policies.policy import Policy
 from sim.catalog import find_game, source_of
 from sim.files import Document, expanded
-from sim.rulebook import STANDARD_EDITION, edition_named, load_rules
+from sim.rulebook import STANDARD_EDITION, Rulebook, edition_named, load_rules
 
 SomeResult = TypeVar("SomeResult", bound=Result)
 
@@ -49,6 +50,7 @@ class Study:
         # Notes on this call and not on the study, which are therefore not stored.
         self.asides: list[str] = []
         self.command: str | None = None
+        self._cautioned: set[str] = set()
         if self._edition in self.game.editions and not edition_named(self.game, rules):
             self.asides.append(
                 f"{self.folder} was begun when the standard rules were {self._edition}, "
@@ -57,12 +59,18 @@ class Study:
 
     def load(self, *sources: Policies) -> list[Policy]:
         loaded = [self.roster.add(source) for source in flattened(sources)]
-        for policy in loaded:
-            for caution in policy.cautions(self.rulebook):
-                if caution not in self.notes:
+        self.caution(loaded, self.rulebook)
+        return loaded
+
+    def caution(self, policies: Sequence[Policy], rulebook: Rulebook) -> None:
+        """Say so, once for each, if these policies never learned these rules."""
+        for policy in policies:
+            if policy.label not in self._cautioned:
+                caution = stale_learning(policy, rulebook, self.options["rules"])
+                if caution and caution not in self.notes:
                     log.warning("%s", caution)
                     self.notes.append(caution)
-        return loaded
+                    self._cautioned.add(policy.label)
 
     def matchup(self, lineup: Sequence[Policy], **changes: Any) -> Matchup:
         """By default under the study's rules and seed, with every rotation."""

@@ -159,7 +159,7 @@ def _continued(folder: Path, manifest: Manifest, game: Game) -> Manifest | None:
 def _filled(game: Game, entry: Document, folder: Path) -> Document:
     if entry["policy"] == "plugin":  # loading it would run its code
         return {"label": entry["label"]} | game.seat_options().model_dump() | entry
-    return {"label": entry["label"], **stored_policy(game, entry, folder).document()}
+    return {"label": entry["label"], **stored_policy(game, entry, folder).stored_document()}
 
 
 def _refuse_differences(folder: Path, stored: Document, asked: Document) -> None:

@@ -107,6 +107,8 @@ def sweep(
         raise InputError("name at least one policy")
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     cells = [_matchup(study, lineup, setting) for setting in settings]
+    for matchup, _ in cells:
+        study.caution(matchup.lineup, matchup.rulebook)
     if (fewest := min(matchup.seats for matchup, _ in cells)) < len(lineup):
         study.notes.append(f"With {fewest} players, only the first {fewest} policies have a seat.")
     requests = [Request(matchup, 0, blocks_for(asked, matchup.rotations)) for matchup, _ in cells]

@@ -1,7 +1,7 @@
 """Moves lanes about by indices that are known only at run time.
 
 LLVM's portable way goes through memory, so each width of vector has a way of its own here:
-AVX-512 moves sixteen lanes, AVX2 eight, and any other processor sixteen bytes.
+AVX-512 moves sixteen lanes, AVX2 eight, and Arm or an older x86 sixteen bytes.
 """
 
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from sim.jit.lowering import WORD, has_feature
 
 BYTE = ir.IntType(8)
 BYTES = ir.VectorType(BYTE, 16)
+ARM_SHUFFLE, X86_SHUFFLE = "llvm.aarch64.neon.tbl1.v16i8", "llvm.x86.ssse3.pshuf.b.128"
 HALF, QUARTER = LANES // 2, LANES // 4
 
 
@@ -33,6 +34,17 @@ def _by_pattern(builder: Any, table: Any, indices: Any) -> Any:
 
 def _parts(builder: Any, lanes: Any, width: int) -> list[Any]:
     return [picked(builder, lanes, range(first, first + width)) for first in range(0, LANES, width)]
+
+
+def _moved_bytes(context: Any, builder: Any, table: Any, indices: Any) -> Any:
+    """LLVM aborts on Arm if it is left to find this instruction in the pattern."""
+    if context.codegen().magic_tuple()[0].startswith(("aarch64", "arm64")):
+        name = ARM_SHUFFLE
+    elif has_feature(context, "ssse3"):
+        name = X86_SHUFFLE
+    else:
+        return _by_pattern(builder, table, indices)
+    return intrinsic(builder, name, BYTES, table, builder.and_(indices, BYTES([BYTE(15)] * 16)))
 
 
 def _by_avx2(builder: Any, table: Any, indices: Any) -> Any:
@@ -54,7 +66,9 @@ def permuted(context: Any, builder: Any, table: Any, indices: Any) -> Any:
     found, indices = VECTOR(None), builder.trunc(indices, BYTES)
     for byte in range(LANE_BYTES):
         shift = constant([BYTE.width * byte] * LANES)
-        moved = _by_pattern(builder, builder.trunc(builder.lshr(table, shift), BYTES), indices)
+        moved = _moved_bytes(
+            context, builder, builder.trunc(builder.lshr(table, shift), BYTES), indices
+        )
         found = builder.or_(found, builder.shl(builder.zext(moved, VECTOR), shift))
     return found
 
@@ -85,7 +99,7 @@ def packed(context: Any, builder: Any, lanes: Any, flags: Any) -> Iterator[tuple
             moved = _by_avx2(builder, part, builder.zext(order, part.type))
         else:
             moved = builder.bitcast(
-                _by_pattern(builder, builder.bitcast(part, BYTES), order), part.type
+                _moved_bytes(context, builder, builder.bitcast(part, BYTES), order), part.type
             )
         yield moved, builder.ctpop(kept)
         flagged = builder.lshr(flagged, WORD(width))

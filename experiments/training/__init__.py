@@ -1,0 +1,1 @@
+"""Teaches a learned player: who it plays, the games, and the steps that its weights take."""

@@ -1,0 +1,109 @@
+"""A learned player as search's guide."""
+
+from typing import Any
+
+from policies.expert.net import (
+    SCORE_OF_ONE,
+    WIN,
+    Brain,
+    attention_class,
+    best_move,
+    best_option,
+    list_plans,
+    list_ways,
+    see_the_scores,
+    still_to_gain,
+    take_in,
+)
+from policies.guides import Candidates, guided_choice, has_played_enough, judge, shortlist
+from sim.game import look
+from sim.jit import Array, Int64, compose, contains, count_members, outlined, record_at
+from sim.jit.units import Units
+from sim.match import winners
+from sim.rng import Stream
+from sim.rulebook import Rulebook
+
+# A few playouts are noisy, so a move must beat the net's favourite by this much reward for each
+# factor of e by which the net thinks it less likely.
+TRUST = float(__import__("os").environ.get("TRUST", 0.03))
+UNTHINKABLE = 3.0  # factors of e
+
+
+def guide_class(rulebook: Rulebook) -> Any:
+    return compose("Guide", {"brain": Int64, "attention": attention_class(rulebook)})
+
+
+@shortlist.of(None)
+def likeliest_moves(
+    guide: Any, view: Any, moves: Array[int], context: Any, width: int, candidates: Candidates
+) -> None:
+    """One move for each likely plan. With only one such plan, its likely moves."""
+    net, attention, rules = record_at(Brain, guide.brain).chooser, guide.attention, context.rules
+    take_in(net, view, rules, attention)
+    list_plans(moves, attention)
+    candidates.count = 1
+    if attention.options.count > 1:
+        rank_options(net, view, moves, rules, attention, width, candidates)
+    for rank in range(candidates.count):
+        list_ways(moves, attention, candidates.index[rank])
+        if attention.options.count == 1:
+            continue
+        if candidates.count == 1:
+            rank_options(net, view, moves, rules, attention, width, candidates)
+        else:
+            candidates.index[rank] = best_option(net, view, moves, rules, attention)
+
+
+@outlined
+def rank_options(
+    net: Any,
+    view: Any,
+    moves: Array[int],
+    rules: Any,
+    attention: Any,
+    width: int,
+    candidates: Candidates,
+) -> None:
+    options = attention.options
+    top = options.scores[best_option(net, view, moves, rules, attention)]
+    candidates.count, ceiling = 0, top + 1
+    while candidates.count < width:
+        found = -1  # of options that score alike, only the first
+        for number in range(options.count):
+            index = options.items[number]
+            if options.scores[index] < ceiling and (
+                found < 0 or options.scores[index] > options.scores[found]
+            ):
+                found = index
+        if found < 0 or top - options.scores[found] > UNTHINKABLE * SCORE_OF_ONE:
+            return
+        ceiling = options.scores[found]
+        candidates.index[candidates.count] = found
+        candidates.trust[candidates.count] = TRUST * (ceiling - top) / SCORE_OF_ONE
+        candidates.count += 1
+
+
+@guided_choice.of(None)
+def play_expertly(guide: Any, view: Any, moves: Array[int], rules: Any, stream: Stream) -> int:
+    return best_move(record_at(Brain, guide.brain).chooser, view, moves, rules, guide.attention)
+
+
+@has_played_enough.of(None)
+def at_its_own_choice(guide: Any, is_own_turn: bool, moves: int) -> bool:
+    """The critic has learned no other moment."""
+    return is_own_turn and moves > 1
+
+
+@judge.of(None)
+def expected_reward(
+    guide: Any, state: Any, rules: Any, seat: int, view: Any, is_over: bool
+) -> float:
+    brain, features = record_at(Brain, guide.brain), guide.attention.features
+    if is_over:
+        won = winners(state, rules, state.seats)
+        share = contains(won, seat) / count_members(won) - 1 / state.seats
+        return float(see_the_scores(brain, state, rules, seat, features) + WIN * share)
+    look(state, rules, seat, view)
+    take_in(brain.chooser, view, rules, guide.attention)
+    lead = see_the_scores(brain, state, rules, seat, features)
+    return lead + still_to_gain(brain.critic, features.items, 0, features.count, Units())

@@ -1,0 +1,114 @@
+"""What one game teaches: the actor-critic gradient, summed in whole numbers.
+
+Whole numbers add up alike in any order, so training repeats on any number of cores.
+"""
+
+from typing import Annotated
+
+from policies.expert.apprentice import Choice, Decision, Journal
+from policies.expert.features import FEATURES
+from policies.expert.net import SCORE_OF_ONE, Brain, Net, add_rows, still_to_gain
+from sim.jit import Array, Float, Record, copy, kernel, record
+from sim.jit.lanes import LANES, load_lanes, store_lanes, where
+from sim.jit.units import UNITS, Units, WideUnits, add_units
+
+# How far a decision is judged by what followed, rather than by the critic's next estimate.
+FORESIGHT = float(__import__("os").environ.get("LAM", 0.9))
+LARGEST_SURPRISE = 2.0
+PUSH_OF_ONE = 4096
+FAINTEST_PUSH = 3
+LEAST_CHANCE = 0.002  # an option below it that was not chosen is left out
+
+
+@record
+class Slopes(Record):
+    """Laid out like a `Net`."""
+
+    out: WideUnits
+    rows: Annotated[Array[WideUnits], FEATURES]
+
+
+@record
+class Lesson(Record):
+    chooser: Slopes
+    critic: Slopes
+    reward: Float  # of the game to learn from
+    curiosity: Float  # the reward for keeping options open
+
+
+def learn_from(journal: Journal, brain: Brain, lesson: Lesson) -> int:
+    """Add a finished game to the lesson, and empty the journal."""
+    later_value, advantage, total = lesson.reward, 0.0, Units()
+    for number in range(journal.decision_count - 1, -1, -1):
+        decision = journal.decisions[number]
+        start, end = decision.start, decision.critic_end
+        value = decision.lead + still_to_gain(brain.critic, journal.items, start, end, total)
+        advantage = later_value - value + FORESIGHT * advantage
+        later_value, surprise = value, max(min(advantage, LARGEST_SURPRISE), -LARGEST_SURPRISE)
+        slope = WideUnits()
+        push(brain.critic, lesson.critic, total, round(surprise * PUSH_OF_ONE), slope)
+        add_to_rows(lesson.critic, journal, start, end, slope)
+        teach_chooser(journal, decision, brain.chooser, lesson, surprise)
+    journal.decision_count = journal.option_count = journal.item_count = 0
+    return 1
+
+
+@kernel
+def teach_chooser(
+    journal: Journal, decision: Decision, net: Net, lesson: Lesson, advantage: float
+) -> None:
+    seen, shared = Units(), WideUnits()
+    add_rows(net, journal.items, decision.start, decision.view_end, seen)
+    for choice in (decision.of_plan, decision.of_way):
+        if choice.count > 1:
+            teach_choice(journal, choice, net, lesson, advantage, seen, shared)
+    add_to_rows(lesson.chooser, journal, decision.start, decision.view_end, shared)
+
+
+@kernel
+def teach_choice(
+    journal: Journal,
+    choice: Choice,
+    net: Net,
+    lesson: Lesson,
+    advantage: float,
+    seen: Units,
+    shared: WideUnits,
+) -> None:
+    """`seen` is the sum of the view's rows, and `shared` gathers their slope."""
+    kept = mean_score = 0.0
+    for index in range(choice.first, choice.first + choice.count):
+        option = journal.options[index]
+        if option.chance >= LEAST_CHANCE or index == choice.chosen:
+            kept += option.chance
+            mean_score += option.chance * option.score
+    total, slope = Units(), WideUnits()
+    for index in range(choice.first, choice.first + choice.count):
+        option, is_chosen = journal.options[index], index == choice.chosen
+        if option.chance < LEAST_CHANCE and not is_chosen:
+            continue
+        chance, rarity = option.chance / kept, (mean_score / kept - option.score) / SCORE_OF_ONE
+        pull = advantage * (is_chosen - chance) + lesson.curiosity * chance * rarity
+        strength = round(pull * PUSH_OF_ONE)
+        if abs(strength) >= FAINTEST_PUSH:
+            copy(total, seen)
+            add_rows(net, journal.items, option.start, option.end, total)
+            push(net, lesson.chooser, total, strength, slope)
+            add_to_rows(lesson.chooser, journal, option.start, option.end, slope)
+            add_units(shared, slope)
+
+
+@kernel
+def push(net: Net, slopes: Slopes, total: Units, strength: int, slope: WideUnits) -> None:
+    """To raise the net's answer: add the last layer's slope, and write that of each summed row."""
+    for start in range(0, UNITS, LANES):
+        units, out = load_lanes(total.values, start), load_lanes(net.out.values, start)
+        store_lanes(slope.values, start, where(units > 0, (out * strength + 32) >> 6, 0))
+        gained = where(units > 0, (units * strength + 256) >> 9, 0)
+        store_lanes(slopes.out.values, start, load_lanes(slopes.out.values, start) + gained)
+
+
+@kernel
+def add_to_rows(slopes: Slopes, journal: Journal, start: int, end: int, slope: WideUnits) -> None:
+    for index in range(start, end):
+        add_units(slopes.rows[journal.items[index]], slope)

@@ -1,0 +1,175 @@
+"""The net. Each feature picks a row of weights; the rows are summed, cut at 0 and weighed.
+
+The view's sum is shared by all of its moves. A second net, the critic, says what is still to gain.
+"""
+
+from typing import Annotated, Any
+
+from policies.expert.features import (
+    ALWAYS,
+    FEATURES,
+    LEAD_BY_ROUND,
+    LEAD_OVER_BEST_BY_ROUND,
+    PLANS,
+    Features,
+    describe_move,
+    describe_plan,
+    describe_view,
+    notes_class,
+    plan_of,
+    see,
+)
+from sim.game import duration, score
+from sim.jit import (
+    Array,
+    Bool,
+    Float,
+    Int16,
+    Int32,
+    Int64,
+    Record,
+    clear,
+    compose,
+    copy,
+    kernel,
+    outlined,
+    record,
+)
+from sim.jit.lanes import LANES, lane_numbers, load_or_fill, store_where, strides, where
+from sim.jit.units import Units, add_units, rectified_dot
+from sim.moves import MAX_MOVES
+from sim.rulebook import Rulebook
+
+ONE = 512  # a weight of 1.0
+SCORE_OF_ONE = ONE * ONE
+WIN = 0.5  # its reward, beside that for the final lead
+LEVEL = 8  # the middle row of the critic's tables of leads
+
+
+@record
+class Net(Record):
+    out: Units
+    rows: Annotated[Array[Units], FEATURES]
+
+
+@record
+class Brain(Record):
+    chooser: Net
+    critic: Net
+    big_lead: Float  # in points: it is rewarded with 1
+
+
+@record
+class Options(Record):
+    count: Int32
+    are_plans: Bool
+    visited: Annotated[Array[Int64], PLANS]
+    items: Annotated[Array[Int32], MAX_MOVES + LANES]  # indices into the moves
+    plans: Annotated[Array[Int16], MAX_MOVES]  # by move, like the scores
+    scores: Annotated[Array[Int32], MAX_MOVES]
+
+
+def attention_class(rulebook: Rulebook) -> Any:
+    """The space in which a net thinks."""
+    fields = {"seen": Units, "visit": Int64, "notes": notes_class(rulebook)}
+    return compose("Attention", {**fields, "features": Features, "options": Options})
+
+
+@kernel
+def add_rows(net: Net, items: Array[int], start: int, end: int, total: Units) -> None:
+    for index in range(start, end):
+        add_units(total, net.rows[items[index]])
+
+
+@outlined
+def take_in(net: Net, view: Any, rules: Any, attention: Any) -> None:
+    """Describe a view, and sum its rows."""
+    features, total = attention.features, Units()
+    features.count = 0
+    see(features, ALWAYS, 0, 0)
+    describe_view(attention.notes, view, rules, features)
+    add_rows(net, features.items, 0, features.count, total)
+    copy(attention.seen, total)
+
+
+@kernel
+def list_plans(moves: Array[int], attention: Any) -> None:
+    """The options become the first move of each plan."""
+    options, count = attention.options, 0
+    attention.visit += 1
+    for index in range(len(moves)):
+        plan = options.plans[index] = plan_of(attention.notes, moves[index])
+        options.items[count] = index
+        count += options.visited[plan] != attention.visit
+        options.visited[plan] = attention.visit
+    options.count, options.are_plans = count, True
+
+
+@kernel
+def list_ways(moves: Array[int], attention: Any, chosen: int) -> None:
+    """The options become all the moves of this move's plan."""
+    options, count = attention.options, 0
+    for start in strides(len(moves)):
+        is_way = load_or_fill(options.plans, start, len(moves), -1) == options.plans[chosen]
+        count = store_where(options.items, count, is_way, start + lane_numbers())
+    options.count, options.are_plans = count, False
+
+
+@kernel
+def score_option(net: Net, view: Any, rules: Any, attention: Any, move: int) -> int:
+    """For the view last taken in. One `SCORE_OF_ONE` more makes an option e times as likely."""
+    features, total = attention.features, Units()
+    features.count = 0
+    if attention.options.are_plans:
+        describe_plan(attention.notes, view, rules, move, features)
+    else:
+        describe_move(attention.notes, view, rules, move, features)
+    copy(total, attention.seen)
+    add_rows(net, features.items, 0, features.count, total)
+    return rectified_dot(total, net.out)
+
+
+@outlined
+def best_option(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any) -> int:
+    """It leaves each option's score behind."""
+    options, best, choice = attention.options, -(1 << 40), 0
+    for number in range(options.count):
+        index = options.items[number]
+        score = options.scores[index] = score_option(net, view, rules, attention, moves[index])
+        choice, best = where(score > best, index, choice), max(best, score)
+    return choice
+
+
+@kernel
+def best_move(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any) -> int:
+    take_in(net, view, rules, attention)
+    list_plans(moves, attention)
+    choice = 0
+    if attention.options.count > 1:
+        choice = best_option(net, view, moves, rules, attention)
+    list_ways(moves, attention, choice)
+    if attention.options.count > 1:
+        choice = best_option(net, view, moves, rules, attention)
+    return choice
+
+
+@kernel
+def see_the_scores(brain: Brain, state: Any, rules: Any, seat: int, features: Features) -> float:
+    """Add the critic's features, and return the seat's lead over the others' mean, as a reward."""
+    own, total, best = score(state, rules, seat), 0, -(1 << 40)
+    for other in range(state.seats):
+        if other != seat:
+            points = score(state, rules, other)
+            total, best = total + points, max(best, points)
+    lead = (own - total / (state.seats - 1)) / brain.big_lead
+    see(features, LEAD_BY_ROUND, LEVEL + round(LEVEL * lead), duration(state) - 1)
+    ahead = (own - best) / brain.big_lead
+    see(features, LEAD_OVER_BEST_BY_ROUND, LEVEL + round(2 * LEVEL * ahead), duration(state) - 1)
+    return float(lead)
+
+
+@kernel
+def still_to_gain(critic: Net, items: Array[int], start: int, end: int, total: Units) -> float:
+    clear(total)
+    add_rows(critic, items, start, end, total)
+    return rectified_dot(total, critic.out) / SCORE_OF_ONE

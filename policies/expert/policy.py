@@ -1,0 +1,116 @@
+"""The policy `expert`: a net that `train` has taught, playing the move that it scores highest."""
+
+import ctypes
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from pydantic import Field
+
+from policies.expert.net import Brain, attention_class, best_move
+from policies.expert.weights import Weights, find_weights
+from policies.greedy import Greedy
+from policies.policy import Mind, Policy, start_built_in
+from sim.files import Document
+from sim.game import Game
+from sim.jit import (
+    Array,
+    Bool,
+    Int32,
+    Int64,
+    Record,
+    call_at,
+    compose,
+    kernel,
+    outlined,
+    record,
+    record_at,
+)
+from sim.match import Agent, Prompt
+from sim.rng import below, next_key
+from sim.rulebook import Rulebook
+from sim.schema import Section, whole
+
+FULL_SKILL = 10
+
+
+class ExpertSettings(Section):
+    weights: str = Field("expert", strict=True)
+    skill: int = whole(0, FULL_SKILL, FULL_SKILL)
+
+
+@record
+class ExpertParams(Record):
+    brain: Int64  # an address
+    skill: Int32
+    habit: Agent  # that decides when it lapses
+
+
+@record
+class Lapses(Record):
+    has_lapsed: Bool
+
+
+@kernel
+def choose_expertly(view: Any, moves: Array[int], context: Any) -> int:
+    """Below full skill it sometimes lapses, and takes what pays now without looking ahead."""
+    if (
+        context.params.skill < FULL_SKILL
+        and below(context.stream, FULL_SKILL) >= context.params.skill
+    ):
+        return choose_by_habit(view, moves, context)
+    net = record_at(Brain, context.params.brain).chooser
+    return best_move(net, view, moves, context.rules, context.scratch.attention)
+
+
+@outlined
+def choose_by_habit(view: Any, moves: Array[int], context: Any) -> int:
+    prompt, habit = context.scratch.prompt, context.params.habit
+    prompt.is_new_game, prompt.key = not context.memory.has_lapsed, next_key(context.stream)
+    context.memory.has_lapsed = True
+    prompt.moves.count = len(moves)
+    for index in range(len(moves)):
+        prompt.moves.items[index] = moves[index]
+    return call_at(habit.entry, view, prompt, habit.context) - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learned(Policy):
+    """A policy with a setting that may name weights."""
+
+    weights_key: ClassVar[str]
+    weights: Weights | None
+
+    def stored_document(self) -> Document:
+        files = list(self.attachments())
+        return self.document() | ({self.weights_key: files[0]} if files else {})
+
+    def identity(self) -> Document:
+        return self.stored_document()
+
+    def attachments(self) -> dict[str, bytes]:
+        return {f"weights/{self.weights.digest}.npz": self.weights.content} if self.weights else {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Expert(Learned):
+    """A learned player: a small net that `train` has taught."""
+
+    kind = "expert"
+    weights_key = "weights"
+    weights: Weights
+
+    @classmethod
+    def made(cls, label: str, game: Game, seat: Document, settings: Document) -> Self:
+        weights = find_weights(game, settings["weights"])
+        return cls(label=label, game=game, seat=seat, settings=settings, weights=weights)
+
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        params = ExpertParams(ctypes.addressof(self.weights.brain), self.settings["skill"])
+        habit = None
+        if params.skill < FULL_SKILL:
+            greedy = Greedy(label=self.label, game=self.game, seat=self.seat, settings={})
+            habit = greedy.start(rulebook, compiled=compiled)
+            params.habit = habit.agent()
+        space = compose("ExpertSpace", {"attention": attention_class(rulebook), "prompt": Prompt})
+        mind = start_built_in(self, rulebook, compiled, choose_expertly, params, Lapses, space)
+        return replace(mind, keeps_alive=(self.weights, habit))
