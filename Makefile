@@ -2,17 +2,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint lab results bench
+.PHONY: demo test quick fuzz lint lab results bench
 
 demo: .venv/installed
 	$(BIN)/dinolab run evolution dinobot greedy random random --games 1M --out runs/demo
 	$(BIN)/dinolab report runs/demo > /dev/null
 	@echo "The report is runs/demo/report.html"
 
-# First the rules as plain Python, which is where coverage can be measured; then all, compiled.
+# The rules run as plain Python, which is where coverage can be measured. All else is compiled.
 test: .venv/installed-dev
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules tests/lab/test_learning.py
-	DINOLAB_NOTEBOOK_SCALE=0.05 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests notebooks
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules
+	DINOLAB_NOTEBOOK_SCALE=0.02 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests/contract tests/lab notebooks
+
+# For daily work: the plumbing, on the toy game.
+quick: .venv/installed-dev
+	$(BIN)/pytest -q -n 2 --dist worksteal -m 'not slow' tests/lab
+
+fuzz: .venv/installed
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m checks.fuzz
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

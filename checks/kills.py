@@ -33,7 +33,7 @@ def start(command: str, folder: Path) -> "subprocess.Popen[str]":
     words = [
         sys.executable,
         "-m",
-        "experiments.cli",
+        "dinolab",
         *command.split(),
         "--json",
         "--out",

@@ -1,6 +1,5 @@
 """Reads the TOML and JSON files that people write, however their editor saved them."""
 
-import codecs
 import json
 import os
 import re
@@ -9,12 +8,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from sim.errors import InputError, normal, quoted
 
 MEGABYTE = 2**20
 LARGEST_FILE = MEGABYTE
 DEEPEST_NESTING = 32
 LONGEST_LINE = 100_000
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 Document = dict[str, Any]
 
@@ -34,26 +36,14 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}{hint}") from None
     if len(content) > largest:
         raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
-    try:
-        text = _decode(content)
-    except UnicodeError:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252") from None
+    # A short file says too little for a free choice, so it is among what editors here write.
+    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    if match is None:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
+    text = str(match)
     if not text.strip("\ufeff \t\r\n"):
         raise InputError(f"{path} is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
-
-
-def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return content.decode("utf-32")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")
 
 
 def read_document(path: Path) -> Document:

@@ -8,6 +8,7 @@ import pandas as pd
 from experiments.disk import write_whole
 from experiments.reporting.boards import Frame, boards_page, framed
 from experiments.results.fields import Fields
+from experiments.runner.pool import interruptibly
 from policies.plugins.policy import PolicyFailure, traced
 from policies.policy import Policy
 from sim.batch import make_schedule, start_numbered
@@ -103,7 +104,9 @@ def transcribe(
     command: str | None,
 ) -> Transcript:
     try:
-        return _transcribe(rulebook, seated, seed, deal, number, command)
+        return interruptibly(
+            lambda: _transcribe(rulebook, seated, seed, deal, number, command), seated
+        )
     except PolicyFailure:
         # Compiled code keeps no line numbers, so the same failure is met again with a trace.
         _transcribe(rulebook, [traced(policy) for policy in seated], seed, deal, number, command)

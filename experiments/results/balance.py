@@ -50,7 +50,8 @@ class Balance(Result):
     """For each measure: its `title` and `unit`, and whether it `is_series`."""
 
     def _title(self) -> str:
-        return f"{self.game_title}: balance with {self.players} {self.policy} players, {self.games:,} games"
+        players = f"{self.players} {self.policy} players"
+        return f"{self.game_title}: balance with {players}, {self.games:,} games"
 
     def _exhibits(self) -> list[Exhibit]:
         groups, measures = set(self.worth.get("group", ())), set(self.measures.get("measure", ()))

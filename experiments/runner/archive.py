@@ -1,5 +1,6 @@
 """Where the games of one study are kept: in its folder, or else in memory."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,7 @@ class Archive:
         # By path in the folder: each matchup's name, its first game, and the one after its last.
         self.arms: Document = arms or {}
         self._held: list[tuple[Matchup, Chunk]] = []
+        self._names: Counter[str] = Counter()
         self._games = 0
 
     def _path(self, matchup: Matchup) -> str:
@@ -32,8 +34,13 @@ class Archive:
 
     def count(self, matchup: Matchup, chunk: Chunk) -> None:
         """Take a chunk among those that the result rests on."""
-        begun = {"name": matchup.name or " v ".join(matchup.labels), "start": chunk.start}
-        self.arms.setdefault(self._path(matchup), begun)["stop"] = chunk.stop
+        path = self._path(matchup)
+        if path not in self.arms:
+            name = matchup.name or " v ".join(matchup.labels)
+            self._names[name] += 1
+            name += f" ({self._names[name]})" * (self._names[name] > 1)
+            self.arms[path] = {"name": name, "start": chunk.start}
+        self.arms[path]["stop"] = chunk.stop
         self._games += chunk.games
         if self.folder or self._games > MOST_GAMES_HELD:
             self._held.clear()

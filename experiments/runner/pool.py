@@ -2,11 +2,11 @@
 
 import multiprocessing
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from threading import Event
-from typing import Any
+from typing import Any, TypeVar
 
 import loky
 
@@ -15,6 +15,7 @@ from experiments.runner.matchup import Matchup
 from experiments.runner.parcel import Parcel, play_parcel
 from experiments.runner.processes import worker_processes
 from experiments.runner.worker import play_chunk
+from policies.policy import Policy
 from sim.errors import InputError
 from sim.jit.entry import jit_is_on
 
@@ -23,6 +24,7 @@ BACKENDS = ("auto", "threads", "processes", "dask")
 UNREAD_FOR_EACH_JOB, UNREAD_BESIDES = 4, 32
 WAKING_SECONDS = 0.5  # to see a lost cluster, and on Windows Ctrl-C
 
+Returned = TypeVar("Returned")
 Task = tuple[Matchup, int, int]
 
 
@@ -101,6 +103,17 @@ def _threads(jobs: int) -> Iterator[tuple[Executor, Event]]:
     finally:
         halt.set()
         executor.shutdown(wait=False, cancel_futures=True)
+
+
+def interruptibly(call: Callable[[], Returned], policies: Iterable[Policy]) -> Returned:
+    """Make a call that asks these policies. Only another thread can leave a compiled bot behind."""
+    if all(policy.is_light or policy.holds_the_gil for policy in policies):
+        return call()
+    with _threads(1) as (executor, _):
+        future = executor.submit(call)
+        while not wait([future], WAKING_SECONDS).done:
+            pass
+        return future.result()
 
 
 def _sent(executor: Executor, tasks: Iterable[Task], wants_files: bool) -> Iterator[Future[Chunk]]:

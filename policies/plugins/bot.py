@@ -36,7 +36,7 @@ class Bot:
         return cls(function, home, stamp)
 
     def at_home(self) -> AbstractContextManager[None]:
-        return self.home.entered() if self.home else nullcontext()
+        return self.home or nullcontext()
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -58,7 +58,7 @@ def _cached(function: Callable[..., Any], parameters: Any) -> Any:
 
 def packed(value: Any, home: Home | None) -> bytes:
     content, registered = io.BytesIO(), cloudpickle.list_registry_pickle_by_value()
-    with home.entered() if home else nullcontext():
+    with home or nullcontext():
         try:
             _Packer(content).dump(value)
         finally:

@@ -3,8 +3,8 @@
 import hashlib
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +13,7 @@ from typing import Any
 from policies.plugins.source import OUR_PACKAGES, described, is_users, plain_function
 from sim.errors import InputError, suggestion
 
-_ONE_AT_A_TIME = threading.RLock()
+_LOCK = threading.Lock()
 
 
 class Home:
@@ -22,29 +22,31 @@ class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.modules: dict[str, ModuleType] = {}
+        self._depth = 0  # threads may be inside together
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Home, (self.folder,)
 
-    @contextmanager
-    def entered(self) -> Iterator[None]:
-        with _ONE_AT_A_TIME:
-            hidden = {name: sys.modules[name] for name in self.modules if name in sys.modules}
-            sys.modules.update(self.modules)
-            count, writes_bytecode = len(sys.modules), sys.dont_write_bytecode
-            sys.path.insert(0, str(self.folder))
-            sys.dont_write_bytecode = True  # stale bytecode can survive an edit within a second
-            try:
-                yield
-            finally:
+    def __enter__(self) -> None:
+        with _LOCK:
+            self._depth += 1
+            if self._depth == 1:
+                self._hidden = {key: sys.modules[key] for key in self.modules if key in sys.modules}
+                sys.modules.update(self.modules)
+                self._count = len(sys.modules)
+                sys.path.insert(0, str(self.folder))
+
+    def __exit__(self, *_: object) -> None:
+        with _LOCK:
+            self._depth -= 1
+            if self._depth == 0:
                 sys.path.remove(str(self.folder))
-                sys.dont_write_bytecode = writes_bytecode
-                if len(sys.modules) > count:
-                    added = list(sys.modules.items())[count:]
+                if len(sys.modules) > self._count:
+                    added = list(sys.modules.items())[self._count :]
                     self.modules.update(item for item in added if self._is_own(item[1]))
-                for name in self.modules:
-                    sys.modules.pop(name, None)
-                sys.modules.update(hidden)
+                for key in self.modules:
+                    sys.modules.pop(key, None)
+                sys.modules.update(self._hidden)
 
     def _is_own(self, module: ModuleType) -> bool:
         # A folder without an `__init__.py` has no file, only a path.
@@ -74,8 +76,10 @@ class Home:
         }
         for key in namesakes:
             del sys.modules[key]
+        # Stale bytecode can survive an edit that is made within a second.
+        usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            with self.entered(), redirect_stdout(sys.stderr):
+            with self, redirect_stdout(sys.stderr):
                 exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
             clashes = [
@@ -87,6 +91,7 @@ class Home:
                 f"{path} failed to load: {described(error)}{''.join(clashes)}"
             ) from None
         finally:
+            sys.dont_write_bytecode = usual
             sys.modules.update(namesakes)
         function = vars(module).get(name)
         if not callable(function):

@@ -14,14 +14,16 @@ import pytest
 from distributed import LocalCluster
 
 import experiments
+from experiments.runner.cluster import connected
+from tests.lab import PIG
 
-pytestmark = pytest.mark.compiled
-LINEUP = ["dinobot", "random", "random"]
+pytestmark = pytest.mark.slow
+LINEUP = ["greedy", "random", "random"]
 ONE_WORKER = {
     "n_workers": 1,
     "threads_per_worker": 1,
     "host": "127.0.0.1",
-    "dashboard_address": None,
+    "dashboard_address": "127.0.0.1:0",
 }
 
 
@@ -31,10 +33,10 @@ def test_a_cluster_gives_the_local_digest_with_a_plug_in_and_a_worker_killed(tmp
     bot.write_text(
         "from helper import last\ndef choose(view, moves, context):\n    return last(moves)\n"
     )
-    local = experiments.run("evolution", bot, LINEUP, games=60_000)
+    local = experiments.run(PIG, bot, LINEUP, games=400_000)
     folder, seen_at_kill = tmp_path / "run", []
     with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
 
         def kill_a_worker():
@@ -47,7 +49,7 @@ def test_a_cluster_gives_the_local_digest_with_a_plug_in_and_a_worker_killed(tmp
 
         threading.Thread(target=kill_a_worker, daemon=True).start()
         options = {"backend": "dask", "scheduler": cluster.scheduler_address, "out": folder}
-        remote = experiments.run("evolution", bot, LINEUP, games=60_000, **options)
+        remote = experiments.run(PIG, bot, LINEUP, games=400_000, **options)
     assert seen_at_kill == [False]
     assert remote.digest == local.digest
 
@@ -58,18 +60,25 @@ def test_the_back_end_alone_plays_on_a_local_worker_even_with_one_job(tmp_path):
         return 0
 
     stdout = sys.stdout
-    remote = experiments.run("evolution", choose, "random", games=4, backend="dask", jobs=1)
+    remote = experiments.run(PIG, choose, "random", games=4, backend="dask", jobs=1)
     [player] = tmp_path.iterdir()
     assert player.name != str(os.getpid())
     assert sys.stdout is stdout
-    assert remote.digest == experiments.run("evolution", choose, "random", games=4, jobs=1).digest
+    assert remote.digest == experiments.run(PIG, choose, "random", games=4, jobs=1).digest
+
+
+def test_the_local_cluster_leaves_dasks_usual_port_alone():
+    with connected(None, 1):
+        ports = [one.laddr.port for one in psutil.Process().net_connections()]
+    assert ports
+    assert 8787 not in ports
 
 
 def test_a_script_without_a_guard_is_told_of_it_once(tmp_path):
     (tmp_path / "script.py").write_text(
         "import experiments\n"
         "try:\n"
-        "    experiments.run('evolution', ['random'] * 2, backend='dask', jobs=1, out='mine')\n"
+        f"    experiments.run({PIG!r}, ['random'] * 2, backend='dask', jobs=1, out='mine')\n"
         "except OSError as error:\n"
         "    print(error)\n"
     )
@@ -87,7 +96,7 @@ def failure_on(cluster, policy):
     def run():
         try:
             options = {"backend": "dask", "scheduler": cluster.scheduler_address}
-            experiments.run("evolution", policy, "random", games=2, **options)
+            experiments.run(PIG, policy, "random", games=2, **options)
         except Exception as error:
             raised.append(error)
 

@@ -1,24 +1,27 @@
 """The contract of the command line."""
 
 import json
+import shlex
+import warnings
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import experiments
 from experiments.planning.counts import game_count
+from tests.lab import PIG
 
-pytestmark = pytest.mark.compiled
-RUN = "run evolution dinobot greedy random random"
+RUN = "run pig search:budget=2 greedy random random"
 
 
 def test_a_run_reports_each_policy_once_per_seat_held_and_its_folder_agrees(dinolab):
     run = dinolab(f"{RUN} --games 1001 --seed 2 --out mine --json").json
-    assert (run["game"], run["games"], run["seed"]) == ("evolution", 1004, 2)
+    assert (run["game"], run["games"], run["seed"]) == ("pig", 1004, 2)
     assert "rounded up to 1,004" in run["notes"][0]
     assert [(one["policy"], one["seats"]) for one in run["policies"]] == [
-        ("dinobot", 1),
+        ("search:budget=2", 1),
         ("greedy", 1),
         ("random", 2),
     ]
@@ -38,64 +41,11 @@ def test_a_run_reports_each_policy_once_per_seat_held_and_its_folder_agrees(dino
     assert run["decisions"] == rows.decisions.sum() / 4
     assert experiments.load("mine").to_dict() == run
     manifest = json.loads(Path("mine/manifest.json").read_text())
-    assert (
-        manifest["format"],
-        len(manifest["policies"][0]["deck"]),
-        manifest["rules"]["deal"]["cards"],
-    ) == (1, 9, 3)
-
-
-@pytest.mark.parametrize("game", ["evolution", "megafauna"])
-def test_the_digest_depends_on_the_seed_and_the_rules_but_not_on_the_workers(dinolab, game):
-    def digest(options):
-        return dinolab(f"run {game} dinobot greedy random --games 3k --json {options}").json[
-            "digest"
-        ]
-
-    assert digest("--jobs 1") == digest("--jobs 3") == digest("--jobs 2 --backend processes")
-    assert len({digest(""), digest("--seed 1"), digest("--set head_start.0=1")}) == 3
-
-
-def test_a_policys_thinking_does_not_change_the_deal():
-    hands = [
-        experiments.play("evolution", name, "random", deal=4).moves
-        for name in ("random", "search:budget=4")
-    ]
-    assert hands[0].move[1] == hands[1].move[1]
-
-
-def test_a_replay_repeats_the_stored_game(dinolab):
-    dinolab("run megafauna dinobot greedy search:budget=4 --games 6 --out mine")
-    replay, rows = (
-        dinolab("replay mine 4 --json").json,
-        pd.read_parquet("mine/games").query("game == 4"),
+    assert (manifest["format"], manifest["policies"][0]["width"], manifest["rules"]["faces"]) == (
+        2,
+        8,
+        6,
     )
-    assert (replay["scores"], replay["policies"]) == (list(rows.score), list(rows.policy))
-    assert {"seat", "move"} <= set(replay["moves"][0])
-    assert "reconstruction" in dinolab("replay mine 4").out
-    assert "from 0 to 5" in dinolab("replay mine 6").err
-
-
-def test_position_plays_moves_asks_a_policy_and_draws(dinolab):
-    Path("start.toml").write_text('game = "Evolution"\nplayers = [{}, {}, {}]')
-    first = dinolab("position start.toml --json").json["moves"][0]
-    answer = dinolab(
-        "position start.toml --ask dinobot --json --svg board.svg --html --play", first
-    ).json
-    assert (answer["to_move"], answer["over"], answer["scores"]) == (1, False, [1, 1, 1])
-    assert answer["advice"]["move"] in answer["advice"]["options"]
-    assert answer["advice"]["steps"][0]["criterion"] == "suits_row"
-    assert Path("board.svg").read_text(encoding="utf-8").startswith("<svg")
-    assert Path("start.html").exists()
-
-
-def test_a_bad_line_gets_an_error_and_the_rest_their_answers(dinolab):
-    Path("many.jsonl").write_text(
-        '{"game": "evolution"}\n\nnonsense\n{"game": "megafauna", "players": [{}, {}]}\n'
-    )
-    answers = [json.loads(line) for line in dinolab("position many.jsonl --json").out.splitlines()]
-    assert ["error" in answer for answer in answers] == [True, True, False]
-    assert "line 3" in answers[1]["error"]
 
 
 @pytest.mark.parametrize(
@@ -143,15 +93,66 @@ def test_counts_as_people_write_them():
 
 
 def test_from_python_a_result_holds_frames_and_shows_in_a_notebook():
-    result = experiments.run("megafauna", ["dinobot", "random"], games=50)
+    result = experiments.run(PIG, ["greedy", "random"], games=50)
     assert list(result.policies.columns[:5]) == ["policy", "seats", "win_rate", "low", "high"]
     assert len(result.rows()) == 100
-    assert "reconstruction" in repr(result)
     assert "<img" in result._repr_html_()
     with pytest.raises(experiments.InputError, match="nearest is 'seed'"):
-        experiments.run("evolution", "random", "random", sead=1)
+        experiments.run(PIG, "random", "random", sead=1)
 
 
 def test_bench_times_every_policy(dinolab):
-    speeds = dinolab("bench evolution --seconds 0.01 --json").json["speeds"]
-    assert [row["policy"] for row in speeds] == ["random", "dinobot", "greedy", "search"]
+    speeds = dinolab("bench pig --seconds 0.01 --json").json["speeds"]
+    assert [row["policy"] for row in speeds] == ["random", "greedy", "search"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: experiments.run(
+            PIG, "random", "greedy:bonus=3", games=9, seed=4, rules={"faces": 4}
+        ),
+        lambda: experiments.run(
+            PIG, "random", "random", games=8, rules="r.toml", set={"faces": np.int64(4)}
+        ),
+        lambda: experiments.compare(
+            PIG, "greedy", "random", "random", margin="5%", games=np.int32(900)
+        ),
+        lambda: experiments.league(PIG, "greedy", "random", players=np.int8(3), games=100),
+        lambda: experiments.balance(
+            PIG, "greedy", players=np.int64(2), games=100, seed=np.uint8(1)
+        ),
+        lambda: experiments.sweep(
+            PIG, "greedy", "random", vary={"rounds": np.arange(1, 3)}, games=9
+        ),
+        lambda: experiments.play(PIG, "greedy", "random", deal=np.int64(3), rules="r.toml"),
+    ],
+)
+def test_a_printed_command_repeats_what_python_asked_with_numpys_numbers(dinolab, call):
+    Path("r.toml").write_text("rounds = 2")
+    first = call().to_dict()
+    again = dinolab("", *shlex.split(first["command"])[1:], "--json").json
+    for varying in ("games_per_second", "notes"):
+        first.pop(varying, None), again.pop(varying, None)
+    assert again == first
+
+
+def test_no_command_is_offered_for_a_python_function(tmp_path):
+    def first(view, moves, context):
+        return 0
+
+    assert experiments.run(PIG, first, "random", games=2, out=tmp_path).command is None
+    assert "Made by" not in Path(experiments.report(tmp_path).report).read_text(encoding="utf-8")
+    with pytest.raises(experiments.InputError, match=r"call play\(\).*seed=0, deal=0"):
+        experiments.run(PIG, lambda view, moves, context: 7, "random", games=2)
+
+
+def test_any_file_name_plays_or_gets_a_clear_message(dinolab):
+    for name in ("mine.toml.txt", "恐竜.toml", "mine.cfg"):
+        Path(name).write_text('policy = "greedy"')
+    assert dinolab("run pig mine.toml.txt 恐竜.toml --games 4 --out mine").status == 0
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        assert dinolab("report mine").status == 0
+    assert "There is a mine.toml.txt" in dinolab("run pig mine.toml random").err
+    assert "must end in .toml" in dinolab("run pig mine.cfg random").err
+    assert "not valid UTF-8" in dinolab("run pig caf\udce9.toml random").err

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import shlex
 import signal
 from pathlib import Path
 
@@ -9,10 +10,15 @@ import pandas as pd
 import pytest
 from filelock import FileLock
 
+import experiments
 from checks import kills
+from tests.lab import PIG, ROOT
 
-pytestmark = pytest.mark.compiled
-RUN = "run evolution dinobot random random --out mine --json"
+RUN = "run pig greedy random random --out mine --json"
+TUNABLE = """PARAMETERS = {"hold": (2, 1, 40)}
+def choose(view, moves, context):
+    return int(view.gathered >= context.params.hold)
+"""
 
 
 def chunks():
@@ -30,21 +36,43 @@ def test_more_games_extend_a_run_to_the_digest_of_one_made_at_once(dinolab):
     extended = dinolab(f"{RUN} --games 3000").json
     assert (
         extended["digest"]
-        == dinolab("run evolution dinobot random random --games 3000 --json").json["digest"]
+        == dinolab("run pig greedy random random --games 3000 --json").json["digest"]
     )
     assert set(before) < set(chunks())
-    assert "900 of the games were already" in extended["notes"][0]
+    assert "900 of the games were already" in extended["notes"][-1]
+    assert "already" not in dinolab("report mine").out
+
+
+def test_a_results_rows_stay_its_own_when_its_folder_is_extended(tmp_path):
+    first = experiments.run(PIG, "random", "random", games=100, out=tmp_path)
+    loaded = experiments.load(tmp_path)
+    experiments.run(PIG, "random", "random", games=200, out=tmp_path)
+    assert first.rows().game.nunique() == loaded.rows().game.nunique() == 100
+
+
+def test_a_damaged_or_missing_file_is_named_with_the_way_to_mend_it(dinolab):
+    whole = dinolab(f"{RUN} --games 30").json
+    dinolab("league pig greedy random --games 30 --out other")
+    for folder in ("mine", "other"):
+        Path(folder, "result.json").write_text('{"format": 2, "prog')
+    assert dinolab("report mine --json").json["digest"] == whole["digest"]
+    told = dinolab("report other").err
+    assert "result.json is damaged" in told
+    assert dinolab("", *shlex.split(told.partition("run: ")[2])[1:]).status == 0
+    assert dinolab("report other").status == 0
+    Path("mine/manifest.json").unlink()
+    assert "no manifest.json" in dinolab(f"{RUN} --games 30").err
 
 
 @pytest.mark.parametrize(
     ("line", "told"),
     [
         (f"{RUN} --games 30 --seed 1", "seed is 0, not 1"),
-        (f"{RUN} --games 30 --set horns.damage=2", "rules.traits.horns.damage is 1, not 2"),
+        (f"{RUN} --games 30 --set faces=2", "rules.faces is 6, not 2"),
         (f"{RUN} --games 6", "begun with 30 games"),
-        ("run evolution greedy random random --out mine --games 30", "'dinobot', not 'greedy'"),
-        ("run evolution dinobot random --out mine --games 30", "3 policies, not 2"),
-        ("league evolution dinobot random --out mine", "study is 'run', not 'league'"),
+        ("run pig search random random --out mine --games 30", "'greedy', not 'search'"),
+        ("run pig greedy random --out mine --games 30", "3 policies, not 2"),
+        ("league pig greedy random --out mine", "study is 'run', not 'league'"),
     ],
 )
 def test_anything_else_changed_is_refused_by_name_and_nothing_is_touched(dinolab, line, told):
@@ -96,7 +124,7 @@ def test_a_full_disk_leaves_only_whole_files_and_the_run_resumes(dinolab, monkey
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", until_full)
-        outcome = dinolab(f"{RUN} --games 9000")
+        outcome = dinolab(f"{RUN} --games 9000 --jobs 2")
     assert (outcome.status, "No space left" in outcome.err) == (1, True)
     assert len(list(Path("mine/games").iterdir())) == len(chunks()) == 2
     assert dinolab(f"{RUN} --games 9000").json["games"] == 9000
@@ -107,7 +135,7 @@ def test_a_run_by_other_code_is_extended_only_if_its_games_still_come_out_the_sa
     edit_manifest(code="other")
     assert "came out the same" in dinolab(f"{RUN} --games 60").err
     edit_manifest(seed=1)  # as if other code had made other games from the seed
-    assert "plays them differently" in dinolab(f"{RUN} --games 90 --seed 1").err
+    assert "come out differently" in dinolab(f"{RUN} --games 90 --seed 1").err
     assert dinolab("report mine --json").json["finished"]
     assert "comes out differently" in dinolab("replay mine 0").err
     edit_manifest(seed=0, game_version=0)
@@ -116,7 +144,8 @@ def test_a_run_by_other_code_is_extended_only_if_its_games_still_come_out_the_sa
 
 
 def test_a_tuning_by_other_code_goes_on_only_if_its_trials_still_come_out_the_same(dinolab):
-    tune = "tune evolution dinobot --against random --games 10k --out mine --json"
+    Path("bot.py").write_text(TUNABLE)
+    tune = "tune pig bot.py --against random --games 10k --out mine --json"
     whole = dinolab(tune).json
     Path("mine/result.json").unlink()
     edit_manifest(code="other")
@@ -125,12 +154,12 @@ def test_a_tuning_by_other_code_goes_on_only_if_its_trials_still_come_out_the_sa
     edit_manifest(seed=1)  # as if other code had made other games from the seed
     before = Path("mine/study.db").read_bytes()
     refused = dinolab(f"{tune} --seed 1")
-    assert (refused.status, "plays them differently" in refused.err) == (2, True)
+    assert (refused.status, "come out differently" in refused.err) == (2, True)
     assert Path("mine/study.db").read_bytes() == before
 
 
 def test_an_unfinished_extension_keeps_the_result_from_before(dinolab):
-    before = dinolab("league evolution random dinobot --games 100 --out mine --json").json
+    before = dinolab("league pig random greedy --games 100 --out mine --json").json
     edit_manifest(games=5000)
     report = dinolab("report mine --json").json
     assert (report["policies"], "unfinished" in report["findings"][0]) == (before["policies"], True)
@@ -138,16 +167,16 @@ def test_an_unfinished_extension_keeps_the_result_from_before(dinolab):
 
 def test_a_newer_format_and_a_damaged_manifest_are_refused(dinolab):
     dinolab(f"{RUN} --games 3")
-    edit_manifest(format=2)
+    edit_manifest(format=3)
     assert "Upgrade Dinolab" in dinolab("report mine").err
-    edit_manifest(format=1, question={})
+    edit_manifest(format=2, question={})
     assert "damaged" in dinolab("report mine").err
     assert "damaged" in dinolab("replay mine 0").err
 
 
 def test_a_folder_runs_no_code_of_its_own(dinolab):
     Path("bot.py").write_text("def choose(view, moves, context):\n    return 0\n")
-    dinolab("run evolution bot.py random --games 2 --out mine")
+    dinolab("run pig bot.py random --games 2 --out mine")
     trap = Path("mine/bot.py").resolve()
     trap.write_text("open('sprung', 'w')\n")
     policies = json.loads(Path("mine/manifest.json").read_text())["policies"]
@@ -160,10 +189,12 @@ def test_a_folder_runs_no_code_of_its_own(dinolab):
     assert not Path("sprung").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
 @pytest.mark.parametrize(("how", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
-def test_a_killed_run_resumes_to_the_same_digest(tmp_path, how, status):
-    command = "run evolution dinobot random random --games 60k"
+def test_a_killed_run_resumes_to_the_same_digest(tmp_path, monkeypatch, how, status):
+    monkeypatch.chdir(ROOT)
+    command = "run examples/pig.py greedy random random --games 400k"
     process = kills.start(command, tmp_path / "broken")
     kills.wait_for(tmp_path / "broken", "games/*.parquet", process)
     process.send_signal(getattr(signal, how))

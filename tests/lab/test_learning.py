@@ -1,51 +1,19 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
 
 import experiments
-from examples.train_agent import judge, train
 from experiments.learning import VectorEnv, pettingzoo_env
-
-GAMES = ["evolution", "megafauna"]
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_a_vectors_games_are_those_of_a_run(game):
-    """Its first legal move is the first in the kernel's list, so a plug-in can play the same."""
-
-    def first_move(view, moves, context):
-        return 0
-
-    env = VectorEnv(game, 2, players=3, against=["dinobot", "random"])
-    step, scores, shares = env.reset(seed=5), {}, {}
-    numbers = [0, 1]
-    while len(scores) < 3:
-        assert (step.slots == 0).all()
-        assert [list(np.flatnonzero(mask)) for mask in step.masks] == [
-            sorted(env.legal_moves(lane)) for lane in (0, 1)
-        ]
-        step = env.step([next(iter(env.legal_moves(lane))) for lane in (0, 1)])
-        for lane in np.flatnonzero(step.done):
-            scores[numbers[lane]], shares[numbers[lane]] = (
-                list(step.scores[lane]),
-                list(step.rewards[lane]),
-            )
-            numbers[lane] += 2
-    rows = (
-        experiments.run(game, first_move, "dinobot", "random", games=6, seed=5, jobs=1)
-        .rows()
-        .sort_values("slot")
-    )
-    for number in scores:
-        own = rows[rows.game == number]
-        assert (scores[number], shares[number]) == (list(own.score), list(own.win_share))
+from policies import below
+from tests.lab import PIG
 
 
 def test_a_steps_slots_outlast_the_next_step():
-    env = VectorEnv("evolution", 2)
+    env = VectorEnv(PIG, 2)
     kept = env.reset().slots
-    step = env.step(env.random_actions(np.random.default_rng(0)))
-    assert (list(kept), list(step.slots)) == ([0, 0], [1, 1])
+    assert (list(kept), list(env.step([1, 1]).slots)) == ([0, 0], [1, 1])
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -53,55 +21,79 @@ def test_every_reset_asks_the_opponents_in_the_same_order():
     asked = []
 
     def recorder(view, moves, context):
-        asked.append(moves[0])
-        return 0
+        asked.append(view.gathered)
+        return int(view.rolls > 1)
 
-    env, orders = VectorEnv("evolution", 8, players=2, against=[recorder]), []
+    env, orders = VectorEnv(PIG, 8, players=2, against=[recorder]), []
     for _ in range(2):
         asked.clear()
-        env.reset()
+        env.reset(seed=0)
         orders.append(asked.copy())
     assert orders[0] == orders[1] != orders[0][::-1]
 
 
 def test_an_illegal_action_moves_no_game():
-    env = VectorEnv("evolution", 3)
+    env = VectorEnv(PIG, 3)
     with pytest.raises(experiments.InputError, match="reset"):
         env.step([0, 0, 0])
-    before = env.reset().observations.copy()
-    actions = env.random_actions(np.random.default_rng(0))
-    for wrong in (0, -1, env.actions):
+    step = env.reset(seed=0)
+    before = step.observations.copy()
+    actions = np.zeros(3, int)
+    for wrong in (-1, env.actions):
         with pytest.raises(experiments.InputError, match="not legal in game 2"):
             env.step([*actions[:2].tolist(), wrong])
     with pytest.raises(experiments.InputError, match="3 whole numbers"):
         env.step([0.5] * 3)
-    assert (env._observations == before).all()
+    assert (step.observations == before).all()
     assert (env.step(actions).observations != before).any()
 
 
-@pytest.mark.compiled
-@pytest.mark.parametrize("game", GAMES)
-def test_random_self_play_hands_out_one_win_a_game(game):
-    env, random = VectorEnv(game, 64), np.random.default_rng(0)
-    env.reset()
-    ended = 0
-    for _ in range(500):
-        step = env.step(env.random_actions(random))
-        assert step.rewards.sum(axis=1) == pytest.approx(step.done * 1.0)
-        assert (step.masks.sum(axis=1) > 1).all()
-        assert not step.moves[step.actions == -1].any()
-        ended += step.done.sum()
-    assert ended > 64
+def rolled(env):
+    return b"".join(
+        env.step(np.full(env.batch, turn % 3 // 2)).observations.tobytes() for turn in range(40)
+    )
 
 
-@pytest.mark.compiled
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("game", GAMES)
-def test_pettingzoos_own_tests(game):
-    api_test(pettingzoo_env(game), num_cycles=300)
-    seed_test(lambda: pettingzoo_env(game, players=3), num_cycles=300)
+def finished(env):
+    seen = []
+    for turn, _ in enumerate(env.agent_iter()):
+        observation, reward, is_over, _, _ = env.last()
+        seen.append((observation["observation"].tolist(), reward))
+        env.step(None if is_over else turn % 3 // 2)
+    return seen
 
 
-@pytest.mark.compiled
-def test_the_trained_example_beats_random():
-    assert judge(train(steps=600, batch=128)).verdict == "better"
+def counting(view, moves, context):
+    context.memory[0] += 1
+    return int(context.memory[0] + below(context.stream, 2)) % 3 // 2
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_exactly_as_its_original(clone):
+    env = clone(VectorEnv(PIG, 8, against=["random", counting]))
+    env.reset(seed=1)
+    rolled(env)
+    assert rolled(clone(env)) == rolled(env)
+    table = clone(pettingzoo_env(PIG))
+    table.reset(seed=1)
+    table.step(0)
+    assert finished(clone(table)) == finished(table)
+
+
+def test_a_reset_without_a_seed_goes_on_to_new_games_that_follow_from_the_last_seed():
+    def games(*seeds):
+        env = VectorEnv(PIG, 8)
+        return [env.reset(seed) and rolled(env) for seed in seeds]
+
+    assert games(7, None, None) == games(7, None, None)
+    assert len({*games(7, None, None), *games(None), *games(None)}) == 5
+    tables = [pettingzoo_env(PIG) for _ in range(2)]
+    first, second = (table.reset() or finished(table) for table in tables)
+    assert first != second
+
+
+def test_an_option_that_an_environment_cannot_honour_is_refused():
+    with pytest.raises(TypeError, match="against"):
+        pettingzoo_env(PIG, against=["random"])
+    with pytest.raises(experiments.InputError, match="needs batch=1"):
+        VectorEnv(PIG, 2, restarts=False)

@@ -23,10 +23,9 @@ def test_a_command_for_windows_is_quoted_as_cmd_reads_it(monkeypatch, word, writ
     assert command_line(["dinolab", word]) == f"dinolab {written}"
 
 
-@pytest.mark.compiled
 @pytest.mark.parametrize("study", ["run", "league"])
 def test_an_unfinished_study_gives_the_command_that_finishes_it(dinolab, tmp_path, study):
-    dinolab(f"{study} evolution random dinobot --games 40 --out", "my runs")
+    dinolab(f"{study} pig random greedy --games 40 --out", "my runs")
     for path in [*tmp_path.rglob("*.parquet"), *tmp_path.rglob("result.json")]:
         path.unlink()
     command = dinolab("report", "my runs").err.partition("run: ")[2]

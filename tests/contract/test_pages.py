@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 import experiments
 from policies import plugin
+from tests.lab import PIG
 
 pytestmark = pytest.mark.compiled
 CHROMIUM = next(
@@ -66,9 +67,7 @@ def first_move(view, moves, context):
 
 def test_a_policys_name_stays_text(opened, tmp_path):
     names = ["<b>=1+1", r"=$\bad$</script>"]
-    experiments.run(
-        "evolution", [plugin(first_move, name) for name in names], games=8, out=tmp_path
-    )
+    experiments.run(PIG, [plugin(first_move, name) for name in names], games=8, out=tmp_path)
     page = opened(experiments.report(tmp_path).report)
     assert all(name in page.inner_text("table") for name in names)
     assert page.locator("b").count() == 0

@@ -1,0 +1,124 @@
+"""What each format's first release stored must open whole in every later one. Never edit them."""
+
+import hashlib
+import json
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import experiments
+from experiments.planning.tables import balanced_tables
+from experiments.tuning.ledger import Ledger
+from policies import loading
+from policies.policy import Policy
+
+STORED = Path(__file__).parents[1] / "formats" / "1"
+
+
+STUDIES = ["run", "compare", "league", "balance", "sweep", "ablate", "tune"]
+
+
+def stored_result(folder):
+    return json.loads((folder / "result.json").read_text(encoding="utf-8"))["result"]
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [*(STORED / one for one in STUDIES), *sorted(STORED.with_name("2").iterdir())],
+    ids=lambda folder: f"{folder.parent.name}-{folder.name}",
+)
+def test_a_studys_folder_opens_with_every_field(folder):
+    stored, loaded = stored_result(folder), experiments.load(folder).to_dict()
+    assert loaded["command"].startswith(stored.pop("command").partition(" --set")[0])
+    for key, value in stored.items():
+        is_table = isinstance(value, list) and value and isinstance(value[0], dict)
+        assert loaded[key] == ([pytest.approx(row) for row in value] if is_table else value)
+
+
+def test_a_program_written_for_the_first_release_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(Path(__file__).with_name("released_program.py")))
+    assert capsys.readouterr().out.endswith(" works\n")
+
+
+@pytest.mark.parametrize("study", ["run", "league"])
+def test_a_first_format_folder_goes_on_under_its_own_rules_with_its_own_games(dinolab, study):
+    shutil.copytree(STORED / study, "old")
+    stored, files = stored_result(Path("old")), set(Path("old").rglob("*.parquet"))
+    words = shlex.split(stored["command"])[1:]
+    again = dinolab("", *words, "--out", "old", "--json").json
+    assert again["policies"] == [pytest.approx(row) for row in stored["policies"]]
+    assert "standard rules were v1" in " ".join(again["notes"])
+    assert set(Path("old").rglob("*.parquet")) == files
+    extended = dinolab("", *words, "--games", "600", "--out", "old", "--json").json
+    afresh = dinolab("", *shlex.split(extended["command"])[1:], "--json").json
+    assert extended["policies"] == afresh["policies"]
+    assert files < set(Path("old").rglob("*.parquet"))
+    assert (
+        "different study"
+        in dinolab("", *words, "--games", "600", "--rules", "v2", "--out", "old").err
+    )
+
+
+def test_a_first_format_run_replays():
+    assert experiments.replay(STORED / "run", 5).scores == list(
+        experiments.load(STORED / "run").rows().query("game == 5").score
+    )
+
+
+def test_a_policy_plays_as_it_was_stored_though_its_name_now_means_another(dinolab, monkeypatch):
+    line = "league evolution search:budget=2 dinobot_15 --players 2 --out mine --json --games"
+    first = dinolab(line, 16).json
+    named = loading.named_files
+    monkeypatch.setattr(
+        loading, "named_files", lambda game: named(game) | {"dinobot_15": named(game)["dinobot_40"]}
+    )
+    again = dinolab(line, 16).json
+    assert (again["policies"], again["command"]) == (first["policies"], None)
+    assert "plays as it was stored" in again["notes"][-1]
+
+
+def test_a_key_that_policies_gain_is_no_difference_and_renames_no_arm(dinolab, monkeypatch):
+    line = "league evolution random greedy --games 16 --out mine --json"
+    first, files = dinolab(line).json, set(Path("mine").rglob("*.parquet"))
+    document = Policy.document
+    monkeypatch.setattr(Policy, "document", lambda policy: document(policy) | {"new_key": 0})
+    assert dinolab(line).json == first
+    assert set(Path("mine").rglob("*.parquet")) == files
+
+
+def test_a_run_keeps_its_rows():
+    assert len(experiments.load(STORED / "run").rows()) == 112
+
+
+def test_every_league_keeps_its_tables_whatever_numpys_generators_draw(monkeypatch):
+    monkeypatch.setattr(np.random, "default_rng", lambda _: np.random.Generator(np.random.SFC64(0)))
+    tables = [balanced_tables(count, players) for count in range(2, 25) for players in range(2, 7)]
+    assert hashlib.sha256(repr(tables).encode()).hexdigest()[:16] == "3dcc5c254f911593"
+
+
+def test_a_tuning_keeps_its_trials_and_its_best_policy(tmp_path):
+    assert len(Ledger(shutil.copytree(STORED / "tune", tmp_path / "tune"))) > 20
+    assert (
+        experiments.show("megafauna", STORED / "tune" / "best.toml").to_dict()["policy"]
+        == "dinobot"
+    )
+
+
+@pytest.mark.parametrize("game", ["evolution", "megafauna"])
+def test_rules_policies_and_positions_open(game):
+    rules, policy = STORED / f"{game}-rules.toml", STORED / f"{game}-policy.toml"
+    stored = json.loads((STORED / f"{game}-position.json").read_text(encoding="utf-8"))
+    answer = experiments.position(stored, rules=rules, ask=policy)
+    assert answer.position == stored
+    assert answer.advice["move"] in answer.moves
+
+
+def test_a_position_with_the_first_releases_cards_is_read_under_its_rules():
+    answer = experiments.position(STORED / "evolution-position.json", set={"lake.start": 3})
+    assert answer.position == json.loads((STORED / "evolution-position.json").read_text())
+    assert "under those of v1" in answer.notes[-1]
