@@ -12,7 +12,7 @@ demo: .venv/installed
 # The rules run as plain Python, which is where coverage can be measured. All else is compiled.
 test: .venv/installed-dev
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules
-	DINOLAB_NOTEBOOK_SCALE=0.02 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests/contract tests/lab notebooks
+	DINOLAB_NOTEBOOK_SCALE=0.04 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests/contract tests/lab notebooks
 
 # For daily work: the plumbing, on the toy game.
 quick: .venv/installed-dev

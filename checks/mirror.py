@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from policies import below
+from dinolab import below
 
 
 def choose(view: Any, moves: Any, context: Any) -> int:

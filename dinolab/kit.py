@@ -40,7 +40,7 @@ from sim.jit import (
     record,
 )
 from sim.moves import Moves, offer
-from sim.rng import Stream, below, next_key, shuffle, uniform
+from sim.rng import Stream, below, next_key, shuffle, sub_key, uniform
 from sim.schema import Section, one_of, switch, validate, whole
 
 __all__ = [
@@ -88,6 +88,7 @@ __all__ = [
     "score",
     "set_up",
     "shuffle",
+    "sub_key",
     "svg",
     "switch",
     "tie_break",

@@ -5,11 +5,13 @@ dinolab compare evolution examples/evolution_bot.py greedy --against greedy gree
 
 from typing import Any
 
-from policies import uniform
-from policies.evolution import (
+from dinolab import Array, uniform
+from dinolab.evolution import (
     NO_TRAIT,
+    Context,
     Kind,
     Trait,
+    View,
     card_of,
     food_of,
     kind_of,
@@ -24,7 +26,7 @@ PARAMETERS = {"herd": (3, 1, 6), "row": (2, 1, 6), "generosity": (1.0, -1.0, 1.0
 FEEDERS = (Trait.FORAGING.value, Trait.LONG_NECK.value, Trait.COOPERATION.value)
 
 
-def liking(view: Any, move: int, params: Any) -> float:
+def liking(view: View, move: int, params: Any) -> float:
     kind, row = kind_of(move), view.rows[view.seat]
     species = row.species[place_of(move)]
     if kind == Kind.FOOD:
@@ -43,7 +45,7 @@ def liking(view: Any, move: int, params: Any) -> float:
     return 0.0 if kind in (Kind.DONE, Kind.PASS) else -1.0
 
 
-def choose(view: Any, moves: Any, context: Any) -> int:
+def choose(view: View, moves: Array[int], context: Context) -> int:
     best, highest = 0, -1e9
     for index in range(len(moves)):
         value = liking(view, moves[index], context.params) + uniform(context.stream) / 100

@@ -5,8 +5,8 @@ dinolab compare megafauna examples/megafauna_bot.py greedy --against greedy gree
 
 from typing import Any
 
-from policies import try_move, uniform
-from policies.megafauna import Colour, species_of
+from dinolab import Array, try_move, uniform
+from dinolab.megafauna import Colour, Context, View, species_of
 
 # name: (default, low, high). `dinolab tune` searches between the last two.
 PARAMETERS = {"newborn": (0.6, 0.0, 1.0), "blue": (0.7, 0.0, 2.0), "size": (0.1, 0.0, 1.0)}
@@ -27,7 +27,7 @@ def outlook(trial: Any, seat: int, params: Any) -> float:
     return value
 
 
-def choose(view: Any, moves: Any, context: Any) -> int:
+def choose(view: View, moves: Array[int], context: Context) -> int:
     best, highest = 0, -1e9
     for index in range(len(moves)):
         trial = try_move(moves[index], context)

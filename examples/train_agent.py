@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-import experiments
-from experiments.learning import VectorEnv
-from policies import uniform
-from policies.evolution import NO_TRAIT, Kind, card_of, kind_of, other_trait_of, place_of, trait_of
+import dinolab
+from dinolab import uniform
+from dinolab.evolution import NO_TRAIT, Kind, card_of, kind_of, other_trait_of, place_of, trait_of
+from dinolab.learning import VectorEnv
 
 FIELD = ["random"] * 3
 KINDS, PLACES, TRAITS = 10, 12, 19
@@ -49,7 +49,7 @@ def train(steps: int = 2000, batch: int = 256, seed: int = 0) -> Any:
     return weights
 
 
-def judge(weights: Any) -> Any:
+def judge(weights: Any) -> dinolab.Comparison:
     def trained(view: Any, moves: Any, context: Any) -> int:
         best, highest = 0, -np.inf
         for index in range(len(moves)):
@@ -58,7 +58,7 @@ def judge(weights: Any) -> Any:
                 best, highest = index, weights[feature(moves[index])] + noise
         return best
 
-    return experiments.compare("evolution", trained, "random", FIELD)
+    return dinolab.compare("evolution", trained, "random", FIELD)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,9 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     if len(content) > largest:
         raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
     # A short file says too little for a free choice, so it is among what editors here write.
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
     text = str(match)

@@ -160,11 +160,6 @@ class Game:
     # What each group of interventions does to the seat, in a sentence.
     intervention_groups: Mapping[str, str] = field(default_factory=dict)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from sim.catalog import find_game
-
-        return find_game, (str(self.file or self.name),)
-
     @property
     def tally(self) -> Any:
         """The record of `Int32` counts that a state keeps for the measures."""

@@ -61,3 +61,23 @@ def test_a_policy_file_for_another_game_is_refused(tmp_path):
     file.write_text(experiments.show("evolution", "dinobot"), encoding="utf-8")
     with pytest.raises(experiments.InputError, match="is for the game 'evolution'"):
         load_policy(find_game("megafauna"), file)
+
+
+def test_shown_rules_hold_the_tables_and_keys_that_the_standard_lacks(tmp_path):
+    effects = [{"when": "attacked", "who": "attacker", "rest": True}]
+    rules = {
+        "traits": {"quills": {"text": 'Sharp, "very"', "effects": effects}},
+        "deck": {"quills": [0, 1]},
+    }
+    shown = experiments.show("evolution", rules=rules)
+    (tmp_path / "mine.toml").write_text(shown, encoding="utf-8")
+    assert "[traits.quills]" in shown
+    assert experiments.show("evolution", rules=tmp_path / "mine.toml").to_dict() == shown.to_dict()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_users_text_is_kept_however_it_was_saved(tmp_path, encoding):
+    text = "# coding: latin1\n[deck]\nquills = [1]\n[traits.quills]\ntext = 'Épines à côté'"
+    (tmp_path / "mine.toml").write_text(text, encoding=encoding)
+    shown = experiments.show("evolution", rules=tmp_path / "mine.toml").to_dict()
+    assert shown["traits"]["quills"]["text"] == "Épines à côté"
