@@ -9,6 +9,7 @@ together, which are a thousand times as many as one interval has.
 
 import argparse
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import loky
@@ -20,6 +21,7 @@ from experiments.stats.intervals import critical_value
 QUIET: Any = {"jobs": 1, "progress": False}
 PLAIN, TWIN = "random", "random:gift=none"
 MARGIN = 0.03
+PIG = Path(__file__).parents[1] / "examples" / "pig.py"
 
 
 def each_seed(function: Any, seeds: int, *arguments: Any) -> list[Any]:
@@ -54,6 +56,16 @@ def check_runs(seeds: int) -> None:
                         f"{coverage(group, truth)}, narrowest {narrowest:.4f}",
                         flush=True,
                     )
+
+
+def claims_an_edge(seed: int) -> bool:
+    return experiments.balance(PIG, "greedy", games=2000, seed=seed, **QUIET).seat_advantage
+
+
+def check_symmetry(seeds: int) -> None:
+    claims = sum(each_seed(claims_an_edge, seeds))
+    print(f"balance, a symmetric game: {claims} of {seeds} claim a seat advantage", flush=True)
+    assert claims <= 0.07 * max(seeds, 200)
 
 
 def one_comparison(seed: int, a: str, b: str, margin: float) -> tuple[str, int, float, float]:

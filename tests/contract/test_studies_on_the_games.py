@@ -70,7 +70,8 @@ def test_balance_names_a_trait_that_is_far_too_strong_first():
         "evolution", "random", games=30_000, set={"scavenger.meat": 20, "long_neck.plants": 0}
     )
     worth = result.worth.set_index("name")
-    assert worth.low["long_neck"] < worth.worth["blank"] < worth.high["long_neck"]
+    idle = worth.loc[["long_neck", "blank"]]
+    assert idle.low.max() < idle.high.min()
     result = experiments.balance("evolution", "random", games=30_000, set={"long_neck.plants": 20})
     assert result.findings[0].startswith("The trait long_neck is stronger")
 

@@ -33,15 +33,6 @@ def test_its_measures_come_out_as_the_dice_say():
     assert busts.value == pytest.approx(10 / 7, abs=busts.high - busts.low)
 
 
-@pytest.mark.slow
-def test_a_symmetric_game_seldom_shows_a_seat_advantage():
-    claims = [
-        experiments.balance(PIG, "greedy", games=2000, seed=seed).seat_advantage
-        for seed in range(200)
-    ]
-    assert sum(claims) <= 14
-
-
 def test_it_has_no_dinobot_and_says_so():
     with pytest.raises(experiments.InputError, match="unknown policy 'dinobot'"):
         experiments.run(PIG, "dinobot", "random")
