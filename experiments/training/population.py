@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from experiments.training.pupil import PAST_SELVES, knob
+from experiments.training.pupil import PAST_SELVES
 from policies.loading import load_policy, named_files, varied
 from policies.policy import Policy
 from sim.errors import InputError
@@ -13,8 +13,8 @@ from sim.rulebook import Rulebook
 
 USUAL_PLAYERS, USUAL_PLAYERS_SHARE = 4, 0.5
 SELF_PLAY, AGAINST_ONE_KIND = (
-    knob("SELF", 0.5),
-    knob("ONE", 0.2),
+    0.5,
+    0.2,
 )  # shares of the tables; the rest are mixed
 # A gift makes it try what it would never choose, and meet it in others.
 GIFT_CHANCE, PRIVILEGE_CHANCE = 0.15, 0.05

@@ -21,16 +21,18 @@ def knob(name, value):
 
 
 # Steps shrink with the number taken, never with the budget, so a longer training extends a shorter.
-FIRST_STEP, STEPS_TO_SLOW_DOWN = knob("LR", 0.004), knob("SLOW", 500)
+FIRST_STEP, STEPS_TO_SLOW_DOWN = 0.004, 500
 HEAD_START = 1500  # a player that has learned before starts with steps as small as after so many
 LAST_LAYER_SHARE = 0.25
-MOMENTUM, SCALE_MEMORY = knob("MOM", 0.8), 0.99
-NOISE = knob("NOISE", 3000)  # a slope this small moves its weight by less than a whole step
+# The reward for keeping options open. With less, Evolution's pupils never discover carnivores.
+LASTING_CURIOSITY, EARLY_CURIOSITY, STEPS_TO_SETTLE = 0.007, 0.008, 2000
+MOMENTUM, SCALE_MEMORY = 0.8, 0.99
+NOISE = 3000  # a slope this small moves its weight by less than a whole step
 LARGEST_WEIGHT = 4.0
 FIRST_ROWS, FIRST_LAST_LAYER = 0.03, 0.15  # standard deviations
 # What ships is the mean of the latest weights, over about this share of the steps.
-AVERAGED_SHARE = 0.05
-PAST_SELVES = (64, 256, 1024)  # the steps after which each is renewed
+AVERAGED_SHARE = 0.1
+PAST_SELVES = (128, 512, 2048)  # the steps after which each is renewed
 
 
 class Pupil:
@@ -56,10 +58,18 @@ class Pupil:
         self.past_selves: list[Brain] = [untouched(Brain) for _ in PAST_SELVES]
         self._publish()
 
+    @property
+    def _age(self) -> int:
+        return self._steps_before + self.steps
+
+    @property
+    def curiosity(self) -> float:
+        return LASTING_CURIOSITY + EARLY_CURIOSITY / (1 + self._age / STEPS_TO_SETTLE)
+
     def learn(self, lessons: Sequence[Lesson]) -> None:
         """Take one step up the lessons' slopes, and wipe them."""
         self.steps += 1
-        size = FIRST_STEP / (1 + (self._steps_before + self.steps) / STEPS_TO_SLOW_DOWN) ** 0.5
+        size = FIRST_STEP / (1 + self._age / STEPS_TO_SLOW_DOWN) ** 0.5
         unbiased = (1 - SCALE_MEMORY**self.steps) ** 0.5
         for name, part in self._parts.items():
             first, *others = (

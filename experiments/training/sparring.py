@@ -7,7 +7,7 @@ from random import Random
 from threading import Event
 
 from experiments.training.population import PUPIL, Population, Seat
-from experiments.training.pupil import Pupil, knob
+from experiments.training.pupil import Pupil
 from policies.expert.apprentice import Journal, Schooling, choose_and_record
 from policies.expert.lesson import Lesson, learn_from
 from policies.expert.net import WIN, Brain, attention_class
@@ -21,7 +21,6 @@ from sim.match import Prompt, table_class
 from sim.rng import root_key
 from sim.rulebook import Rulebook
 
-CURIOSITY = knob("CUR", 0.01)
 DECISIONS_AT_A_TIME = {True: 20_000, False: 8}  # between looks at Ctrl-C, by whether all are light
 
 
@@ -37,7 +36,6 @@ class Sparring:
         self._slice = DECISIONS_AT_A_TIME[all(rival.is_light for rival in population.rivals)]
         self._mind = cache(self._new_mind)
         self.lesson: Lesson = untouched(Lesson)
-        self.lesson.curiosity = CURIOSITY
         for rival in [None, *range(len(population.rivals))]:
             self._mind(0, rival)  # compiles here, and not in a thread
 
@@ -53,6 +51,7 @@ class Sparring:
 
     def play(self, numbers: Iterator[int], halt: Event) -> None:
         """The threads share `numbers`."""
+        self.lesson.curiosity = self._pupil.curiosity
         for number in numbers:
             seats = self._population.table(Random(self._seed + number))
             minds = [self._seated(place, seat) for place, seat in enumerate(seats)]

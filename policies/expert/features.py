@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 from policies.policy import game_module
 from sim.encoding import action_of, observe, starts
 from sim.game import Game
-from sim.jit import Array, Int16, Int32, Record, clear, compose, generic, kernel, record
+from sim.jit import Array, Int16, Int32, Record, clear, compose, copy, generic, kernel, record
 from sim.jit.lanes import LANES, load_lanes, store_lanes
 from sim.rulebook import Rulebook
 
@@ -133,13 +133,14 @@ def notes_class(rulebook: Rulebook) -> Any:
     if rulebook.game.file is None:
         return game_module(rulebook.game, "features").SENSES.notes
     cells = starts(rulebook.encoding.observation)["end"]
-    return compose("Observed", {"cells": Annotated[Array[Int16], cells]})
+    return compose("Observed", {"cells": Annotated[Array[Int16], cells], "seen": Features})
 
 
 ENCODED = Vocabulary(SHARED.size)
 CELLS = ENCODED.table(4093)  # a prime, which spreads the cells' values evenly
 ENCODED.moves_follow()
-ACTIONS = ENCODED.table(2048)
+ACTIONS, ACTIONS_BY_CELLS = ENCODED.table(2048), ENCODED.table(4093)
+MOST_CROSSED = 32  # of the view's features, each of which makes another with each action
 COARSE_STEPS = (1, 4, 16)
 
 
@@ -153,8 +154,13 @@ def describe_observation(notes: Any, view: Any, rules: Any, features: Features) 
             level = notes.cells[cell] // step
             if level != 0:
                 see(features, CELLS, (257 * cell + 1361 * step + level) % CELLS.rows, 0)
+    copy(notes.seen, features)
 
 
 @describe_move.of(None)
 def describe_action(notes: Any, view: Any, rules: Any, move: int, features: Features) -> None:
-    see(features, ACTIONS, action_of(view, rules, move) % ACTIONS.rows, 0)
+    action = action_of(view, rules, move)
+    see(features, ACTIONS, action % ACTIONS.rows, 0)
+    for index in range(min(notes.seen.count, MOST_CROSSED)):
+        crossed = notes.seen.items[index] + 2039 * action
+        see(features, ACTIONS_BY_CELLS, crossed % ACTIONS_BY_CELLS.rows, 0)

@@ -13,7 +13,7 @@ from sim.jit.lanes import LANES, load_lanes, store_lanes, where
 from sim.jit.units import UNITS, Units, WideUnits, add_units
 
 # How far a decision is judged by what followed, rather than by the critic's next estimate.
-FORESIGHT = float(__import__("os").environ.get("LAM", 0.9))
+FORESIGHT = 0.95
 LARGEST_SURPRISE = 2.0
 PUSH_OF_ONE = 4096
 FAINTEST_PUSH = 3

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.jit.records import Array, Int16, Int32, Record, record
 
-UNITS = int(__import__("os").environ.get("UNITS", 32))
+UNITS = 64
 
 
 @record
