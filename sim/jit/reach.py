@@ -31,8 +31,12 @@ def reach_hash(function: Callable[..., int], classes: Sequence[type[Record]]) ->
         if isinstance(value, tuple):
             return getattr(value, "_fields", ()), [described(item, names) for item in value]
         if isinstance(value, ModuleType):
+            # A module may lead to others, and back to itself, so a name is followed only once.
             used = [name for name in names if name in vars(value)]
-            return value.__name__, [described(vars(value)[name]) for name in used]
+            return value.__name__, [
+                described(vars(value)[name], [other for other in names if other != name])
+                for name in dict.fromkeys(used)
+            ]
         if isinstance(value, np.ndarray):
             return value.dtype.str, value.shape, value.tobytes()
         if isinstance(value, bool | int | float | complex | str | bytes | None):
