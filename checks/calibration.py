@@ -132,7 +132,13 @@ def check_leagues(seeds: int) -> None:
 
 
 def main() -> None:
-    parts = {"run": check_runs, "equals": check_equals, "gap": check_gap, "league": check_leagues}
+    parts = {
+        "run": check_runs,
+        "equals": check_equals,
+        "gap": check_gap,
+        "league": check_leagues,
+        "seats": check_symmetry,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seeds", type=int, default=1000)
