@@ -78,6 +78,7 @@ class Roster:
 
 
 def _same(one: Policy, other: Policy) -> bool:
-    if isinstance(one, Plugin) and isinstance(other, Plugin) and one.bot.stamp != other.bot.stamp:
-        return False
+    if isinstance(one, Plugin) and isinstance(other, Plugin):
+        is_same_code = one.function == other.function or one.bot.stamp == other.bot.stamp
+        return is_same_code and one.identity() == other.identity()
     return one.identity() == other.identity()

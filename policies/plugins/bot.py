@@ -42,12 +42,15 @@ class Bot:
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     """Workers may share no disk with us, so the user's own modules travel whole."""
 
+    home: Home | None
+
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CACHED) and is_users(value.__wrapped__):
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, FunctionType | type | ModuleType):
             module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
-            if module and is_users(module) and module.__name__ in sys.modules:
+            is_at_home = self.home and module in self.home.modules.values()
+            if module and (is_at_home or is_users(module)) and module.__name__ in sys.modules:
                 cloudpickle.register_pickle_by_value(module)
         return super().reducer_override(value)
 
@@ -58,9 +61,11 @@ def _cached(function: Callable[..., Any], parameters: Any) -> Any:
 
 def packed(value: Any, home: Home | None) -> bytes:
     content, registered = io.BytesIO(), cloudpickle.list_registry_pickle_by_value()
+    packer = _Packer(content)
+    packer.home = home
     with home or nullcontext():
         try:
-            _Packer(content).dump(value)
+            packer.dump(value)
         finally:
             for name in cloudpickle.list_registry_pickle_by_value() - registered:
                 cloudpickle.unregister_pickle_by_value(sys.modules[name])

@@ -1,3 +1,4 @@
+import threading
 import gc
 import re
 import shlex
@@ -331,3 +332,20 @@ def test_a_package_that_clashes_with_ours_is_named(dinolab):
     write("policies/__init__.py", "")
     write("bot.py", "from policies.mine import choose\n")
     assert "clashes with Dinolab's own package 'policies'" in dinolab("run pig bot.py random").err
+
+
+def test_one_bot_at_two_seats_is_one_policy_even_if_it_cannot_be_pickled():
+    lock = threading.Lock()
+
+    def choose(view, moves, context):
+        return int(not lock.locked())
+
+    assert list(experiments.run(PIG, choose, choose, games=2, jobs=1).policies.seats) == [2]
+
+
+def test_a_folder_of_helpers_without_an_init_file_travels_too(dinolab):
+    Path("parts").mkdir()
+    write("parts/rule.py", "def pick(view):\n    return int(view.rolls > 1)\n")
+    write("bot.py", "import parts.rule\nchoose = lambda view, m, c: parts.rule.pick(view)\n")
+    line = "run pig bot.py random --games 20 --backend processes --json --jobs"
+    assert dinolab(line, 2).json["digest"] == dinolab(line, 1).json["digest"]
