@@ -17,6 +17,7 @@ class Moves(Record):
 
 @kernel
 def offer(moves: Moves, move: int) -> None:
+    """Add a move to the legal ones."""
     count = moves.count
     moves.items[count] = move
     moves.count = count + 1

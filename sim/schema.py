@@ -72,6 +72,7 @@ def check_format(version: Any, source: str, newest: int = FORMAT) -> None:
 
 
 def validate(model: type[SomeSection], document: Document, source: str) -> SomeSection:
+    """The document as its model, or an `InputError` that names `source` and the key."""
     try:
         return model.model_validate(document)
     except ValidationError as error:

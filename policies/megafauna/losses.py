@@ -81,6 +81,7 @@ def losses_to_disk(world: World, rules: Rules, hex_: int, disk: int) -> int:
 
 @kernel
 def losses_of_seat(losses: int, seat: int) -> int:
+    """One seat's part of what `losses_of` gives."""
     return losses >> 8 * seat & 0xFF
 
 

@@ -24,11 +24,13 @@ def make_card(trait: int, food: int) -> int:
 
 @kernel
 def trait_of(card: int) -> int:
+    """A card's trait."""
     return card >> 8
 
 
 @kernel
 def food_of(card: int) -> int:
+    """A card's food number."""
     return (card & 0xFF) - FOOD_OFFSET
 
 

@@ -47,6 +47,7 @@ def make_attack(place: int, prey_seat: int, prey_place: int) -> int:
 
 @kernel
 def kind_of(move: int) -> int:
+    """A move's `Kind`."""
     return move & 0xF
 
 
@@ -76,9 +77,11 @@ def other_trait_of(move: int) -> int:
 
 @kernel
 def prey_seat_of(move: int) -> int:
+    """Whose species an attack is on."""
     return move >> 12 & 0xF
 
 
 @kernel
 def prey_place_of(move: int) -> int:
+    """Where an attack's prey stands in its row."""
     return move >> 8 & 0xF

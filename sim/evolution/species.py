@@ -10,6 +10,7 @@ from sim.jit import clear, contains, copy, kernel, only, without
 
 @kernel
 def has(species: Species, trait: int) -> bool:
+    """Whether a species has this trait face up."""
     return contains(species.traits, trait)
 
 
@@ -25,6 +26,7 @@ def is_gone(species: Species) -> bool:
 
 @kernel
 def hunger(species: Species) -> int:
+    """How much of its population is unfed."""
     return species.population - species.food
 
 

@@ -24,6 +24,8 @@ from sim.rng import Stream, next_key, shuffle
 
 @record
 class View(Record):
+    """What one seat may know. Arrays have a fixed length, so read them only up to their count."""
+
     seat: Int8
     seats: Int8
     phase: Int8

@@ -43,6 +43,7 @@ def make_disk_move(kind: int, disk: int, hex_: int, reservoir: int) -> int:
 
 @kernel
 def kind_of(move: int) -> int:
+    """A move's `Kind`."""
     return move & 0x1F
 
 
@@ -54,16 +55,19 @@ def shape_of(move: int) -> int:
 
 @kernel
 def disk_of(move: int) -> int:
+    """The colour of a move's disk."""
     return move >> 5 & 0x7
 
 
 @kernel
 def hex_of(move: int) -> int:
+    """The hex that a move names."""
     return move >> 8 & 0x3F
 
 
 @kernel
 def role_of(move: int) -> int:
+    """The `Role` that a creeple is placed in."""
     return move >> 14 & 1
 
 

@@ -52,6 +52,7 @@ def points_of(world: World, rules: Rules, seat: int) -> tuple[int, int, int, int
 
 @kernel
 def score_of(world: World, rules: Rules, seat: int) -> int:
+    """A seat's score as it stands."""
     fossils, creeples, emotions, tools, language = points_of(world, rules, seat)
     return fossils + creeples + emotions + tools + language
 

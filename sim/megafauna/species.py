@@ -13,6 +13,7 @@ def number_of(species: Species) -> int:
 
 @kernel
 def species_of(world: World, seat: int, shape: int) -> Species:
+    """A seat's species of this shape."""
     return world.species[seat * SHAPES + shape]
 
 
@@ -58,6 +59,7 @@ def hexes_of_player(world: World, seat: int) -> int:
 
 @kernel
 def living_of_player(world: World, seat: int) -> int:
+    """A seat's creeples on the board."""
     living = 0
     for shape in range(SHAPES):
         living += species_of(world, seat, shape).living

@@ -58,6 +58,8 @@ class DerivedOrgan(Record):
 
 @record
 class World(Record):
+    """All that is public, which is also a seat's view. A set of hexes is a bit mask."""
+
     fills_lines = True
 
     seat: Int8  # whose view this is

@@ -20,6 +20,10 @@ def test_it_has_every_command_and_helper_with_a_docstring():
         for name in home.__all__:
             assert getattr(dinolab, name) is getattr(home, name)
             assert getattr(dinolab, name).__doc__, name
+    for home in (dinolab.evolution, dinolab.megafauna, dinolab.kit, dinolab.learning):
+        assert [
+            name for name, one in inspect.getmembers(home, inspect.isfunction) if not one.__doc__
+        ] == []
     assert {"run", "plugin", "kit", "evolution"} <= set(dir(dinolab))
 
 

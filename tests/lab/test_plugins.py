@@ -1,9 +1,9 @@
-import threading
 import gc
 import re
 import shlex
 import sys
 import textwrap
+import threading
 from collections import namedtuple
 from pathlib import Path
 from types import ModuleType
