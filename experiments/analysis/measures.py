@@ -5,7 +5,6 @@ import numpy as np
 from experiments.analysis.standings import Standings
 from experiments.runner.chunk import WHOLE_WIN, Chunk
 from experiments.stats.intervals import (
-    Estimate,
     Moments,
     Numbers,
     mean_interval,
@@ -26,9 +25,8 @@ class Measures:
         self.game, self.seats, self.rotations = rulebook.game, seats, rotations
         self.blocks = 0
         self.tally: dict[str, Numbers] = {}
-        self.margin, self.ties, self.lead_changes, self.within_deal = (Moments() for _ in range(4))
+        self.margin, self.ties, self.lead_changes = (Moments() for _ in range(3))
         self.halfway_wins, self.halfway_leads, self.halfway_products = Moments(), Moments(), 0
-        self.share_squares = 0
 
     def add(self, chunk: Chunk) -> None:
         self.blocks += chunk.games // self.rotations
@@ -44,12 +42,6 @@ class Measures:
         self.halfway_wins.add(wins)
         self.halfway_leads.add(leads)
         self.halfway_products += int(wins @ leads)
-        # How much each seat's share varies between the games of one deal, times the block's size.
-        squares = chunk.by_block(chunk.shares**2).sum(axis=1)
-        self.within_deal.add(
-            self.rotations * squares - (chunk.by_block(chunk.shares) ** 2).sum(axis=1)
-        )
-        self.share_squares += int(squares.sum())
 
     def race_rows(self, standings: Standings) -> list[Document]:
         per_game, unit = self.rotations, self.game.length_unit
@@ -64,17 +56,6 @@ class Measures:
         return [
             {"measure": name, **estimate.named("value")} for name, estimate in estimates.items()
         ]
-
-    def luck_of_the_deal(self, standings: Standings) -> Document:
-        """The share of the variance in who wins that the deal explains, beyond the seat."""
-        games = self.blocks * self.rotations
-        total = self.share_squares / games - sum(
-            (one.total / games) ** 2 for one in standings.seat_wins
-        )
-        within = mean_interval(self.within_deal, self.rotations * (self.rotations - 1))
-        unexplained = within.scaled(1 / total if total > 0 else np.nan)
-        explained = Estimate(1 - unexplained.value, 1 - unexplained.high, 1 - unexplained.low)
-        return explained.as_share().named("value")
 
     def tally_rows(self) -> list[Document]:
         rows, tally = [], self.tally

@@ -26,6 +26,7 @@ class Claim(NamedTuple):
     estimate: Estimate
     reference: float = 0.0  # what the estimate is held against
     is_synergy: bool = False
+    is_misplay: bool = False  # going without the thing helps
 
 
 class Worths:
@@ -65,6 +66,14 @@ class Worths:
                 yield self._synergy_claim(one)
             elif not one.is_control:
                 yield self._outlier_claim(one)
+            if one.is_denial:
+                yield self._misplay_claim(one)
+
+    def _misplay_claim(self, one: Intervention) -> Claim:
+        """A good player never gains by losing an option, since it could leave it unused."""
+        worth = self._estimate(self.gains[one.name])
+        chance = p_value(Moments.of(self.gains[one.name]), 0, WHOLE_WIN) if worth.value < 0 else 1.0
+        return Claim(one.group, worth.value, chance, one.name, worth, is_misplay=True)
 
     def _outlier_claim(self, one: Intervention) -> Claim:
         """That it is worth more or less than the mean of the others of its group."""

@@ -54,10 +54,20 @@ def league(game: GameName, policies: Lineup, players: Players = 4, **options: An
     return experiments.league(game, *policies, players=players, **options)
 
 
-@study_command("Games in all.  [default: 400k]")
-def balance(game: GameName, policy: OnePolicy, players: Players = 4, **options: Any) -> Any:
+@study_command("Games in all.  [default: 400k for each policy]")
+def balance(
+    game: GameName,
+    policies: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[POLICY]...", help="By default both experts, and one of middling skill."
+        ),
+    ] = None,
+    players: Players = 4,
+    **options: Any,
+) -> Any:
     """Is the game fair, and what is too strong?"""
-    return experiments.balance(game, policy, players=players, **options)
+    return experiments.balance(game, policies or [], players=players, **options)
 
 
 @study_command("Games at each setting.  [default: 10k]")

@@ -18,6 +18,7 @@ class Dots:
     axis: str
     reference: float | None = None
     most_rows: int = 45
+    group: str | None = None  # gives each label a dot for each of this column's values
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def draw(exhibit: Exhibit, ax: Axes | None = None) -> Figure:
         (axes.set_title if ax else figure.suptitle)(title, fontweight="bold", fontsize=12)
         match exhibit.chart:
             case Dots() as chart:
-                height = _dots(axes, exhibit, chart)
+                height = _dots(axes, exhibit, chart, is_alone=ax is None)
             case Curves() as chart:
                 height = _curves(axes, exhibit, chart, is_alone=ax is None)
             case Heat() as chart:
@@ -102,23 +102,42 @@ def _errors(table: pd.DataFrame, value: str) -> Any:
     return np.nan_to_num(np.clip([values - low, high - values], 0, None))
 
 
-def _dots(axes: Axes, exhibit: Exhibit, chart: Dots) -> float:
+def _dots(axes: Axes, exhibit: Exhibit, chart: Dots, is_alone: bool) -> float:
     """Each kind returns the height that suits it, in inches."""
-    table = exhibit.table.head(chart.most_rows)
-    labels = [_wrapped(label) for label in table[chart.label]]
+    names = list(dict.fromkeys(exhibit.table[chart.label]))[: chart.most_rows]
+    table = exhibit.table[exhibit.table[chart.label].isin(names)]
+    labels = [_wrapped(name) for name in names]
     lines = max((label.count("\n") + 1 for label in labels), default=1)
-    rows = np.arange(len(table))
-    errors = _errors(table, chart.value) if "low" in table else None
-    axes.errorbar(table[chart.value], rows, xerr=errors, fmt="o", color=COLOURS[0], capsize=3, ms=5)
+    groups = list(table.groupby(chart.group, sort=False)) if chart.group else [("", table)]
+    dots = []
+    for index, (_, own) in enumerate(groups):
+        rows = own[chart.label].map(names.index) + 0.7 * (index - (len(groups) - 1) / 2) / len(
+            groups
+        )
+        errors = _errors(own, chart.value) if "low" in own else None
+        look: Any = {
+            "fmt": MARKERS[index],
+            "color": COLOURS[index],
+            "capsize": 0 if chart.group else 3,
+        }
+        dots.append(
+            axes.errorbar(own[chart.value], rows, xerr=errors, ms=4 if chart.group else 5, **look)
+        )
+    if chart.group:
+        keys = [_wrapped(name, 22) for name, _ in groups]
+        if is_alone:
+            axes.figure.legend(dots, keys, loc="outside lower center", ncols=3, columnspacing=1)
+        else:
+            axes.legend(dots, keys)
     if chart.reference is not None:
         axes.axvline(chart.reference, color=svg.FAINT, linestyle="--", linewidth=1)
-    axes.set_yticks(rows, labels)
-    axes.set_ylim(len(table) - 0.4, -0.6)
+    axes.set_yticks(range(len(names)), labels)
+    axes.set_ylim(len(names) - 0.4, -0.6)
     axes.set_xlabel(textwrap.fill(chart.axis, 36))
     axes.xaxis.set_major_formatter(_ticks(exhibit.value_format))
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     axes.grid()
-    return 1.3 + len(table) * (0.12 + 0.17 * lines)
+    return 1.3 + 0.15 * (len(groups) - 1) + len(names) * (0.06 + 0.06 * len(groups) + 0.17 * lines)
 
 
 def _curves(axes: Axes, exhibit: Exhibit, chart: Curves, is_alone: bool) -> float:

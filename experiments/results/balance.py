@@ -1,9 +1,11 @@
 """The result of `balance`."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from experiments.analysis.agreement import Finding
 from experiments.analysis.worth import Claim
 from experiments.reporting.layout import (
     NUMBER,
@@ -17,9 +19,11 @@ from experiments.reporting.layout import (
 )
 from experiments.results.result import Result
 from experiments.results.run import lengths_exhibit, seats_exhibit
+from sim.files import Document
 
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3
+MOST_SET_APART = 4
 PAIRS_DRAWN = 20
 
 
@@ -27,7 +31,11 @@ class Balance(Result):
     """Whether the seats are even, and what each thing is worth."""
 
     policy: str
-    """Held every seat."""
+    """The first of the policies, which the other fields describe."""
+    by_policy: list[dict[str, Any]] = []
+    """For each `policy`: its `seats`, `worth` and `skill`, as lists of rows."""
+    claims: list[dict[str, Any]] = []
+    """Each thing that was shown: its `text`, and the policies that it `holds_for`."""
     players: int
     """Seats at the table."""
     seat_advantage: bool
@@ -51,31 +59,62 @@ class Balance(Result):
 
     def _title(self) -> str:
         players = f"{self.players} {self.policy} players"
+        if len(self.by_policy) > 1:
+            players = f"{self.players} players, under each of {len(self.by_policy)} policies"
         return f"{self.game_title}: balance with {players}, {self.games:,} games"
+
+    def _of_everyone(self, exhibit: Exhibit, field: str, label: str) -> Exhibit:
+        """An exhibit of the first policy's, with the others' rows beside its own."""
+        if len(self.by_policy) < 2 or not isinstance(exhibit.chart, Dots):
+            return exhibit
+        rows = pd.concat(
+            pd.DataFrame(one[field]).assign(policy=one["policy"]) for one in self.by_policy
+        )
+        if field == "seats":
+            rows = rows.assign(seat=rows["name"])
+        elif field == "worth":
+            rows = rows[rows["group"] == exhibit.name.removeprefix("worth_")]
+        order = list(exhibit.table[label])
+        if field == "worth":
+            order = list(rows.groupby(label)["worth"].mean().sort_values(ascending=False).index)
+        rows = rows.sort_values(label, key=lambda names: names.map(order.index), kind="stable")
+        table = rows[[label, "policy", *exhibit.table.columns.drop(label)]].reset_index(drop=True)
+        return replace(exhibit, table=table, chart=replace(exhibit.chart, group="policy"))
+
+    def _of_the_first(self, exhibit: Exhibit) -> Exhibit:
+        is_alone = len(self.by_policy) < 2
+        return (
+            exhibit if is_alone else replace(exhibit, title=f"{exhibit.title}, for {self.policy}")
+        )
 
     def _exhibits(self) -> list[Exhibit]:
         groups, measures = set(self.worth.get("group", ())), set(self.measures.get("measure", ()))
-        return [
-            seats_exhibit(self.seats),
-            *(
-                self._worth_exhibit(group, text)
-                for group, text in self.groups.items()
-                if group in groups
-            ),
-            Exhibit(
-                "skill",
-                "Skill and luck",
-                self.skill,
-                {"value": RATE},
-                Dots("measure", "value", "share"),
-                "The deal's share is how much of the variance in who wins goes with the shuffle, "
-                "found by playing each deal several times. Players who never vary make it high.",
-                is_main=True,
-                headings={"value": "share"},
-            ),
+        skill = Exhibit(
+            "skill",
+            "Skill and luck",
+            self.skill,
+            {"value": RATE},
+            Dots("measure", "value", "share"),
+            "The deal's share is how much of the variance in who wins goes with the shuffle."
+            + " Each deal was played several times, with each seat's first choice made at random."
+            * bool(self.by_policy),
+            is_main=True,
+            headings={"value": "share"},
+        )
+        observed = [
             *self._race_exhibits(),
             lengths_exhibit(self.lengths, self.length_unit),
             *(self._measure_exhibit(name) for name in self.measure_kinds if name in measures),
+        ]
+        return [
+            self._of_everyone(seats_exhibit(self.seats), "seats", "seat"),
+            *(
+                self._of_everyone(self._worth_exhibit(group, text), "worth", "name")
+                for group, text in self.groups.items()
+                if group in groups
+            ),
+            self._of_everyone(skill, "skill", "measure"),
+            *map(self._of_the_first, observed),
         ]
 
     def _worth_exhibit(self, group: str, text: str) -> Exhibit:
@@ -136,6 +175,12 @@ def _sentence(claim: Claim) -> str:
             f"it wins {with_interval(*claim.estimate, RATE)}, where "
             f"{written(claim.reference, RATE)} would be even."
         )
+    if claim.is_misplay:
+        return (
+            f"A seat that may not have the {claim.kind} {claim.name} wins more, by "
+            f"{with_interval(*claim.estimate.scaled(-1), POINTS)}. That is probably misplay, and no "
+            "fault of the game: a good player could leave it unused."
+        )
     if claim.is_synergy:
         return (
             f"The {claim.kind} {claim.name} is worth {'more' if claim.effect > 0 else 'less'} than "
@@ -148,13 +193,45 @@ def _sentence(claim: Claim) -> str:
     )
 
 
-def findings(proven: list[Claim]) -> list[str]:
-    """The largest effects first, and only a few of each kind."""
-    shown: list[Claim] = []
-    for claim in sorted(proven, key=lambda claim: (-round(abs(claim.effect), 9), -claim.effect)):
-        if sum(other.kind == claim.kind for other in shown) < MOST_OF_A_KIND:
-            shown.append(claim)
-    found = [_sentence(claim) for claim in shown[:MOST_FINDINGS]]
-    if not any(claim.kind == "seat" for claim in proven):
+def _text(finding: Finding) -> str:
+    claim = finding.claim
+    if len(finding.by_policy) == 1:
+        return _sentence(claim)
+    style, sign = RATE if claim.kind == "seat" else POINTS, -1 if claim.is_misplay else 1
+    others = ", ".join(
+        f"{policy} {written(sign * other.estimate.value, style)}"
+        for policy, other in finding.by_policy.items()
+        if policy != finding.holds_for[0]
+    )
+    whose = finding.holds_for[0]
+    return f"{_sentence(claim)} That is with {whose}; compare {others}."
+
+
+def claim_rows(proven: list[Finding]) -> list[Document]:
+    return [{"text": _text(one), "holds_for": one.holds_for} for one in proven]
+
+
+def _a_few_of_each_kind(proven: list[Finding], most: int) -> list[Finding]:
+    shown: list[Finding] = []
+    for one in proven:
+        if sum(other.claim.kind == one.claim.kind for other in shown) < MOST_OF_A_KIND:
+            shown.append(one)
+    return shown[:most]
+
+
+def findings(proven: list[Finding]) -> list[str]:
+    """What holds for every player comes first, and misplay is never left out."""
+    of_the_game = [one for one in proven if not one.claim.is_misplay]
+    general = _a_few_of_each_kind([one for one in of_the_game if one.is_general], MOST_FINDINGS)
+    apart = _a_few_of_each_kind([one for one in of_the_game if not one.is_general], MOST_SET_APART)
+    found = [_text(one) for one in general]
+    if not any(one.claim.kind == "seat" for one in proven):
         found.append("No seat has a clear advantage.")
+    found += [
+        f"Depends on the player, and was shown only for {' and '.join(one.holds_for)}: {_text(one)}"
+        for one in apart
+    ]
+    for one in proven:
+        if one.claim.is_misplay:
+            found.append(f"For {' and '.join(one.holds_for)}: {_text(one)}")
     return found

@@ -20,6 +20,7 @@ class Matchup:
     seed: int
     rotations: int  # games in a block
     keeps_tallies: bool = False
+    opens_at_random: bool = False  # so that games of one deal differ, whoever plays them
     name: str = ""  # for its rows, where its line-up does not tell it from others
     # Policies' keys that are younger than the folder. At these values they stay out of the key.
     added_keys: Document = field(default_factory=dict)
@@ -46,6 +47,7 @@ class Matchup:
         policies = [(policy.label, self._identity(policy)) for policy in self.lineup]
         tally = self.keeps_tallies and self.game.tally.tag
         facts = [self.rulebook.identity(), policies, self.seed, self.rotations, tally]
+        facts += ["opens at random"] * self.opens_at_random
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
 
     def _identity(self, policy: Policy) -> Document:

@@ -11,6 +11,7 @@ from experiments.runner.chunk import OUTCOME, Chunk, encode
 from experiments.runner.matchup import Matchup
 from experiments.stats.intervals import Numbers
 from policies.plugins.policy import Plugin, PolicyFailure, traced
+from policies.slipping import slipping
 from sim.batch import BATCH_GAMES, batch_class, batch_entry
 from sim.jit.records import untouched
 from sim.match import Prompt, table_class
@@ -39,7 +40,10 @@ class Dealer:
         self.batch = batch_class(matchup.game)(
             schedule=matchup.schedule(), keeps_tallies=matchup.keeps_tallies
         )
-        for slot, mind in enumerate(self.minds):
+        self._seated = [
+            slipping(mind, matchup.game) if matchup.opens_at_random else mind for mind in self.minds
+        ]
+        for slot, mind in enumerate(self._seated):
             self.batch.lineup[slot] = mind.agent()
         self.slice = FIRST_SLICE[matchup.is_light]
 

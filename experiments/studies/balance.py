@@ -4,29 +4,44 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
+from experiments.analysis.agreement import proven
+from experiments.analysis.luck import Luck
 from experiments.analysis.measures import Measures
 from experiments.analysis.standings import Standings
-from experiments.analysis.worth import Worths, seat_claims
+from experiments.analysis.worth import Claim, Worths, seat_claims
 from experiments.planning.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
 from experiments.planning.options import Options, lists_options
+from experiments.planning.roster import Policies
 from experiments.planning.study import Study
-from experiments.results.balance import Balance, findings
+from experiments.results.balance import Balance, claim_rows, findings
 from experiments.runner.chunk import WHOLE_WIN
-from experiments.runner.lab import Request
+from experiments.runner.lab import Lab, Request
 from experiments.runner.migrations import measure_kinds
-from experiments.stats.intervals import ALPHA, Moments, holm, rate_interval
-from policies.loading import PolicySource, load_policy, varied
+from experiments.stats.intervals import Moments, rate_interval
+from policies.loading import load_policy, policy_names, varied
+from policies.policy import Policy
+from sim.errors import InputError
+from sim.files import Document
 from sim.game import Intervention
 from sim.rulebook import Rulebook
 
 # How the games are shared out. What a game has no use for goes to the others.
-OBSERVING, SINGLES, COMBINATIONS, SKILL = 20, 36, 42, 2
+OBSERVING, LUCK, SINGLES, COMBINATIONS, SKILL = 16, 4, 36, 42, 2
+GAMES_FOR_EACH = 400_000
+USUAL_PLAYERS = ("expert", "expert_b", "expert:skill=5")
+MOST_POLICIES = 6
 
 
 def _blocks(games: int, players: int, interventions: Sequence[Intervention]) -> dict[int, int]:
     """The blocks that each arm plays, by the kind of arm."""
     combined = sum(bool(one.parts) for one in interventions)
-    arms = {OBSERVING: 1, SKILL: 1, SINGLES: len(interventions) - combined, COMBINATIONS: combined}
+    arms = {
+        OBSERVING: 1,
+        LUCK: 1,
+        SKILL: 1,
+        SINGLES: len(interventions) - combined,
+        COMBINATIONS: combined,
+    }
     weights = sum(weight for weight, count in arms.items() if count)
     return {
         weight: max(blocks_for(games * weight // weights, players * count), FEWEST_BLOCKS)
@@ -46,63 +61,105 @@ def _table_games(rulebook: Rulebook, blocks: dict[int, int], players: int) -> di
 @lists_options
 def balance(
     game: str | Path,
-    policy: PolicySource,
-    *,
+    policy: Policies = (),
+    *more: Policies,
     players: int = 4,
-    games: Count = 400_000,
+    games: Count | None = None,
     **options: Unpack[Options],
 ) -> Balance:
-    """Seat one policy everywhere, watch the games, and measure each thing's worth by giving it."""
-    asked = game_count(games)
+    """Seat each policy everywhere in turn, watch, and measure each thing's worth by giving it.
+
+    Without a policy it takes both experts and one of middling skill, or greedy in a game that has
+    no experts. `games` is for all together, and by default 400,000 for each.
+    """
     study = Study("balance", game, options)
     players = player_count(players, study.game)
-    [player], interventions = study.load(policy), study.rulebook.interventions
-    blocks, others = _blocks(asked, players, interventions), [player] * (players - 1)
-    observed = Request(study.matchup([player, *others], keeps_tallies=True), 0, blocks[OBSERVING])
-    beginners = [load_policy(study.game, "random")] * (players - 1)
-    arms = [Request(study.matchup([player, *beginners]), 0, blocks[SKILL])] + [
-        Request(
-            study.matchup([varied(player, one.options), *others]),
-            0,
-            blocks[COMBINATIONS if one.parts else SINGLES],
-        )
-        for one in interventions
-    ]
-    total = players * sum(request.last for request in [observed, *arms])
+    usual = USUAL_PLAYERS if USUAL_PLAYERS[0] in policy_names(study.game) else "greedy"
+    tried = study.load(policy, *more) or study.load(usual)
+    labels = [one.label for one in tried]
+    if len(set(labels)) < len(labels):
+        raise InputError(f"{max(labels, key=labels.count)} is given twice")
+    if len(tried) > MOST_POLICIES:
+        raise InputError(f"balance takes at most {MOST_POLICIES} policies, not {len(tried)}")
+    asked = GAMES_FOR_EACH * len(tried) if games is None else game_count(games)
+    blocks = _blocks(asked // len(tried), players, study.rulebook.interventions)
+    plans = [_requests(study, one, players, blocks) for one in tried]
+    total = players * sum(request.last for plan in plans for request in plan)
     study.note_rounding(asked, total)
-    standings = Standings(study.about.seat_names, observed.matchup.labels, players)
-    measures = Measures(study.rulebook, players, players)
-    words = [player.label, "--players", str(players)]
-    with study.open(asked, words, {"players": players}) as lab:
-        for _, chunk in lab.chunks([observed]):
-            standings.add(chunk)
-            measures.add(chunk)
-        against_random, *wins = lab.first_slot_wins(arms)
-        worths = Worths(interventions, wins, players)
-        skill = rate_interval(Moments.of(against_random), players * WHOLE_WIN)
-        claims = [*seat_claims(standings), *worths.claims()]
-        chances = holm([claim.chance for claim in claims])
-        proven = [claim for claim, chance in zip(claims, chances, strict=True) if chance < ALPHA]
+    with study.open(asked, [*labels, "--players", str(players)], {"players": players}) as lab:
+        answers = dict(zip(labels, (_measured(study, lab, plan) for plan in plans), strict=True))
+        claims = {label: own for label, (_, own) in answers.items()}
+        found, first = proven(claims), answers[labels[0]][0]
         study.notes.append(
-            f"These findings hold for {player.label}; other players may find another game. They "
-            f"are corrected for the {len(claims)} things tested. Whatever is marked as observed "
-            "shows no cause: winners hold more of everything."
+            f"These findings rest on the play of {', '.join(labels)}; other players may find "
+            f"another game. They are corrected for the {sum(map(len, claims.values()))} things "
+            "tested. Whatever is marked as observed shows no cause: winners hold more of everything."
         )
         fields = {
             "games": total,
             "players": players,
-            "policy": player.label,
-            "seat_advantage": any(claim.kind == "seat" for claim in proven),
-            "seats": standings.seat_rows(),
-            "worth": worths.rows(),
-            "skill": [
-                {"measure": "its win rate against random players", **skill.named("value")},
-                {"measure": "the deal's share in who wins", **measures.luck_of_the_deal(standings)},
+            "policy": labels[0],
+            "seat_advantage": any(
+                one.claim.kind == "seat" and labels[0] in one.holds_for for one in found
+            ),
+            **first,
+            "by_policy": [
+                {"policy": label} | {key: own[key] for key in ("seats", "worth", "skill")}
+                for label, (own, _) in answers.items()
             ],
-            "race": measures.race_rows(standings),
-            "lengths": standings.lengths.rows("length"),
-            "measures": measures.tally_rows(),
+            "claims": claim_rows(found),
             **measure_kinds(study.rulebook),
             "table_games": _table_games(study.rulebook, blocks, players),
         }
-        return study.finish(Balance, fields, findings(proven))
+        return study.finish(Balance, fields, findings(found))
+
+
+def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]) -> list[Request]:
+    """To observe, to measure luck, to measure skill, and then one for each intervention."""
+    others, beginners = (
+        [player] * (players - 1),
+        [load_policy(study.game, "random")] * (players - 1),
+    )
+    opening = f"{player.label}, opening at random"
+    return [
+        Request(study.matchup([player, *others], keeps_tallies=True), 0, blocks[OBSERVING]),
+        Request(
+            study.matchup([player, *others], opens_at_random=True, name=opening), 0, blocks[LUCK]
+        ),
+        Request(study.matchup([player, *beginners]), 0, blocks[SKILL]),
+        *(
+            Request(
+                study.matchup([varied(player, one.options), *others]),
+                0,
+                blocks[COMBINATIONS if one.parts else SINGLES],
+            )
+            for one in study.rulebook.interventions
+        ),
+    ]
+
+
+def _measured(study: Study, lab: Lab, requests: list[Request]) -> tuple[Document, list[Claim]]:
+    observed, varying, *arms = requests
+    players = observed.matchup.seats
+    standings = Standings(study.about.seat_names, observed.matchup.labels, players)
+    measures, luck = Measures(study.rulebook, players, players), Luck(players, players)
+    for _, chunk in lab.chunks([observed]):
+        standings.add(chunk)
+        measures.add(chunk)
+    for _, chunk in lab.chunks([varying]):
+        luck.add(chunk)
+    against_random, *wins = lab.first_slot_wins(arms)
+    worths = Worths(study.rulebook.interventions, wins, players)
+    skill = rate_interval(Moments.of(against_random), players * WHOLE_WIN)
+    fields = {
+        "seats": standings.seat_rows(),
+        "worth": worths.rows(),
+        "skill": [
+            {"measure": "its win rate against random players", **skill.named("value")},
+            {"measure": "the deal's share in who wins", **luck.share_of_the_deal().named("value")},
+        ],
+        "race": measures.race_rows(standings),
+        "lengths": standings.lengths.rows("length"),
+        "measures": measures.tally_rows(),
+    }
+    return fields, [*seat_claims(standings), *worths.claims()]

@@ -1,6 +1,5 @@
 """The weights in training, and the step that they take after each batch of games (Adam)."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,11 +13,6 @@ from policies.expert.weights import NETS, Facts, Weights, rows_of
 from sim.jit import copy
 from sim.jit.records import untouched
 from sim.jit.units import UNITS
-
-
-def knob(name, value):
-    return float(os.environ.get(name, value))
-
 
 # Steps shrink with the number taken, never with the budget, so a longer training extends a shorter.
 FIRST_STEP, STEPS_TO_SLOW_DOWN = 0.004, 500

@@ -7,13 +7,13 @@ plus its traits and the cards that its species will draw, less its exposure to c
 from typing import Annotated, Any, NamedTuple
 
 from policies.evolution.changes import changed_species
-from policies.evolution.own_traits import Promises, and_their_likes, weigh_own_traits
+from policies.evolution.own_traits import Promise, and_their_likes, weigh_trait
 from policies.evolution.reading import expected_lake, grazers_in, largest_prey_of_each, rivals_of
 from sim.evolution.fast.defences import defences, is_smaller, sturdiness
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, lacks
 from sim.evolution.state import MAX_ROW, Species
-from sim.evolution.traits import FIRST_OWN_TRAIT, Trait
+from sim.evolution.traits import Trait
 from sim.evolution.view import View
 from sim.game import MAX_SEATS
 from sim.jit import Array, Float, Int8, Int32, Record, kernel, members, record
@@ -48,7 +48,6 @@ class Outlook(Record):
     rounds_left: Float
     meal: Float  # the worth of one population that is fed
     plants: Float  # its share of the lake
-    promises: Promises
     deterrents: Int32  # the traits that make an attacker think twice
     hunter_count: Int8
     hunters: Annotated[
@@ -83,8 +82,6 @@ def survey(view: View, rules: Rules, outlook: Outlook) -> None:
     )
     idle_horns = (rules.horns_damage == 0) << Trait.HORNS
     outlook.deterrents = and_their_likes(rules, 1 << Trait.HORNS) & ~idle_horns
-    if rules.own_traits:
-        weigh_own_traits(rules, outlook.meal, outlook.rounds_left, outlook.promises)
     lake = expected_lake(view, rules, view.food_card)
     outlook.plants = max(lake / view.seats, lake - rival_grazers)
 
@@ -105,9 +102,9 @@ def prospects(view: View, rules: Rules, outlook: Outlook, trials: Lanes) -> Pros
     is_hunter, food = has(species, Trait.CARNIVORE), free_food(rules, outlook, species)
     herd, besides = (species.population + young) * 1.0, lane_numbers() * 0.0
     for trait in members(rules.own_traits):
-        grazer = outlook.promises.to_a_herbivore[trait - FIRST_OWN_TRAIT]
-        hunter = outlook.promises.to_a_carnivore[trait - FIRST_OWN_TRAIT]
         if as_set(has(species, trait)):
+            grazer, hunter = Promise(), Promise()
+            weigh_trait(rules, trait, outlook.meal, outlook.rounds_left, grazer, hunter)
             food = food + has(species, trait) * where(is_hunter, hunter.food, grazer.food)
             herd = herd + has(species, trait) * where(is_hunter, hunter.young, grazer.young)
             besides = besides + has(species, trait) * where(is_hunter, hunter.points, grazer.points)

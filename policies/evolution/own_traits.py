@@ -1,10 +1,7 @@
 """What the hand-written bots make of a trait that a rules file has made."""
 
-from typing import Annotated
-
 from sim.evolution.rules import Condition, Effect, Rules, When, Who, own_trait
-from sim.evolution.traits import FIRST_OWN_TRAIT, MAX_OWN_TRAITS
-from sim.jit import Array, Float, Record, contains, kernel, members, only, outlined, record
+from sim.jit import Float, Record, contains, kernel, members, only, outlined, record
 
 # How often each moment comes to a species in a round, in the order of `When`.
 FOR_A_HERBIVORE = (1.0, 1.5, 0.7, 0.0, 0.4, 0.8, 1.0)
@@ -24,24 +21,23 @@ class Promise(Record):
     points: Float
 
 
-@record
-class Promises(Record):
-    to_a_herbivore: Annotated[Array[Promise], MAX_OWN_TRAITS]
-    to_a_carnivore: Annotated[Array[Promise], MAX_OWN_TRAITS]
-
-
 @outlined
-def weigh_own_traits(rules: Rules, meal: float, rounds_left: float, promises: Promises) -> None:
-    """Into zeroed promises. `meal` is the worth of one population that is fed."""
+def weigh_trait(
+    rules: Rules,
+    trait: int,
+    meal: float,
+    rounds_left: float,
+    to_a_grazer: Promise,
+    to_a_hunter: Promise,
+) -> None:
+    """`meal` is the worth of one population that is fed."""
+    to_a_grazer.points = to_a_hunter.points = (
+        SPARED * meal * min(own_trait(rules, trait).spared, 2) / 2
+    )
     for number in range(rules.effect_count):
-        effect = rules.effects[number]
-        own = effect.trait - FIRST_OWN_TRAIT
-        weigh_effect(effect, False, meal, rounds_left, promises.to_a_herbivore[own])
-        weigh_effect(effect, True, meal, rounds_left, promises.to_a_carnivore[own])
-    for trait in members(rules.with_spared):
-        points = SPARED * meal * min(own_trait(rules, trait).spared, 2) / 2
-        promises.to_a_herbivore[trait - FIRST_OWN_TRAIT].points += points
-        promises.to_a_carnivore[trait - FIRST_OWN_TRAIT].points += points
+        if rules.effects[number].trait == trait:
+            weigh_effect(rules.effects[number], False, meal, rounds_left, to_a_grazer)
+            weigh_effect(rules.effects[number], True, meal, rounds_left, to_a_hunter)
 
 
 @kernel

@@ -25,9 +25,9 @@ def attack(state: State, rules: Rules, place: int, prey_seat: int, prey_place: i
         lose_population(hunter, attacker, rules.horns_damage)
 
     if is_gone(prey):
-        go_extinct(state, rules, victim, prey, Event.EXTINCTIONS_BY_ATTACK)
+        go_extinct(state, rules, prey_seat, prey, Event.EXTINCTIONS_BY_ATTACK)
     if is_gone(attacker):
-        go_extinct(state, rules, hunter, attacker, Event.EXTINCTIONS_BY_ATTACK)
+        go_extinct(state, rules, seat, attacker, Event.EXTINCTIONS_BY_ATTACK)
     else:
         take_meal(state, rules, seat, place, meat, Source.BANK_MEAT)
     feed_scavengers(state, rules)

@@ -97,7 +97,7 @@ def do_effect(
     change_population(rules, owner, species, effect.population)
     change_size(rules, owner, species, effect.size)
     if is_gone(species):
-        go_extinct(state, rules, owner, species, Event.EXTINCTIONS_BY_OWN_TRAITS)
+        go_extinct(state, rules, seat, species, Event.EXTINCTIONS_BY_OWN_TRAITS)
     state.lake = max(state.lake + effect.lake, 0)
     if effect.cards > 0:
         draw(state, rules, owner.hand, effect.cards)

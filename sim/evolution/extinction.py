@@ -4,12 +4,12 @@ A species that dies out leaves a gap, which every rule looks past. The rows clos
 a move set off is over, so that until then a place stands for one species.
 """
 
-from sim.evolution.cards import push, sort_hand
+from sim.evolution.cards import Cards, push, sort_hand
 from sim.evolution.deal import draw
 from sim.evolution.rules import Rules
 from sim.evolution.species import is_gone
 from sim.evolution.state import Player, Row, Species, State
-from sim.jit import clear, contains, copy, kernel, only, outlined
+from sim.jit import clear, copy, first_members, kernel, members, only, outlined, without
 
 NOWHERE = -1
 
@@ -24,16 +24,22 @@ def lose_population(owner: Player, species: Species, loss: int) -> None:
 
 
 @outlined
-def go_extinct(state: State, rules: Rules, owner: Player, species: Species, cause: int) -> None:
+def go_extinct(state: State, rules: Rules, seat: int, species: Species, cause: int) -> None:
+    owner = state.players[seat]
     owner.bag += species.food + species.fat
     traits = species.card_count
-    for index in range(traits):
-        push(state.discards, species.cards[index])
+    discard_traits(state.discards, species)
     clear(species)
-    state.has_gaps = True
+    state.with_gaps |= only(seat)
     draw(state, rules, owner.hand, traits)
     sort_hand(owner.hand)
     state.tally.events[cause] += 1
+
+
+@kernel
+def discard_traits(discards: Cards, species: Species) -> None:
+    for index in range(species.card_count):
+        push(discards, species.cards[index])
 
 
 @kernel
@@ -49,33 +55,30 @@ def neighbour(row: Row, place: int, step: int) -> int:
 
 @kernel
 def close_rows(state: State) -> None:
-    if state.has_gaps:
+    if state.with_gaps:
         close_every_row(state)
 
 
 @outlined
 def close_every_row(state: State) -> None:
-    state.has_gaps = False
-    mover, kept = state.players[state.to_move].row, 0
-    for place in range(mover.count):  # what Intelligence ignores goes with its species
-        ignored, state.ignored.traits[place] = state.ignored.traits[place], 0
-        if not is_gone(mover.species[place]):
-            state.ignored.traits[kept] = ignored
-            kept += 1
-    for seat in range(state.seats):
+    for seat in members(state.with_gaps):
         close_up(state.players[seat].row)
+    state.with_gaps = 0
 
 
 @kernel
 def close_up(row: Row) -> None:
-    kept = resting = 0
-    for place in range(row.count):
+    for place in range(row.count - 1, -1, -1):
         if is_gone(row.species[place]):
-            continue
-        if kept < place:
-            copy(row.species[kept], row.species[place])
-            clear(row.species[place])
-        if contains(row.resting, place):
-            resting |= only(kept)
-        kept += 1
-    row.count, row.resting = kept, resting
+            close_gap(row, place)
+
+
+@kernel
+def close_gap(row: Row, place: int) -> None:
+    row.count -= 1
+    for later in range(place, row.count):
+        copy(row.species[later], row.species[later + 1])
+    clear(row.species[row.count])
+    if row.resting:
+        to_the_left = first_members(place)
+        row.resting = row.resting & to_the_left | without(row.resting >> 1, to_the_left)

@@ -20,7 +20,7 @@ from sim.evolution.moves import (
 )
 from sim.evolution.round_end import end_round
 from sim.evolution.rules import Rules, When
-from sim.evolution.species import has, hunger, lacks, room
+from sim.evolution.species import has, hunger, is_gone, lacks, room
 from sim.evolution.state import Event, Row, State
 from sim.evolution.traits import NO_TRAIT, Trait
 from sim.jit import clear, contains, kernel, members, only, outlined, without
@@ -118,11 +118,23 @@ def use_intelligence(state: State, rules: Rules, move: int) -> None:
     push(state.discards, card_of(move))
     if other_trait_of(move) == NO_TRAIT:
         take_meal(state, rules, state.to_move, place, rules.intelligence_plants, Source.BANK_PLANTS)
+        keep_ignoring(state)
         close_rows(state)
     else:
         state.ignored.traits[place] |= only(other_trait_of(move))
     state.passes = 0
     state.tally.events[Event.USES_OF_INTELLIGENCE] += 1
+
+
+@kernel
+def keep_ignoring(state: State) -> None:
+    """What a carnivore ignores moves with it, if its row is about to close up."""
+    row, kept = state.players[state.to_move].row, 0
+    for place in range(row.count):
+        ignored, state.ignored.traits[place] = state.ignored.traits[place], 0
+        if not is_gone(row.species[place]):
+            state.ignored.traits[kept] = ignored
+            kept += 1
 
 
 @kernel

@@ -21,14 +21,7 @@ def take_meal(state: State, rules: Rules, seat: int, place: int, amount: int, so
 @kernel
 def eat(state: State, rules: Rules, species: Species, amount: int, source: int) -> bool:
     """Whether it took anything. What hunger does not need is stored as fat."""
-    if amount == 0:
-        return False
-    if source != Source.BANK_MEAT:
-        if has(species, Trait.CARNIVORE):
-            return False
-        if has(species, Trait.FORAGING):
-            amount += rules.foraging_plants
-    taken = min(amount, room(species, rules))
+    taken = min(amount_for(species, rules, amount, source), room(species, rules))
     if source == Source.LAKE:
         taken = min(taken, state.lake)
         state.lake -= taken
@@ -36,6 +29,15 @@ def eat(state: State, rules: Rules, species: Species, amount: int, source: int) 
     species.food += eaten
     species.fat += taken - eaten
     return taken > 0
+
+
+@kernel
+def amount_for(species: Species, rules: Rules, amount: int, source: int) -> int:
+    if amount == 0 or source == Source.BANK_MEAT:
+        return amount
+    if has(species, Trait.CARNIVORE):
+        return 0
+    return amount + rules.foraging_plants if has(species, Trait.FORAGING) else amount
 
 
 @kernel

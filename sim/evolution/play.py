@@ -14,7 +14,7 @@ from sim.evolution.moves import (
 )
 from sim.evolution.rules import Rules, trait_limit
 from sim.evolution.species import add_species, add_trait, copy_row, lacks, remove_trait
-from sim.evolution.state import Event, Phase, Player, Row, State
+from sim.evolution.state import Event, Phase, Player, Row, Species, State
 from sim.evolution.traits import NO_TRAIT, Trait
 from sim.jit import kernel, only, outlined, without
 from sim.moves import Moves, offer
@@ -25,7 +25,7 @@ from sim.seats import seat_after
 def begin_playing(state: State) -> None:
     state.phase = Phase.PLAY
     for seat in range(state.seats):
-        show(state, seat)
+        show_as_it_is(state, seat)
 
 
 @kernel
@@ -71,10 +71,16 @@ def play_card(state: State, rules: Rules, move: int) -> None:
     if kind == Kind.SPECIATE:
         add_species(player.row, rules, side_of(move))
         state.tally.events[Event.SPECIES_FOUNDED] += 1
-    elif kind == Kind.POPULATE:
-        player.row.species[place_of(move)].population += 1
     else:
-        player.row.species[place_of(move)].size += 1
+        populate_or_grow(player.row.species[place_of(move)], kind)
+
+
+@kernel
+def populate_or_grow(species: Species, kind: int) -> None:
+    if kind == Kind.POPULATE:
+        species.population += 1
+    else:
+        species.size += 1
 
 
 @kernel
@@ -103,11 +109,15 @@ def end_play_turn(state: State, rules: Rules) -> None:
 @outlined
 def show(state: State, seat: int) -> None:
     """Let the others see a player's row as it is now, with its new traits face down."""
-    player = state.players[seat]
-    copy_row(state.shown_rows[seat], player.row)
-    state.shown_hand_sizes[seat] = player.hand.count
+    show_as_it_is(state, seat)
+    hide_new_traits(state.players[seat].row, state.shown_rows[seat])
+
+
+@kernel
+def show_as_it_is(state: State, seat: int) -> None:
+    copy_row(state.shown_rows[seat], state.players[seat].row)
+    state.shown_hand_sizes[seat] = state.players[seat].hand.count
     state.shown_discards = state.discards.count
-    hide_new_traits(player.row, state.shown_rows[seat])
 
 
 @kernel

@@ -5,7 +5,7 @@ from sim.evolution.extinction import close_rows, go_extinct
 from sim.evolution.meals import set_off_everywhere
 from sim.evolution.rules import Rules, When, own_trait
 from sim.evolution.species import hunger, is_gone
-from sim.evolution.state import Event, Phase, Player, Species, State
+from sim.evolution.state import Event, Phase, Species, State
 from sim.jit import kernel, members, outlined
 from sim.seats import seat_after, seat_in_turn
 
@@ -16,9 +16,9 @@ def end_round(state: State, rules: Rules) -> None:
         set_off_everywhere(state, rules, state.first, When.AFTER_FEEDING, Fight())
         close_rows(state)
     for turn in range(state.seats):
-        player = state.players[seat_in_turn(state, state.first, turn)]
-        player.row.resting = 0
-        starve(state, rules, player)
+        seat = seat_in_turn(state, state.first, turn)
+        state.players[seat].row.resting = 0
+        starve(state, rules, seat)
     close_rows(state)
     state.passes = state.effects_done = 0
     if state.last_round:
@@ -31,7 +31,8 @@ def end_round(state: State, rules: Rules) -> None:
 
 
 @kernel
-def starve(state: State, rules: Rules, player: Player) -> None:
+def starve(state: State, rules: Rules, seat: int) -> None:
+    player = state.players[seat]
     for place in range(player.row.count):
         species = player.row.species[place]
         starved = max(hunger(species) - spared(species, rules), 0)
@@ -40,7 +41,7 @@ def starve(state: State, rules: Rules, player: Player) -> None:
         player.bag += species.food
         species.food = 0
         if is_gone(species):
-            go_extinct(state, rules, player, species, Event.EXTINCTIONS_BY_HUNGER)
+            go_extinct(state, rules, seat, species, Event.EXTINCTIONS_BY_HUNGER)
 
 
 @kernel

@@ -66,15 +66,27 @@ class Ignored(Record):
 
 
 @record
+class Appetites(Record):
+    """Sets of a row's places."""
+
+    hungry: Int16
+    with_room: Int16
+    grazers: Int16
+    choosers: Int16  # that might attack, or use Intelligence
+
+
+@record
 class Memo(Record):
-    """No rule reads or keeps this: it is for `fast/plays.py` alone. All zero, it knows nothing."""
+    """No rule reads or keeps this: it is for the twins in `fast/`. All zero, it knows nothing."""
 
     fills_lines = True
 
-    uses: Annotated[Array[Int32], MAX_USES]
-    barred: Annotated[Array[Int32], MAX_USES]
+    appetites: Annotated[Array[Appetites], MAX_SEATS]
+    knows_appetites: Bool
     count: Int16
     turn: Int16
+    uses: Annotated[Array[Int32], MAX_USES]
+    barred: Annotated[Array[Int32], MAX_USES]
 
 
 @record
@@ -105,7 +117,7 @@ class State(Record):
     passes: Int8  # seats in a row that have passed or been skipped
     last_round: Bool
     next_round_is_last: Bool
-    has_gaps: Bool  # a species has died out, and its row is yet to close up
+    with_gaps: Int8  # the set of seats that have lost a species, and whose rows are yet to close up
     round: Int16
     shown_discards: Int16
     effects_done: Int16  # by own traits, in this round

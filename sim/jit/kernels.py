@@ -1,7 +1,6 @@
 """What kernel code is written with. `lowering.py` holds the compiled twin of each primitive."""
 
 import ctypes
-import os
 from collections.abc import Callable, Iterator
 from enum import EnumType, IntEnum
 from types import FunctionType
@@ -52,8 +51,6 @@ def as_written(plain: Function) -> Function:
 
 
 def compiled_body(function: Any) -> Any:
-    if os.environ.get("DINOLAB_TWINS") == "off":
-        return function
     return getattr(function, "twin", function)
 
 

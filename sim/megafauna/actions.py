@@ -18,7 +18,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import add_basal, found_species, litter_of, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer, offer_if
 
 
 @kernel
@@ -81,26 +81,22 @@ def list_actions(world: World, rules: Rules, moves: Moves) -> None:
         list_automa_actions(world, rules, moves)
     else:
         list_promotions(world, rules, moves)
-    if not world.has_acted and world.medea != seat:
-        offer(moves, make_move(Kind.CLAIM_MEDEA, 0, 0))
+    may_claim = not world.has_acted and world.medea != seat
+    offer_if(moves, may_claim, make_move(Kind.CLAIM_MEDEA, 0, 0))
     offer(moves, make_move(Kind.PASS, 0, 0))
 
 
 @kernel
 def list_actions_of(world: World, rules: Rules, species: Species, moves: Moves) -> None:
     shape = species.shape
-    if litter_of(species, rules) > 0:
-        offer(moves, make_move(Kind.POPULATE, shape, 0))
+    offer_if(moves, litter_of(species, rules) > 0, make_move(Kind.POPULATE, shape, 0))
     if world.players[species.seat].is_automa:
         return
     list_mutations(world, rules, species, moves)
-    if species.size < rules.max_size[shape]:
-        offer(moves, make_move(Kind.GROW, shape, 0))
-    if species.size > 1:
-        offer(moves, make_move(Kind.SHRINK, shape, 0))
+    offer_if(moves, species.size < rules.max_size[shape], make_move(Kind.GROW, shape, 0))
+    offer_if(moves, species.size > 1, make_move(Kind.SHRINK, shape, 0))
     for colour in range(ORGAN_COLOURS):
-        if species.basal[colour] > 0:
-            offer(moves, make_move(Kind.NEOTENY, shape, colour))
+        offer_if(moves, species.basal[colour] > 0, make_move(Kind.NEOTENY, shape, colour))
 
 
 @kernel

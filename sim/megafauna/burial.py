@@ -1,7 +1,7 @@
 """The burial phase."""
 
 from sim.jit import kernel, members, only, outlined, without
-from sim.megafauna.contests import carnivore_places, herbivore_places
+from sim.megafauna.contests import carnivore_places
 from sim.megafauna.creeples import count, die_out, offer_at, take_place
 from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, make_move, role_of
@@ -53,7 +53,7 @@ def list_rescues(world: World, rules: Rules, species: Species, moves: Moves) -> 
             neighbours_of(world, rules, origin),
             make_move(Kind.RESCUE, species.shape, origin),
         )
-        grazing = herbivore_places(world, rules, species, without(near, world.grazed))
+        grazing = without(near & world.habitat[species.shape], world.grazed)
         offer_at(move, grazing, Role.HERBIVORE, moves)
         hunting = carnivore_places(world, rules, species, without(near, world.hunted))
         offer_at(move, hunting, Role.CARNIVORE, moves)

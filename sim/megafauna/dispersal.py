@@ -9,7 +9,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import dispersal_points, hexes_of, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
-from sim.moves import Moves, offer
+from sim.moves import Moves, offer, offer_if
 
 
 @outlined
@@ -31,8 +31,7 @@ def advance_dispersal(state: State, rules: Rules, moves: Moves) -> None:
         species = species_of(world, seat, shape)
         if species.living == 0:
             species.newborns = 0
-        if species.newborns > 0:
-            offer(moves, make_move(Kind.DISPERSE, shape, 0))
+        offer_if(moves, species.newborns > 0, make_move(Kind.DISPERSE, shape, 0))
     if moves.count == 0 and pass_to_next_seat(world):
         world.phase = Phase.BURIAL
 

@@ -35,5 +35,5 @@ DIGESTS = {
 
 @pytest.mark.parametrize(("game", "rules", "lineup"), DIGESTS)
 def test_a_released_digest_stays(game, rules, lineup):
-    run = experiments.run(game, lineup.split(), games=3000, set=RULES[rules], jobs=1)
+    run = experiments.run(game, lineup.split(), games=3000, rules="v1", set=RULES[rules], jobs=1)
     assert run.digest[:16] == DIGESTS[game, rules, lineup]

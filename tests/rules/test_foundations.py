@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import experiments
 from sim.batch import Outcome, make_schedule, seat_lineup
 from sim.catalog import find_game, game_names
-from sim.encoding import NO_ACTION, actions_of, observe, starts
+from sim.encoding import NO_ACTION, action_of, actions_of, observe, starts
 from sim.errors import InputError
 from sim.files import parse_value, read_document
 from sim.jit import fill
@@ -90,6 +90,7 @@ def test_every_move_has_its_own_action_and_every_view_fits_its_row(game):
             for start in strides(moves.count):
                 actions += actions_of(view, position.rules, moves, start).tolist()
             del actions[moves.count :]
+            assert actions == [action_of(view, position.rules, move) for move in position.codes]
             actions = [action for action in actions if action != NO_ACTION]
             assert len(set(actions)) == len(actions)
             assert (

@@ -7,7 +7,7 @@ from sim.evolution.species import has, hunger, lacks
 from sim.evolution.state import Row, Species
 from sim.evolution.traits import Trait
 from sim.jit import faster, kernel, members
-from sim.jit.lanes import Flags, Lanes, as_flags, lane_numbers, look_up, side_by_side
+from sim.jit.lanes import Flags, Lanes, as_flags, lane_numbers, look_up, side_by_side, where
 
 
 @kernel
@@ -45,15 +45,15 @@ def defences(
     rules: Rules,
     ignored: int,
 ) -> int:
-    shell = has(prey, Trait.HARD_SHELL) * (
-        rules.hard_shell_size * (~ignored >> Trait.HARD_SHELL & 1)
+    shell = where(
+        has(prey, Trait.HARD_SHELL), rules.hard_shell_size * (~ignored >> Trait.HARD_SHELL & 1), 0
     )
     size = shell + sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
     holding = (
         (hunger(prey) == 0) << Trait.BURROWING
         | lacks(attacker, Trait.CLIMBING) << Trait.CLIMBING
         | (attacker.population <= prey.population) << Trait.DEFENSIVE_HERDING
-        | (strength(attacker, rules) < size) * rules.armour
+        | where(strength(attacker, rules) < size, rules.armour, 0)
         | is_beside_larger << Trait.SYMBIOSIS
     )
     for trait in members(rules.with_attacker_needs):

@@ -1,4 +1,8 @@
-"""Feeding, from before it to starvation, a row at a time."""
+"""Feeding, from before it to starvation, a row at a time.
+
+The memo keeps each row's appetites from turn to turn. Only a plain meal updates them. Whatever else
+may change a species (the start of the phase, an attack, an own trait) makes it forget them.
+"""
 
 from sim.evolution import attack, before_feeding, feeding, meals, round_end
 from sim.evolution.cards import NO_CARD
@@ -9,7 +13,7 @@ from sim.evolution.fast.rows import places_with, room_of
 from sim.evolution.moves import Kind, make_attack, make_move
 from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, hunger, lacks
-from sim.evolution.state import MAX_ROW, Event, Player, State
+from sim.evolution.state import MAX_ROW, Event, Species, State
 from sim.evolution.traits import Trait
 from sim.jit import as_written, faster, kernel, members, outlined
 from sim.jit.lanes import (
@@ -30,6 +34,7 @@ from sim.seats import seat_in_turn
 ACTS_BEFORE_FEEDING = 1 << Trait.FERTILE | 1 << Trait.FAT_TISSUE | 1 << Trait.LONG_NECK
 
 take_meal_in_a_chain = as_written(meals.take_meal)
+attack_as_written = as_written(attack.attack)
 starve_one_by_one = outlined(as_written(round_end.starve))
 
 
@@ -37,10 +42,18 @@ starve_one_by_one = outlined(as_written(round_end.starve))
 def ready_row(state: State, rules: Rules, seat: int) -> None:
     row = state.players[seat].row
     acting = places_with(row, ACTS_BEFORE_FEEDING | rules.acting[When.BEFORE_FEEDING])
+    state.memo.knows_appetites = False
     for place in range(MAX_ROW):
         row.species[place].face_down = 0
     for place in members(acting):
         before_feeding.act_before_feeding(state, rules, seat, place)
+
+
+@faster(meals.amount_for)
+def amount_for(species: Species, rules: Rules, amount: int, source: int) -> int:
+    is_plants = source != Source.BANK_MEAT
+    foraged = (is_plants & has(species, Trait.FORAGING)) * rules.foraging_plants
+    return (amount + foraged) * ((amount > 0) & (not (is_plants & has(species, Trait.CARNIVORE))))
 
 
 @faster(meals.take_meal)
@@ -51,27 +64,51 @@ def take_meal(state: State, rules: Rules, seat: int, place: int, amount: int, so
         species = row.species[place]
         if species.traits & acting:
             take_meal_in_a_chain(state, rules, seat, place, amount, source)
+            state.memo.knows_appetites = False
             return
-        if (not meals.eat(state, rules, species, amount, source)) | lacks(
-            species, Trait.COOPERATION
-        ):
+        has_eaten, appetites = (
+            meals.eat(state, rules, species, amount, source),
+            state.memo.appetites[seat],
+        )
+        appetites.hungry &= ~((hunger(species) == 0) << place)
+        appetites.with_room &= ~((room_of(species, rules) == 0) << place)
+        if (not has_eaten) | lacks(species, Trait.COOPERATION):
             return
         place, amount = neighbour(row, place, 1), rules.cooperation_food
 
 
+@faster(attack.attack)
+def attack_and_forget(
+    state: State, rules: Rules, place: int, prey_seat: int, prey_place: int
+) -> None:
+    attack_as_written(state, rules, place, prey_seat, prey_place)
+    state.memo.knows_appetites = False
+
+
+@outlined
+def note_appetites(state: State, rules: Rules) -> None:
+    for seat in range(state.seats):
+        row, appetites = state.players[seat].row, state.memo.appetites[seat]
+        every = side_by_side(row.species)
+        appetites.hungry = as_set(hunger(every) > 0)
+        appetites.with_room = as_set(room_of(every, rules) > 0) & ~row.resting
+        appetites.grazers = as_set(lacks(every, Trait.CARNIVORE))
+        has_prey = (strength(every, rules) > 0) | (rules.with_defence_size != 0)  # a shortcut
+        appetites.choosers = as_set(
+            has(every, Trait.CARNIVORE) & has_prey | has(every, Trait.INTELLIGENCE)
+        )
+    state.memo.knows_appetites = True
+
+
 @faster(feeding.list_feedings)
 def list_feedings(state: State, rules: Rules, moves: Moves) -> None:
-    row = state.players[state.to_move].row
-    every = side_by_side(row.species)
-    with_room = as_set(room_of(every, rules) > 0) & ~row.resting
-    hunters = as_set(has(every, Trait.CARNIVORE))
-    can_graze = where(state.lake > 0, with_room & ~hunters, 0)
+    if not state.memo.knows_appetites:
+        note_appetites(state, rules)
+    appetites = state.memo.appetites[state.to_move]
+    can_graze = where(state.lake > 0, appetites.with_room & appetites.grazers, 0)
     offer_where(moves, as_flags(can_graze), make_move(Kind.GRAZE, lane_numbers(), NO_CARD, 0))
-    must_feed = can_graze & as_set(hunger(every) > 0) != 0
-    hunters &= where(
-        rules.with_defence_size == 0, as_set(strength(every, rules) > 0), -1
-    )  # a shortcut
-    for place in members(with_room & (hunters | as_set(has(every, Trait.INTELLIGENCE)))):
+    must_feed = can_graze & appetites.hungry != 0
+    for place in members(appetites.with_room & appetites.choosers):
         must_feed |= feeding.list_hunting_and_thinking(state, rules, place, moves)
     offer_if(moves, (moves.count > 0) & (not must_feed), make_move(Kind.PASS, 0, NO_CARD, 0))
 
@@ -115,10 +152,10 @@ def feed_scavengers(state: State, rules: Rules) -> None:
 
 
 @faster(round_end.starve)
-def starve(state: State, rules: Rules, player: Player) -> None:
-    row = player.row
+def starve(state: State, rules: Rules, seat: int) -> None:
+    player, row = state.players[seat], state.players[seat].row
     if places_with(row, rules.with_spared):
-        starve_one_by_one(state, rules, player)
+        starve_one_by_one(state, rules, seat)
         return
     every = side_by_side(row.species)
     state.tally.events[Event.POPULATION_STARVED] += summed(hunger(every))
@@ -128,4 +165,4 @@ def starve(state: State, rules: Rules, player: Player) -> None:
         species = row.species[place]
         species.population, species.food = species.food, 0
     for place in members(starved):
-        go_extinct(state, rules, player, row.species[place], Event.EXTINCTIONS_BY_HUNGER)
+        go_extinct(state, rules, seat, row.species[place], Event.EXTINCTIONS_BY_HUNGER)

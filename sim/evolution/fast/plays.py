@@ -8,7 +8,7 @@ from sim.evolution import play
 from sim.evolution.cards import NO_CARD, trait_of
 from sim.evolution.moves import Kind, Side, kind_of, make_move, place_of, with_card
 from sim.evolution.rules import Rules, trait_limit
-from sim.evolution.state import Memo, State
+from sim.evolution.state import Memo, Species, State
 from sim.evolution.traits import NO_TRAIT
 from sim.game import MAX_SEATS
 from sim.jit import as_written, faster, kernel
@@ -44,8 +44,17 @@ def play_card(state: State, rules: Rules, move: int) -> None:
     play_card_as_written(state, rules, move)
     if kind_of(move) == Kind.SPECIATE:
         state.memo.turn = 0
-    else:
+        return
+    species = state.players[state.to_move].row.species[place_of(move)]
+    is_at_a_limit = (species.population == rules.max_population) | (species.size == rules.max_size)
+    if (kind_of(move) == Kind.TRAIT) or is_at_a_limit:
         list_uses_of(state, rules, place_of(move))
+
+
+@faster(play.populate_or_grow)
+def populate_or_grow(species: Species, kind: int) -> None:
+    species.population += kind == Kind.POPULATE
+    species.size += kind == Kind.GROW
 
 
 @kernel

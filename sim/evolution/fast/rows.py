@@ -4,20 +4,18 @@ import ctypes
 
 from sim.evolution import play
 from sim.evolution import species as plain
-from sim.evolution.cards import NO_CARD, trait_of
-from sim.evolution.extinction import close_up
+from sim.evolution.cards import NO_CARD, Cards, trait_of
+from sim.evolution.extinction import close_gap, close_up, discard_traits
 from sim.evolution.rules import Rules
 from sim.evolution.scoring import score_evolution
 from sim.evolution.state import MAX_ROW, MAX_TRAITS, Row, Species, State
 from sim.evolution.traits import Trait
-from sim.jit import as_written, copy, copy_start, faster, kernel, members
+from sim.jit import copy, copy_start, faster, kernel, members
 from sim.jit.lanes import as_set, first_lanes, side_by_side, summed
 
 # Few rows are longer than this, and it is just half of the record.
 USUAL_ROW = 6
 USUAL_ROW_BYTES = ctypes.sizeof(Row) // 2
-
-close_up_as_written = as_written(close_up)
 
 
 @kernel
@@ -63,9 +61,17 @@ def make_way(row: Row) -> None:
 
 
 @faster(close_up)
-def close_up_if_open(row: Row) -> None:
-    if as_set((side_by_side(row.species).population == 0) & first_lanes(row.count)):
-        close_up_as_written(row)
+def close_each_gap(row: Row) -> None:
+    gaps = as_set((side_by_side(row.species).population == 0) & first_lanes(row.count))
+    for closed, place in enumerate(members(gaps)):
+        close_gap(row, place - closed)
+
+
+@faster(discard_traits)
+def discard_every_place(discards: Cards, species: Species) -> None:
+    for index in range(MAX_TRAITS):  # the empty places land beyond the pile's count
+        discards.cards[discards.count + index] = species.cards[index]
+    discards.count += species.card_count
 
 
 @faster(play.hide_new_traits)

@@ -1,29 +1,36 @@
 """Lists the actions without branches, and the rows' cards all at once."""
 
 from sim.jit import faster, members
-from sim.jit.lanes import as_flags, as_set, gather, greater, lane_numbers, load_lanes
-from sim.megafauna import actions, automa, cards, mutation
+from sim.jit.lanes import as_flags, as_set, gather, greater, lane_numbers, load_lanes, where
+from sim.megafauna import automa, cards, mutation
 from sim.megafauna.cards import cost_for
 from sim.megafauna.fast.organs import OwnOrgans, comes_again, list_own_organs, shape_and_card
 from sim.megafauna.moves import Kind, make_move
-from sim.megafauna.names import NONE, ORGAN_COLOURS, Deck
+from sim.megafauna.names import NONE, Colour, Deck
 from sim.megafauna.rules import MAX_ROW, Rules
-from sim.megafauna.species import emotion_count, hexes_of, is_plant, lacks, litter_of, species_of
+from sim.megafauna.species import (
+    emotion_count,
+    emotions_in,
+    hexes_of,
+    is_plant,
+    lacks,
+    litter_of,
+    pool_of,
+    species_of,
+)
 from sim.megafauna.state import Species, World
 from sim.moves import Moves, offer_if, offer_where
 
 
-@faster(actions.list_actions_of)
-def list_actions_of(world: World, rules: Rules, species: Species, moves: Moves) -> None:
-    shape = species.shape
-    offer_if(moves, litter_of(species, rules) > 0, make_move(Kind.POPULATE, shape, 0))
-    if world.players[species.seat].is_automa:
-        return
-    list_mutations(world, rules, species, moves)
-    offer_if(moves, species.size < rules.max_size[shape], make_move(Kind.GROW, shape, 0))
-    offer_if(moves, species.size > 1, make_move(Kind.SHRINK, shape, 0))
-    for colour in range(ORGAN_COLOURS):
-        offer_if(moves, species.basal[colour] > 0, make_move(Kind.NEOTENY, shape, colour))
+@faster(litter_of)
+def litter_if_alive(species: Species, rules: Rules) -> int:
+    return min(1 + species.organs[Colour.BLUE], pool_of(species, rules)) * (species.living > 0)
+
+
+@faster(cost_for)
+def cost_with_discount(world: World, rules: Rules, species: Species, slot: int) -> int:
+    cost, colour = cards.row_cost(rules, slot), rules.cards[world.rows[slot]].colour
+    return int(where(emotions_in(species, colour) > 0, min(rules.emotion_cost, cost), cost))
 
 
 @faster(mutation.list_mutations)

@@ -4,13 +4,13 @@ import random
 from collections import Counter
 
 import pytest
-from sim.evolution.uses import forget_uses
 
 from policies.loading import load_policy
-from sim.evolution.cards import AFTER_ALL_CARDS, FACE_DOWN, NO_CARD, Trait
-from sim.evolution.defences import can_attack, open_to_attack
-from sim.evolution.meals import note_appetites
+from sim.evolution.cards import FACE_DOWN, NO_CARD
+from sim.evolution.defences import can_attack
+from sim.evolution.fast.defences import open_to_attack
 from sim.evolution.state import State
+from sim.evolution.traits import Trait
 from sim.evolution.view import View
 from sim.game import glance, imagine
 from sim.position import Position
@@ -106,7 +106,7 @@ def test_changing_hidden_cards_never_changes_a_choice(name):
 
 @pytest.mark.parametrize("dealt", [3, 18])
 def test_no_stranger_lies_beyond_the_end_of_a_hand(dealt):
-    known = [{NO_CARD, AFTER_ALL_CARDS} for _ in range(4)]
+    known = [{NO_CARD} for _ in range(4)]
     for position in random_walk(new_game("evolution", 4, 2, {"deal.cards": dealt}), 2):
         for seat in range(4):
             hand = position.state.players[seat].hand
@@ -141,17 +141,11 @@ def test_a_gift_turns_the_first_card_of_every_deal_into_its_trait():
 
 
 @pytest.mark.parametrize("rules", [*SWITCHES, {"deal.cards": 18, "species.max_in_row": 12}])
-def test_what_is_kept_up_for_speed_equals_what_is_worked_out_afresh(rules):
+def test_a_glance_gives_what_a_look_does(rules):
     views = [View() for _ in range(3)]
     for position in random_walk(new_game("evolution", 3, 2, rules), 2):
         state, seat = position.state, position.to_move
         assert facts(glance(state, position.rules, seat, views[seat])) == facts(position.view())
-        afresh = State.from_buffer_copy(state)
-        forget_uses(afresh)
-        for player in afresh.players:
-            assert listed(player.hand) == sorted(listed(player.hand))
-            note_appetites(position.rules, player)
-        assert Position(position.rulebook, afresh).codes == position.codes
 
 
 def test_a_whole_row_is_judged_as_each_of_its_species_is():

@@ -9,8 +9,9 @@ from policies.megafauna.losses import losses_of, losses_of_seat
 from sim.catalog import find_game
 from sim.game import apply
 from sim.jit import members
-from sim.megafauna.contests import can_eat, hexes_with_prey
+from sim.megafauna.contests import can_eat
 from sim.megafauna.creeples import can_stay, has_prey
+from sim.megafauna.fast.contests import hexes_with_prey
 from sim.megafauna.geography import within_reach
 from sim.megafauna.moves import Kind, kind_of
 from sim.megafauna.names import HEX_WORDS, NONE, Colour
