@@ -178,8 +178,8 @@ def _sentence(claim: Claim) -> str:
     if claim.is_misplay:
         return (
             f"A seat that may not have the {claim.kind} {claim.name} wins more, by "
-            f"{with_interval(*claim.estimate.scaled(-1), POINTS)}. That is probably misplay, and no "
-            "fault of the game: a good player could leave it unused."
+            f"{with_interval(*claim.estimate.scaled(-1), POINTS)}. That is probably misplay, "
+            "and no fault of the game: a good player could leave it unused."
         )
     if claim.is_synergy:
         return (

@@ -93,7 +93,8 @@ def balance(
         study.notes.append(
             f"These findings rest on the play of {', '.join(labels)}; other players may find "
             f"another game. They are corrected for the {sum(map(len, claims.values()))} things "
-            "tested. Whatever is marked as observed shows no cause: winners hold more of everything."
+            "tested. Whatever is marked as observed shows no cause: winners hold more of "
+            "everything."
         )
         fields = {
             "games": total,

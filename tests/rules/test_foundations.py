@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -221,3 +222,12 @@ def test_shown_rules_load_back_with_their_changes_and_keep_their_comments(game, 
         == load_rules(found, changes=changes).document
     )
     assert "[S]" in text
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_each_heading_of_the_rules_page_names_one_plain_file(game):
+    root = Path(__file__).parents[2]
+    page = (root / "docs" / f"{game}.md").read_text(encoding="utf-8")
+    for heading in re.findall(r"(?m)^##+ .*", page):
+        [name] = re.findall(r"`(\w+\.\w+)`", heading)
+        assert (root / "sim" / game / name).is_file(), heading

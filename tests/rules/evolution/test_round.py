@@ -36,7 +36,9 @@ def test_food_cards_are_laid_in_turn_from_the_first_player():
     assert (game["phase"], game["to_move"], game.player(0)["food_card"]) == ("play", 1, "horns:1")
 
 
-@pytest.mark.parametrize(("card", "lake"), [("foraging:8", 10), ("ambush:-1", 1), ("ambush:-3", 0)])
+@pytest.mark.parametrize(
+    ("card", "lake"), [("long_neck:8", 10), ("ambush:-1", 1), ("ambush:-3", 0)]
+)
 def test_the_food_cards_add_to_the_lake_which_never_goes_below_zero(card, lake):
     game = before_feeding({"food_card": card}, lake=2)
     assert (game["lake"], game["discards"]) == (lake, [card])

@@ -65,7 +65,7 @@ def test_fertile_grows_if_the_lake_holds_food(lake, before, after):
 
 
 def test_fertile_looks_at_the_lake_before_the_food_cards_are_turned_up():
-    own = {"species": [species("fertile")], "food_card": "foraging:8"}
+    own = {"species": [species("fertile")], "food_card": "long_neck:8"}
     assert before_feeding(own, lake=0).each(0, "population") == [1]
 
 

@@ -91,7 +91,9 @@ def with_hidden_cards_shuffled(position, chooser):
     return Position(position.rulebook, state)
 
 
-@pytest.mark.parametrize("name", ["random", "greedy", "dinobot", "search:budget=2,horizon=1"])
+@pytest.mark.parametrize(
+    "name", ["random", "greedy", "dinobot", "expert", "search:budget=2,horizon=1"]
+)
 def test_changing_hidden_cards_never_changes_a_choice(name):
     game, chooser = new_game("evolution", 3, 9), random.Random(9)
     mind = load_policy(game.game, name).start(game.rulebook, compiled=False)

@@ -1,0 +1,127 @@
+"""`train` and the learned player, on the toy game."""
+
+import io
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import experiments
+from experiments import InputError
+from tests.lab import PIG
+
+pytestmark = pytest.mark.compiled
+QUIET = {"progress": False}
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    return experiments.train(PIG, games=12_800, out=tmp_path_factory.mktemp("t") / "pig", **QUIET)
+
+
+def test_it_learns_to_match_greedy_and_shows_the_curve(trained):
+    assert trained.progress.win_rate[0] < 0.1 < 0.2 < trained.trained["low"]
+    assert trained.progress.games.is_monotonic_increasing
+    assert experiments.load(trained.folder).trained == trained.trained
+    assert "The learning curve" in Path(experiments.report(trained.folder).report).read_text()
+
+
+def test_it_repeats_from_its_seed_on_any_number_of_cores_and_after_an_extension(tmp_path):
+    def learned(games, **options):
+        result = experiments.train(PIG, games=games, **options, **QUIET)
+        return result.weights_digest, result.progress.to_dict()
+
+    whole = learned(1280, jobs=1)
+    learned(512, jobs=2, out=tmp_path / "parts")
+    assert learned(1280, jobs=3, out=tmp_path / "parts") == whole != learned(1280, seed=1)
+    (tmp_path / "parts" / "checkpoint.npz").write_bytes(b"damaged")
+    with pytest.raises(InputError, match=r"checkpoint\.npz is damaged\. Delete it"):
+        learned(2000, out=tmp_path / "parts")
+
+
+def test_it_goes_on_from_a_player_and_against_a_line_up(trained, dinolab):
+    reply = dinolab(
+        "train pig --games 128 --json --out reply --against random --from", trained.best
+    ).json
+    assert (reply["against"], reply["is_best_reply"]) == (["random"], True)
+    assert reply["progress"][0]["low"] > 0.7
+    assert f"--from {trained.best} --against random" in reply["command"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train pig --from greedy", "needs a learned player"),
+        ("train pig --against random --players 3", "makes a table of 2"),
+        ("run pig search:guide=expert random", "names no weights"),
+        ("run pig missing.npz random", "cannot read the weights missing.npz"),
+    ],
+)
+def test_a_mistake_is_named(line, cause, dinolab):
+    assert cause in dinolab(line).err
+
+
+def test_weights_are_data_and_for_one_game(trained, tmp_path):
+    weights = trained.folder / "best.npz"
+    with pytest.raises(InputError, match="is for the game 'pig'"):
+        experiments.show("megafauna", weights)
+    with np.load(weights) as arrays:
+        np.savez(file := io.BytesIO(), **{**arrays, "critic": np.array([print], dtype=object)})
+    for content in (file.getvalue(), weights.read_bytes()[:999], b""):
+        (tmp_path / "bad.npz").write_bytes(content)
+        with pytest.raises(InputError, match=r"bad\.npz is damaged"):
+            experiments.show(PIG, tmp_path / "bad.npz")
+
+
+def test_a_folder_keeps_the_weights_that_it_played(trained, tmp_path):
+    home = shutil.copytree(trained.folder, tmp_path / "home")
+    lineup = [home / "best.toml", f"search:budget=4,guide={home / 'best.npz'}"]
+    run = experiments.run(PIG, lineup, games=4, out=tmp_path / "run", **QUIET)
+    shutil.rmtree(home)
+    [kept] = (tmp_path / "run" / "weights").iterdir()
+    assert kept.stem == trained.weights_digest
+    assert (
+        json.loads((tmp_path / "run" / "manifest.json").read_text())["policies"][0]["weights"]
+        == f"weights/{kept.name}"
+    )
+    assert experiments.replay(tmp_path / "run", 0).scores == run.rows().score[:2].tolist()
+
+
+def test_it_plays_alike_as_python_and_in_other_processes(trained):
+    lineup = [trained.best, f"{trained.best}:skill=4", "random"]
+    run = experiments.run(PIG, lineup, games=30, jobs=1, **QUIET)
+    assert (
+        experiments.run(PIG, lineup, games=30, jobs=2, backend="processes", **QUIET).digest
+        == run.digest
+    )
+    first = run.rows().query("game == 0")
+    assert experiments.play(PIG, list(first.policy)).scores == first.score.tolist()
+
+
+def test_it_warns_of_rules_that_it_never_learned_with_a_command_that_works(trained, dinolab):
+    assert "learned under" not in dinolab("run pig random --games 4", trained.best).err
+    for line in ("run pig random --set faces=8", "sweep pig random --vary faces=6,8"):
+        [warning] = [
+            one
+            for one in dinolab(f"{line} --games 4", trained.best).err.splitlines()
+            if "learned under" in one
+        ]
+        assert "differ in faces" in warning
+    assert dinolab(warning.split("run: dinolab ")[1].replace("300k", "128")).status == 0
+    assert (
+        "learned under"
+        not in dinolab("run pig random adapted/best.toml --games 4 --set faces=8").err
+    )
+
+
+def test_balance_leads_with_what_holds_for_every_player():
+    result = experiments.balance(
+        PIG, "greedy", "random", games=30_000, set={"head_start": 12}, **QUIET
+    )
+    assert [one["policy"] for one in result.by_policy] == ["greedy", "random"]
+    assert result.by_policy[0]["seats"] == result.to_dict()["seats"]
+    assert result.claims[0]["holds_for"] == ["greedy", "random"]
+    assert result.findings[0] == result.claims[0]["text"]
+    assert len(result.plot("seats").legends[0].get_texts()) == 2
