@@ -18,7 +18,8 @@ from random import Random
 
 ROOT = Path(__file__).parents[1]
 RULE_FILES = {
-    "evolution": "attack deal defences feeding meals play scoring species uses",
+    "evolution": "attack before_feeding deal defences effects extinction feeding food meals play "
+    "round_end scoring species",
     "megafauna": "actions afflictions automa burial cards climate contests creeples dispersal "
     "events geography mutation organs scoring species",
 }

@@ -1,14 +1,14 @@
-"""Rebuilds the studies in `results/`, and the tuned Dinobots that ship by name.
+"""Rebuilds the studies in `results/`.
 
     python -m results.build [STUDY...]
+
+The studies `experts` and `dinobots` replace the players that ship, and run only if they are named.
 
 The games go to `runs/results/`, so a build that is stopped resumes.
 """
 
 import argparse
 from collections import Counter
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -19,64 +19,45 @@ from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit
 from experiments.runner.lab import Request
 from experiments.studies.ablate import criterion_rows
 from policies.dinobot.policy import Dinobot
-from policies.loading import named_files
-from results import assumptions
+from results import assumptions, players
 from results.pages import publish, write_page
+from results.players import RUNS, TARGETS
 from sim.catalog import find_game, game_names
 
-RUNS = Path("runs/results")
-GREEDY = ["greedy"] * 3
-TARGETS = (15, 25, 40)
-TUNING_GAMES = {"evolution": "2M", "megafauna": "600k"}
+BALANCE_GAMES, ABLATION_GAMES = "750k", "300k"
+# Dinobot wins too seldom against the full expert for its rules to be told apart.
+ABLATION_FIELD = ["expert:skill=2"] * 3
 LEVELS = {
     "evolution": ["dinobot"],
     "megafauna": ["dinobot:level=easy", "dinobot", "dinobot:level=hard"],
 }
 
 
-def ship(game: str, name: str, summary: str, result: Any) -> None:
-    """The file's first line is what `dinolab list` says of it."""
-    file = named_files(find_game(game))["dinobot"].with_stem(name)
-    file.write_text(f"# {summary}\n{result.best_toml.partition(chr(10))[2]}", encoding="utf-8")
-    publish(f"{game}-{name.replace('_', '-')}", result)
-
-
-def tuned(game: str) -> None:
-    best = experiments.tune(
-        game, "dinobot", GREEDY, games=TUNING_GAMES[game], out=RUNS / f"{game}-best"
-    )
-    ship(game, "dinobot_best", "The strongest Dinobot found, with no new privilege.", best)
-    for target in TARGETS:
-        starts = {"dinobot": best.baseline["win_rate"], "dinobot_best": best.tuned["win_rate"]}
-        start = min(starts, key=lambda name: abs(starts[name] - target / 100))
-        out = RUNS / f"{game}-{target}"
-        result = experiments.tune(game, start, GREEDY, target=target / 100, games="500k", out=out)
-        ship(
-            game,
-            f"dinobot_{target}",
-            f"Tuned to win {target}% against three greedy players.",
-            result,
-        )
-
-
 def ladder(game: str) -> None:
-    names = ["random", *LEVELS[game], "greedy", "search"]
+    names = ["random", "dinobot", "dinobot_best", "greedy", "search", "expert", "expert_b"]
     publish(
-        f"{game}-ladder", experiments.league(game, names, games=1200, out=RUNS / f"{game}-ladder")
+        f"{game}-ladder", experiments.league(game, names, games=1120, out=RUNS / f"{game}-ladder")
+    )
+
+
+def skill(game: str) -> None:
+    names = ["greedy", *(f"expert:skill={level}" for level in range(11))]
+    publish(
+        f"{game}-skill", experiments.league(game, names, games="80k", out=RUNS / f"{game}-skill")
     )
 
 
 def strength(game: str) -> None:
     """Each policy at one seat against three of another."""
-    tuned_names = ["dinobot_best", *(f"dinobot_{target}" for target in TARGETS)]
-    pairings = [(name, "random", 100_000) for name in ("greedy", "dinobot")]
-    pairings += [("dinobot_best", "random", 10_000)]
-    pairings += [(name, "greedy", 20_000) for name in (*LEVELS[game], *tuned_names)]
-    pairings += [(f"search:budget={budget}", "greedy", 600) for budget in (4, 16, 64)]
-    pairings += [(name, "search", 200) for name in ("dinobot", "dinobot_best")]
+    experts, tuned = ["expert", "expert_b"], [f"dinobot_{name}" for name in ("best", *TARGETS)]
+    pairings = [("search:guide=expert", "expert", 600), ("expert_b", "expert", 10_000)]
+    pairings += [(name, "search", 300) for name in experts]
+    pairings += [(name, "greedy", 10_000) for name in (*experts, *LEVELS[game], *tuned)]
+    pairings += [("search", "greedy", 400)]
+    pairings += [(name, "expert", 10_000) for name in ("greedy", "dinobot", "dinobot_best")]
     rows = []
-    for number, (policy, opponent, games) in enumerate(pairings):
-        out = RUNS / f"{game}-strength-{number}"
+    for policy, opponent, games in pairings:
+        out = RUNS / f"{game}-{policy}-v-{opponent}".replace(":", "-")
         result = experiments.run(game, policy, [opponent] * 3, games=games, seed=1, out=out)
         rate = result.policies.iloc[0][["win_rate", "low", "high"]].to_dict()
         rows.append({"pairing": f"{policy} v {opponent}", **rate, "games": games})
@@ -94,19 +75,24 @@ def strength(game: str) -> None:
 
 
 def balance(game: str) -> None:
-    publish(f"{game}-balance", experiments.balance(game, "greedy", out=RUNS / f"{game}-balance"))
+    publish(
+        f"{game}-balance",
+        experiments.balance(game, games=BALANCE_GAMES, out=RUNS / f"{game}-balance"),
+    )
 
 
 def ablation(game: str) -> None:
     publish(
         f"{game}-ablation",
-        experiments.ablate(game, "dinobot", GREEDY, out=RUNS / f"{game}-ablation"),
+        experiments.ablate(
+            game, "dinobot", ABLATION_FIELD, games=ABLATION_GAMES, out=RUNS / f"{game}-ablation"
+        ),
     )
 
 
 def mechanisms() -> None:
-    games, study = 100_000, Study("run", "megafauna", {})
-    lineup = study.load("dinobot", "greedy", "random", "random")
+    games, study = 40_000, Study("run", "megafauna", {})
+    lineup = study.load("dinobot", "expert", "expert_b", "random")
     bot, measures, counts = lineup[0], Measures(study.rulebook, 4, 4), Counter[str]()
     assert isinstance(bot, Dinobot)
     with study.open(games, [], {}) as lab:
@@ -123,7 +109,7 @@ def mechanisms() -> None:
         "megafauna-mechanisms",
         "Megafauna: how often everything happens",
         [
-            f"{games:,} games of dinobot, greedy and two random players. {study.game.notice}",
+            f"{games:,} games of dinobot, both experts and a random player. {study.game.notice}",
             "Made by `python -m results.build mechanisms`",
         ],
         [
@@ -142,10 +128,15 @@ def mechanisms() -> None:
 
 
 def main() -> None:
-    by_game = {study.__name__: study for study in (tuned, ladder, strength, balance, ablation)}
+    by_game = {
+        study.__name__: study
+        for study in (ladder, skill, strength, balance, ablation, players.replies)
+    }
     once = {"mechanisms": mechanisms, "assumptions": assumptions.build}
+    usual = [*by_game, *once]
+    by_game |= {"experts": players.experts, "dinobots": players.dinobots}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("studies", nargs="*", default=[*by_game, *once])
+    parser.add_argument("studies", nargs="*", default=usual)
     parser.add_argument("--game", action="append", choices=game_names())
     given = parser.parse_args()
     for name in given.studies:

@@ -11,7 +11,7 @@ from experiments.reporting.pages import as_csv
 from experiments.reporting.plots import draw, png
 
 RESULTS = Path(__file__).parent
-MOST_ROWS_SHOWN = 35
+MOST_ROWS_SHOWN = 60
 
 
 def markdown(table: pd.DataFrame) -> str:

@@ -137,8 +137,9 @@ class Game:
     # The standard rules as commented TOML, and the files of any earlier standards, by name.
     rules_text: str
     editions: Mapping[str, Path] = field(default_factory=dict)
-    # Tables of the rules in which a new key makes a new thing.
+    # Tables of the rules in which a new key makes a new thing, and those whose order matters.
     open_tables: tuple[str, ...] = ()
+    ordered_tables: tuple[str, ...] = ()
     # Given a rules document: what in it is legal, but probably a mistake.
     cautions: Callable[[Document], list[str]] = lambda document: []
     rules_model: type[Section]

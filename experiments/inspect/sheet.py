@@ -80,7 +80,7 @@ def sheet(
     if not isinstance(bot, Dinobot):
         raise InputError(f"only a Dinobot has a sheet, and {bot.label} is not one")
     wording, settings, words = bot.repertoire.wording, bot.settings, WORDS[lang]
-    numbers = dict(leaves(rulebook.document))
+    numbers = dict(leaves(rulebook.document)) | bot.repertoire.figures(rulebook.record, lang)
 
     def filled(lines: list[str]) -> list[str]:
         return [re.sub(r"\{(.+?)\}", lambda key: str(numbers[key[1]]), line) for line in lines]

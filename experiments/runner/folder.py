@@ -148,6 +148,12 @@ def _continued(folder: Path, manifest: Manifest, game: Game) -> Manifest | None:
     stored["rules"] = whole_rules(game, earlier.rules).document
     stored["policies"] = [_filled(game, entry, folder) for entry in earlier.policies]
     _refuse_differences(folder, *({key: one[key] for key in FIXED} for one in (stored, asked)))
+    for table in game.ordered_tables:
+        if list(stored["rules"][table]) != list(asked["rules"][table]):
+            raise InputError(
+                f"{folder} holds a different study: its {table} are in another order. "
+                "Choose another --out."
+            )
     if manifest.games < earlier.games:
         raise InputError(
             f"{folder} was begun with {earlier.games:,} games, more than {manifest.games:,}. "

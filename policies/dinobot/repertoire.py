@@ -34,6 +34,8 @@ class Repertoire:
     tunable_seat: dict[str, list[str]]
     # The action of its cards that a move carries out, if any.
     action_of: Callable[[Any, Any, int], int]
+    # Given the rules and a language: what the wording may cite beside the rules file's own keys.
+    figures: Callable[[Any, str], Document] = lambda rules, language: {}
     folder: Path
 
     @cached_property

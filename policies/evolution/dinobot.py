@@ -23,6 +23,7 @@ from policies.evolution.criteria import (
     is_gored,
     stops_attack,
 )
+from policies.evolution.figures import figures
 from policies.evolution.own_traits import and_their_likes
 from policies.evolution.reading import (
     largest_prey,
@@ -308,5 +309,6 @@ REPERTOIRE = Repertoire(
     required_seat={},
     tunable_seat={},
     action_of=action_of,
+    figures=figures,
     folder=Path(__file__).parent,
 )

@@ -73,6 +73,7 @@ GAME = Game(
     rules_text=Path(__file__).with_name("rules.toml").read_text(encoding="utf-8"),
     editions={"v1": Path(__file__).with_name("v1.toml")},
     open_tables=("traits", "deck"),
+    ordered_tables=("traits",),
     cautions=cautions,
     rules_model=RulesFile,
     build_rules=build_rules,

@@ -1,6 +1,7 @@
 """Traits that a rules file makes, and the carnivores' numbers."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -325,5 +326,20 @@ def test_dinobot_reads_what_pays_at_once_from_the_rules():
 
 def test_the_published_traits_play_a_whole_game():
     game = experiments.play("evolution", "greedy", "dinobot", "random", rules=EXAMPLE, seed=1)
-    names = "camouflage|good_eyesight|quills|pest|trampling|unstable_dna|cooling_frills|hibernation|migratory"
+    names = "|".join(tomllib.loads(EXAMPLE.read_text(encoding="utf-8"))["traits"])
     assert game.moves.move.str.match(rf"trait \d+ ({names})").any()
+
+
+@pytest.mark.parametrize(("lang", "line"), [("en", "Quills is yellow"), ("fr", "Quills est jaune")])
+def test_dinobots_sheet_gives_their_colours_and_the_decks_mean(lang, line):
+    assert line in experiments.sheet("evolution", rules=EXAMPLE, lang=lang).html()
+    assert "+ 3 p" in experiments.sheet("evolution", lang=lang).html()
+    assert "+ 8 p" in experiments.sheet("evolution", lang=lang, set={"deck.horns": [90] * 7}).html()
+
+
+def test_a_folder_refuses_the_same_traits_in_another_order(tmp_path):
+    first, second = {"spared": 1}, {"spared": 2}
+    options = {"games": 1, "jobs": 1, "out": tmp_path, "progress": False}
+    experiments.run("evolution", "random", "random", set=own(a=first, b=second), **options)
+    with pytest.raises(InputError, match="traits are in another order"):
+        experiments.run("evolution", "random", "random", set=own(b=second, a=first), **options)
