@@ -10,7 +10,7 @@ from sim.jit import clear, contains, copy, kernel, only, without
 
 @kernel
 def has(species: Species, trait: int) -> bool:
-    """Whether a species has this trait face up."""
+    """Whether a species has this trait. In a view, one that is hidden does not count."""
     return contains(species.traits, trait)
 
 
