@@ -9,10 +9,12 @@ demo: .venv/installed
 	$(BIN)/dinolab report runs/demo > /dev/null
 	@echo "The report is runs/demo/report.html"
 
-# The rules run as plain Python, which is where coverage can be measured. All else is compiled.
+# The rules run as plain Python, which is where coverage can be measured. All else is compiled,
+# and the stored games must come out the same both ways.
 test: .venv/installed-dev
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules
-	DINOLAB_NOTEBOOK_SCALE=0.04 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 tests/contract tests/lab notebooks
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules tests/lab/test_learning.py
+	DINOLAB_NOTEBOOK_SCALE=0.04 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 \
+		tests/contract tests/rules/test_transcripts.py tests/rules/test_tallies.py tests/lab notebooks
 
 # For daily work: the plumbing, on the toy game.
 quick: .venv/installed-dev

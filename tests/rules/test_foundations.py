@@ -136,7 +136,7 @@ def test_a_file_reads_the_same_however_it_was_saved(form, tmp_path):
         ("a.json", b"[1]", "must hold keys"),
         ("a.json", b'{"a": 1, "a": 2}', "given twice"),
         ("a.toml", b"Lake = 1\nlake = 2", "given twice"),
-        ("a.toml", b"\x81\x8d", "is not text"),
+        ("a.toml", b"\x81\x8d\x8f", "is not text"),
         ("a.json", b"[" * 10_000 + b"]" * 10_000, "nested too deeply"),
         ("a.json", b'{"a":' * 40 + b"1" + b"}" * 40, "nested too deeply"),
         ("a.toml", b"a = " + b"[" * 10_000 + b"]" * 10_000, "nested too deeply"),
