@@ -28,18 +28,16 @@ FROM_THE_END = (
 
 # The loads that each is meant for, its file, and then each text to replace, with what replaces it.
 TRICKS: dict[str, Any] = {
-    "wrapper": (BOTH, "jit/pipeline.py", "def create_cfunc_wrapper(", "def unused("),
     "prefetching": ([("evolution", "vector")], LOWERING, "builder.call(fetch,", "(fetch,"),
     "padding": (GREEDY, "jit/records.py", "if gap := -", "if gap := 0 * -"),
     "half rows": (GREEDY, "evolution/fast/rows.py", "@faster(plain.copy_row)", ""),
     "sorting network": ([EVOLUTION], "evolution/fast/cards.py", "@faster(plain.sort_hand)", ""),
     "bit deposit": ([MEGAFAUNA], LOWERING, 'has_feature(context, "bmi2")', "False"),
-    "range of flags": (BOTH, LOWERING, 'value.set_metadata("range"', '("range"'),
     "unpredictable": (BOTH, "jit/lane_lowering.py", "chosen.set_metadata(", "("),
     "short loops": ([MEGAFAUNA], "jit/pipeline.py", 'opname == "br"', 'opname == ""'),
-    "aliasing": ([MEGAFAUNA], LOWERING, 'access.set_metadata("tbaa"', '("tbaa"'),
+    "aliasing": (GREEDY, LOWERING, 'access.set_metadata("tbaa"', '("tbaa"'),
     "no negative indices": ([EVOLUTION], LOWERING, *FROM_THE_END),
-    "outlining": ([EVOLUTION], "jit/kernels.py", '"is_outlined"] = True', '"is_outlined"] = False'),
+    "outlining": (GREEDY, "jit/kernels.py", '"is_outlined"] = True', '"is_outlined"] = False'),
     "twins": (BOTH, "jit/kernels.py", 'getattr(function, "twin", function)', "function"),
 }
 

@@ -21,7 +21,7 @@ RULE_FILES = {
     "evolution": "attack before_feeding deal defences effects extinction feeding food meals play "
     "round_end scoring species",
     "megafauna": "actions afflictions automa burial cards climate contests creeples dispersal "
-    "events geography mutation organs scoring species",
+    "events geography mutation scoring species turn_end",
 }
 SLIPS = [
     (r" >= ", " > "),

@@ -71,11 +71,13 @@ def _spare_parts(cls: Any, start: int) -> Iterator[tuple[int, int, bool]]:
                 yield from _spare_parts(item, at)
 
 
-spare_parts = cache(lambda cls: list(_spare_parts(cls, 0)))
+@cache
+def spare_parts(cls: Any) -> list[tuple[int, int, bool]]:
+    return list(_spare_parts(cls, 0))
 
 
 def facts_of(side: Any) -> bytearray:
-    cls = type(side)
+    cls: Any = type(side)
     facts = bytearray(
         ctypes.string_at(ctypes.addressof(side), cls.moves.offset + 4 + 4 * side.moves.count)
     )
@@ -137,10 +139,11 @@ def main() -> None:
     given = parser.parse_args()
     for name in game_names():
         for is_standard in (True, False):
-            decisions = check(name, given.games // 2, given.seed, is_standard)
+            games = given.games // 2
+            decisions = check(name, games, given.seed, is_standard)
             rules = "standard" if is_standard else "random"
             print(
-                f"{name}, {rules} rules: {given.games // 2:,} games and {decisions:,} decisions agree",
+                f"{name}, {rules} rules: {games:,} games and {decisions:,} decisions agree",
                 flush=True,
             )
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.disk import write_whole
+from experiments.planning.cautions import stale_learning
 from experiments.planning.counts import MAX_SEED, whole_number
 from experiments.repeat import flags, rules_flags
 from experiments.results.fields import Fields
@@ -142,6 +143,8 @@ class Desk:
             )
         if asked := own_ask or ask:
             policy = load_policy(game, asked)
+            if caution := stale_learning(policy, reached.rulebook, self._rules):
+                fields["notes"].append(caution)
             if not reached.is_over:
                 fields["advice"] = self._advice(policy, reached, notes.of(reached.to_move))
         command = None

@@ -1,6 +1,7 @@
 """Thousands of games stepped together."""
 
 import ctypes
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from experiments.planning.cautions import stale_learning
 from experiments.planning.counts import MAX_SEED, player_count, whole_number
 from experiments.planning.roster import Policies, flattened
 from experiments.stats.intervals import Numbers
@@ -67,7 +69,10 @@ class VectorEnv:
             )
         if not restarts and batch > 1:
             raise InputError("restarts=False needs batch=1: a game that has ended takes no action")
-        self._build(load_rules(found, rules, set), batch, players, opponents, restarts)
+        rulebook = load_rules(found, rules, set)
+        for caution in {stale_learning(one, rulebook, rules) for one in opponents} - {None}:
+            logging.getLogger("dinolab").warning("%s", caution)
+        self._build(rulebook, batch, players, opponents, restarts)
 
     def _build(
         self, rulebook: Rulebook, batch: int, players: int, opponents: list[Policy], restarts: bool

@@ -109,11 +109,10 @@ def _dots(axes: Axes, exhibit: Exhibit, chart: Dots, is_alone: bool) -> float:
     labels = [_wrapped(name) for name in names]
     lines = max((label.count("\n") + 1 for label in labels), default=1)
     groups = list(table.groupby(chart.group, sort=False)) if chart.group else [("", table)]
-    dots = []
+    dots: list[Any] = []
     for index, (_, own) in enumerate(groups):
-        rows = own[chart.label].map(names.index) + 0.7 * (index - (len(groups) - 1) / 2) / len(
-            groups
-        )
+        shift = 0.7 * (index - (len(groups) - 1) / 2) / len(groups)
+        rows = own[chart.label].map(names.index) + shift
         errors = _errors(own, chart.value) if "low" in own else None
         look: Any = {
             "fmt": MARKERS[index],

@@ -12,10 +12,8 @@ from sim.game import Game
 from sim.rulebook import Rulebook
 
 USUAL_PLAYERS, USUAL_PLAYERS_SHARE = 4, 0.5
-SELF_PLAY, AGAINST_ONE_KIND = (
-    0.5,
-    0.2,
-)  # shares of the tables; the rest are mixed
+# Shares of the tables. The rest are mixed.
+SELF_PLAY, AGAINST_ONE_KIND = 0.5, 0.2
 # A gift makes it try what it would never choose, and meet it in others.
 GIFT_CHANCE, PRIVILEGE_CHANCE = 0.15, 0.05
 PUPIL = -1

@@ -25,7 +25,7 @@ from sim.rulebook import Rulebook
 
 # A few playouts are noisy, so a move must beat the net's favourite by this much reward for each
 # factor of e by which the net thinks it less likely.
-TRUST = float(__import__("os").environ.get("TRUST", 0.03))
+TRUST = 0.03
 UNTHINKABLE = 3.0  # factors of e
 
 

@@ -82,15 +82,21 @@ def teach_choice(
         if option.chance >= LEAST_CHANCE or index == choice.chosen:
             kept += option.chance
             mean_score += option.chance * option.score
-    total, slope = Units(), WideUnits()
-    for index in range(choice.first, choice.first + choice.count):
-        option, is_chosen = journal.options[index], index == choice.chosen
-        if option.chance < LEAST_CHANCE and not is_chosen:
-            continue
-        chance, rarity = option.chance / kept, (mean_score / kept - option.score) / SCORE_OF_ONE
-        pull = advantage * (is_chosen - chance) + lesson.curiosity * chance * rarity
-        strength = round(pull * PUSH_OF_ONE)
-        if abs(strength) >= FAINTEST_PUSH:
+    # The pushes must cancel exactly. Raising all scores alike changes no move, so nothing would
+    # check a leak, and the sums would grow until they wrapped.
+    total, slope, pushed = Units(), WideUnits(), 0
+    for after_chosen in range(1, choice.count + 1):
+        index = choice.chosen + after_chosen
+        option = journal.options[index - choice.count * (index >= choice.first + choice.count)]
+        strength = -pushed
+        if after_chosen < choice.count:
+            rarity = (mean_score / kept - option.score) / SCORE_OF_ONE
+            pull = option.chance / kept * (lesson.curiosity * rarity - advantage)
+            strength = round(pull * PUSH_OF_ONE)
+            if option.chance < LEAST_CHANCE or abs(strength) < FAINTEST_PUSH:
+                continue
+        if strength:
+            pushed += strength
             copy(total, seen)
             add_rows(net, journal.items, option.start, option.end, total)
             push(net, lesson.chooser, total, strength, slope)
@@ -103,8 +109,10 @@ def push(net: Net, slopes: Slopes, total: Units, strength: int, slope: WideUnits
     """To raise the net's answer: add the last layer's slope, and write that of each summed row."""
     for start in range(0, UNITS, LANES):
         units, out = load_lanes(total.values, start), load_lanes(net.out.values, start)
-        store_lanes(slope.values, start, where(units > 0, (out * strength + 32) >> 6, 0))
-        gained = where(units > 0, (units * strength + 256) >> 9, 0)
+        # Halves round away from zero, which favours neither side.
+        of_rows = (out * strength + 32 - where(out * strength < 0, 1, 0)) >> 6
+        store_lanes(slope.values, start, where(units > 0, of_rows, 0))
+        gained = where(units > 0, (units * strength + 256 - (strength < 0)) >> 9, 0)
         store_lanes(slopes.out.values, start, load_lanes(slopes.out.values, start) + gained)
 
 

@@ -46,8 +46,9 @@ class Weights:
     def of(cls, facts: Facts, nets: dict[str, NDArray[np.int16]]) -> "Weights":
         """Each net is its last layer, then its rows. The same weights give the same bytes."""
         file, text = io.BytesIO(), json.dumps({"format": FORMAT, **facts.model_dump()})
+        arrays: dict[str, Any] = {"facts": np.frombuffer(text.encode(), np.uint8), **nets}
         with zipfile.ZipFile(file, "w") as archive:
-            for name, array in {"facts": np.frombuffer(text.encode(), np.uint8), **nets}.items():
+            for name, array in arrays.items():
                 stored = io.BytesIO()
                 np.save(stored, array)
                 archive.writestr(

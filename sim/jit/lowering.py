@@ -133,10 +133,7 @@ def _get_field(context: Any, builder: Any, kind: Any, record: Any, name: str) ->
         return record_getattr(context, builder, kind, record, name)
     value = builder.load(_field_pointer(context, builder, kind, record, name))
     tagged(value, f"{kind.tag}.{name}")
-    if kind.typeof(name) != types.boolean:
-        return value
-    value.set_metadata("range", builder.module.add_metadata([value.type(0), value.type(2)]))
-    return builder.trunc(value, cgutils.bool_t)
+    return context.data_model_manager[kind.typeof(name)].from_data(builder, value)
 
 
 def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:

@@ -4,7 +4,6 @@ LLVM unrolls a loop of unknown length eight times, and adds a second loop for th
 hand or a row that only gives the processor more branches to guess wrong.
 """
 
-from types import SimpleNamespace
 from typing import Any
 
 from llvmlite import ir
@@ -31,18 +30,6 @@ class _Lower(Lower):  # type: ignore[misc]
             self.function.attributes.discard("alwaysinline")
             self.function.attributes.add("noinline")
         super().post_lower()
-
-    def create_cfunc_wrapper(self) -> None:
-        """Numba's wrapper never takes in the function, so each question would cost two calls."""
-
-        def add_ir_module(wrapper: Any) -> None:
-            for block in (block for function in wrapper.functions for block in function.blocks):
-                for call in (one for one in block.instructions if isinstance(one, ir.CallInstr)):
-                    call.attributes.discard("noinline")
-            self.library.add_ir_module(wrapper)
-
-        library = SimpleNamespace(add_ir_module=add_ir_module)
-        self.context.create_cfunc_wrapper(library, self.fndesc, self.env, self.call_helper)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -16,7 +16,8 @@ def may_hunt(species: Species) -> bool:
 def can_eat(hunter: Species, prey: Species) -> bool:
     if number_of(hunter) == number_of(prey):
         return False
-    return prey.shape in (Shape.ARCHETYPE, hunter.shape) or tool_count(hunter) > 0
+    is_archetype = prey.shape == Shape.ARCHETYPE
+    return is_archetype or prey.shape == hunter.shape or tool_count(hunter) > 0
 
 
 @kernel

@@ -45,3 +45,10 @@ def test_the_expert_can_take_the_automas_seat():
     assert (
         win_rate("megafauna", ["expert:automa=true", *["greedy:automa=true"] * 3], 400).low > 0.25
     )
+
+
+def test_its_advice_warns_of_rules_that_it_never_learned():
+    position = {"game": "evolution", "players": [{}, {}, {}]}
+    answer = experiments.position(position, ask="expert", set={"lake.start": 5})
+    assert answer.advice["move"] in answer.moves
+    assert "differ in lake.start" in answer.notes[-1]

@@ -10,6 +10,7 @@ import pytest
 
 import experiments
 from experiments import InputError
+from experiments.learning import VectorEnv
 from tests.lab import PIG
 
 pytestmark = pytest.mark.compiled
@@ -39,6 +40,19 @@ def test_it_repeats_from_its_seed_on_any_number_of_cores_and_after_an_extension(
     (tmp_path / "parts" / "checkpoint.npz").write_bytes(b"damaged")
     with pytest.raises(InputError, match=r"checkpoint\.npz is damaged\. Delete it"):
         learned(2000, out=tmp_path / "parts")
+
+
+def test_the_level_of_the_scores_does_not_drift(trained, tmp_path):
+    """With every unit active, the view adds the same to each move's score, so it has no slope."""
+    with np.load(trained.folder / "best.npz") as stored:
+        chooser = stored["chooser"].copy()
+        chooser[0], chooser[1] = np.resize([64, -128], 64), 2000
+        chooser[2:] = chooser[2:].clip(-40, 40)
+        np.savez(tmp_path / "active.npz", **{**stored, "chooser": chooser})
+    experiments.train(PIG, from_=tmp_path / "active.npz", games=128, out=tmp_path / "on", **QUIET)
+    with np.load(tmp_path / "on" / "best.npz") as learned:
+        assert (learned["chooser"][1] == 2000).all()
+        assert (learned["chooser"][2:] != chooser[2:]).any()
 
 
 def test_it_goes_on_from_a_player_and_against_a_line_up(trained, dinolab):
@@ -114,6 +128,11 @@ def test_it_warns_of_rules_that_it_never_learned_with_a_command_that_works(train
         "learned under"
         not in dinolab("run pig random adapted/best.toml --games 4 --set faces=8").err
     )
+
+
+def test_an_environment_warns_of_such_rules_too(trained, caplog):
+    VectorEnv(PIG, 1, players=2, against=[trained.best], set={"faces": 8})
+    assert "differ in faces" in caplog.text
 
 
 def test_balance_leads_with_what_holds_for_every_player():

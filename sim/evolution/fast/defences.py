@@ -59,7 +59,8 @@ def defences(
     for trait in members(rules.with_attacker_needs):
         holding = holding | lacks(attacker, own_trait(rules, trait).attacker_needs) << trait
     warning = (is_warned & lacks(attacker, Trait.AMBUSH)) << Trait.WARNING_CALL
-    return (holding & prey.traits | warning) & ~ignored
+    defending: int = holding & prey.traits | warning
+    return defending & ~ignored
 
 
 @faster(can_attack)
