@@ -9,7 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from policies.evolution.changes import changed_species
 from policies.evolution.own_traits import Promise, and_their_likes, weigh_trait
 from policies.evolution.reading import expected_lake, grazers_in, largest_prey_of_each, rivals_of
-from sim.evolution.fast.defences import defences, is_smaller, sturdiness
+from sim.evolution.fast.defences import is_within_reach, strength, sturdiness, wards
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, lacks
 from sim.evolution.state import MAX_ROW, Species
@@ -155,8 +155,9 @@ def exposure(
     risk: Lanes = lane_numbers() * 0.0
     for index in range(outlook.hunter_count):
         hunter = view.rows[outlook.hunters[index] >> 4].species[outlook.hunters[index] & 0xF]
-        standing = defences(hunter, species, right.size > species.size, is_warned, rules, 0)
-        risk = risk + where(is_smaller(species, hunter, rules) & (standing == 0), ATTACK_RISK, 0.0)
+        is_unwarded = wards(hunter, species, right.size > species.size, is_warned, rules) == 0
+        is_reached = is_within_reach(species, strength(hunter, rules), rules, 0)
+        risk = risk + where(is_unwarded & is_reached, ATTACK_RISK, 0.0)
     protection = (
         sturdiness(species, rules, rules.with_defence_size)
         + sizes_of(species.traits & rules.with_attacker_needs)

@@ -4,7 +4,7 @@ from typing import Any
 
 from sim.evolution.attack import meat_of
 from sim.evolution.cards import NO_CARD, food_of, trait_of
-from sim.evolution.fast.defences import each_can_attack, open_to_attack
+from sim.evolution.fast.defences import is_within_reach, open_to_attack, strength, wards_at
 from sim.evolution.fast.rows import places_with
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, lacks, room
@@ -55,11 +55,12 @@ def largest_prey(view: View, rules: Rules, attacker: Species, ignored: int) -> i
 @outlined
 def largest_prey_of_each(view: View, rules: Rules, attackers: Any) -> Lanes:
     """The same for sixteen species side by side."""
-    largest = lane_numbers() * 0
+    largest, reach = lane_numbers() * 0, strength(attackers, rules)
     for seat in members(rivals_of(view)):
         row = view.rows[seat]
         for place in range(row.count):
-            is_prey = each_can_attack(attackers, row, place, rules, 0)
+            is_unwarded = wards_at(attackers, row, place, rules) == 0
+            is_prey = is_unwarded & is_within_reach(row.species[place], reach, rules, 0)
             largest = greater(largest, meat_of(row.species[place], rules) * is_prey)
     return largest
 

@@ -23,7 +23,7 @@ def lose_population(owner: Player, species: Species, loss: int) -> None:
     species.food -= surplus
 
 
-@outlined
+@kernel
 def go_extinct(state: State, rules: Rules, seat: int, species: Species, cause: int) -> None:
     owner = state.players[seat]
     owner.bag += species.food + species.fat

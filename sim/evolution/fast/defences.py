@@ -37,6 +37,31 @@ def is_smaller(prey: Species, attacker: Species, rules: Rules) -> bool:
 
 
 @kernel
+def is_within_reach(prey: Species, reach: int, rules: Rules, ignored: int) -> bool:
+    """Whether an attacker of this `strength` is large enough, armour and all."""
+    shell = rules.hard_shell_size * (~ignored >> Trait.HARD_SHELL & 1)
+    size = sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
+    return (prey.size > 0) & (size + where(has(prey, Trait.HARD_SHELL), shell, 0) <= reach)
+
+
+@kernel
+def wards(
+    attacker: Species, prey: Species, is_beside_larger: bool, is_warned: bool, rules: Rules
+) -> int:
+    """The defences that hold at any size."""
+    holding = (
+        (hunger(prey) == 0) << Trait.BURROWING
+        | lacks(attacker, Trait.CLIMBING) << Trait.CLIMBING
+        | (attacker.population <= prey.population) << Trait.DEFENSIVE_HERDING
+        | is_beside_larger << Trait.SYMBIOSIS
+    )
+    for trait in members(rules.with_attacker_needs):
+        holding = holding | lacks(attacker, own_trait(rules, trait).attacker_needs) << trait
+    warning: int = (is_warned & lacks(attacker, Trait.AMBUSH)) << Trait.WARNING_CALL
+    return holding & prey.traits | warning
+
+
+@kernel
 def defences(
     attacker: Species,
     prey: Species,
@@ -45,41 +70,40 @@ def defences(
     rules: Rules,
     ignored: int,
 ) -> int:
-    shell = where(
-        has(prey, Trait.HARD_SHELL), rules.hard_shell_size * (~ignored >> Trait.HARD_SHELL & 1), 0
-    )
-    size = shell + sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
-    holding = (
-        (hunger(prey) == 0) << Trait.BURROWING
-        | lacks(attacker, Trait.CLIMBING) << Trait.CLIMBING
-        | (attacker.population <= prey.population) << Trait.DEFENSIVE_HERDING
-        | where(strength(attacker, rules) < size, rules.armour, 0)
-        | is_beside_larger << Trait.SYMBIOSIS
-    )
-    for trait in members(rules.with_attacker_needs):
-        holding = holding | lacks(attacker, own_trait(rules, trait).attacker_needs) << trait
-    warning = (is_warned & lacks(attacker, Trait.AMBUSH)) << Trait.WARNING_CALL
-    defending: int = holding & prey.traits | warning
-    return defending & ~ignored
+    is_reached = is_within_reach(prey, strength(attacker, rules), rules, ignored)
+    armour: int = where(is_reached, 0, prey.traits & rules.armour)
+    return (wards(attacker, prey, is_beside_larger, is_warned, rules) | armour) & ~ignored
+
+
+@kernel
+def wards_at(attacker: Species, row: Row, place: int, rules: Rules) -> int:
+    is_warned = calls_warning(row, place - 1) | calls_warning(row, place + 1)
+    return wards(attacker, row.species[place], has_larger_neighbour(row, place), is_warned, rules)
 
 
 @faster(can_attack)
 def each_can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> bool:
-    prey = row.species[place]
-    is_warned = calls_warning(row, place - 1) | calls_warning(row, place + 1)
-    standing = defences(attacker, prey, has_larger_neighbour(row, place), is_warned, rules, ignored)
-    return is_smaller(prey, attacker, rules) & (standing == 0)
+    is_reached = is_within_reach(row.species[place], strength(attacker, rules), rules, ignored)
+    return is_reached & (wards_at(attacker, row, place, rules) & ~ignored == 0)
+
+
+@kernel
+def neighbours_help(row: Row) -> tuple[Flags, Flags]:
+    """The places beside a larger species, and those beside a Warning Call."""
+    sizes, callers = side_by_side(row.species).size, places_with(row, 1 << Trait.WARNING_CALL)
+    return look_up(sizes, lane_numbers() + 1) > sizes, as_flags(callers << 1 | callers >> 1)
 
 
 @kernel
 def defences_of_row(attacker: Species, row: Row, rules: Rules, ignored: int) -> Lanes:
-    prey, callers = side_by_side(row.species), places_with(row, 1 << Trait.WARNING_CALL)
-    is_beside_larger = look_up(prey.size, lane_numbers() + 1) > prey.size
-    is_warned = as_flags(callers << 1 | callers >> 1)
+    is_beside_larger, is_warned = neighbours_help(row)
+    prey = side_by_side(row.species)
     return defences(attacker, prey, is_beside_larger, is_warned, rules, ignored)
 
 
 @kernel
 def open_to_attack(attacker: Species, row: Row, rules: Rules, ignored: int) -> Flags:
-    is_undefended = defences_of_row(attacker, row, rules, ignored) == 0
-    return is_undefended & is_smaller(side_by_side(row.species), attacker, rules)
+    is_beside_larger, is_warned = neighbours_help(row)
+    prey = side_by_side(row.species)
+    is_unwarded = wards(attacker, prey, is_beside_larger, is_warned, rules) & ~ignored == 0
+    return is_unwarded & is_within_reach(prey, strength(attacker, rules), rules, ignored)

@@ -1,13 +1,13 @@
 """Feeding, from before it to starvation, a row at a time.
 
-The memo keeps each row's appetites from turn to turn. Only a plain meal updates them. Whatever else
-may change a species (the start of the phase, an attack, an own trait) makes it forget them.
+The memo keeps each row's appetites from turn to turn. The start of the phase, an attack and a plain
+meal update them. An own trait may change any species, and makes it forget them.
 """
 
 from sim.evolution import attack, before_feeding, feeding, meals, round_end
 from sim.evolution.cards import NO_CARD
 from sim.evolution.chain import Source
-from sim.evolution.extinction import NOWHERE, go_extinct, neighbour
+from sim.evolution.extinction import NOWHERE, close_gap, close_rows, go_extinct, neighbour
 from sim.evolution.fast.defences import defences_of_row, is_smaller, open_to_attack, strength
 from sim.evolution.fast.rows import places_with, room_of
 from sim.evolution.moves import Kind, make_attack, make_move
@@ -15,7 +15,7 @@ from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, hunger, lacks
 from sim.evolution.state import MAX_ROW, Event, Species, State
 from sim.evolution.traits import Trait
-from sim.jit import as_written, faster, kernel, members, outlined
+from sim.jit import as_written, faster, first_members, kernel, members, only, outlined
 from sim.jit.lanes import (
     LANES,
     Flags,
@@ -34,15 +34,22 @@ from sim.seats import seat_in_turn
 ACTS_BEFORE_FEEDING = 1 << Trait.FERTILE | 1 << Trait.FAT_TISSUE | 1 << Trait.LONG_NECK
 
 take_meal_in_a_chain = as_written(meals.take_meal)
+begin_feeding_as_written = as_written(before_feeding.begin_feeding)
 attack_as_written = as_written(attack.attack)
 starve_one_by_one = outlined(as_written(round_end.starve))
+
+
+@faster(before_feeding.begin_feeding)
+def begin_feeding(state: State, rules: Rules) -> None:
+    begin_feeding_as_written(state, rules)
+    note_appetites(state, rules, first_members(state.seats))
+    state.memo.knows_appetites = True
 
 
 @faster(before_feeding.ready_row)
 def ready_row(state: State, rules: Rules, seat: int) -> None:
     row = state.players[seat].row
     acting = places_with(row, ACTS_BEFORE_FEEDING | rules.acting[When.BEFORE_FEEDING])
-    state.memo.knows_appetites = False
     for place in range(MAX_ROW):
         row.species[place].face_down = 0
     for place in members(acting):
@@ -78,16 +85,18 @@ def take_meal(state: State, rules: Rules, seat: int, place: int, amount: int, so
 
 
 @faster(attack.attack)
-def attack_and_forget(
+def attack_and_note(
     state: State, rules: Rules, place: int, prey_seat: int, prey_place: int
 ) -> None:
     attack_as_written(state, rules, place, prey_seat, prey_place)
-    state.memo.knows_appetites = False
+    close_rows(state)
+    note_appetites(state, rules, only(state.to_move) | only(prey_seat))
+    state.memo.knows_appetites &= rules.own_traits == 0
 
 
 @outlined
-def note_appetites(state: State, rules: Rules) -> None:
-    for seat in range(state.seats):
+def note_appetites(state: State, rules: Rules, seats: int) -> None:
+    for seat in members(seats):
         row, appetites = state.players[seat].row, state.memo.appetites[seat]
         every = side_by_side(row.species)
         appetites.hungry = as_set(hunger(every) > 0)
@@ -97,13 +106,13 @@ def note_appetites(state: State, rules: Rules) -> None:
         appetites.choosers = as_set(
             has(every, Trait.CARNIVORE) & has_prey | has(every, Trait.INTELLIGENCE)
         )
-    state.memo.knows_appetites = True
 
 
 @faster(feeding.list_feedings)
 def list_feedings(state: State, rules: Rules, moves: Moves) -> None:
     if not state.memo.knows_appetites:
-        note_appetites(state, rules)
+        note_appetites(state, rules, first_members(state.seats))
+        state.memo.knows_appetites = True
     appetites = state.memo.appetites[state.to_move]
     can_graze = where(state.lake > 0, appetites.with_room & appetites.grazers, 0)
     offer_where(moves, as_flags(can_graze), make_move(Kind.GRAZE, lane_numbers(), NO_CARD, 0))
@@ -164,5 +173,7 @@ def starve(state: State, rules: Rules, seat: int) -> None:
     for place in range(MAX_ROW):
         species = row.species[place]
         species.population, species.food = species.food, 0
-    for place in members(starved):
-        go_extinct(state, rules, seat, row.species[place], Event.EXTINCTIONS_BY_HUNGER)
+    for gone, place in enumerate(members(starved)):
+        go_extinct(state, rules, seat, row.species[place - gone], Event.EXTINCTIONS_BY_HUNGER)
+        close_gap(row, place - gone)
+    state.with_gaps &= ~only(seat)
