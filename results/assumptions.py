@@ -11,7 +11,7 @@ from results.pages import write_page
 from sim.options import options_text
 
 GAMES = 3000
-GREEDY, RANDOM = ["greedy"] * 3, ["random"] * 3
+GREEDY, RANDOM, EXPERTS = ["greedy"] * 3, ["random"] * 3, ["expert"] * 3
 
 
 def rule_variants() -> dict[str, dict[str, Any]]:
@@ -88,6 +88,7 @@ def measured(rules: dict[str, Any], deck: dict[str, Any]) -> dict[str, Any]:
         "It wins over 90% against random players.": rate(bots["normal"], RANDOM).low > 0.9,
         "At normal it is a fair match for greedy (15% to 35%).": normal.low > 0.15
         and normal.high < 0.35,
+        "At hard it is no match for experts (under 15%).": rate(bots["hard"], EXPERTS).high < 0.15,
         "Greedy does better with the same privileges.": rate("greedy:automa=true", GREEDY).low
         > normal.high,
         "`dinobot_best` is 10 points stronger.": rate("dinobot_best", GREEDY).low
@@ -115,7 +116,8 @@ def build() -> None:
             "\n".join(verdicts),
             f"One assumption changes at a time, with {GAMES:,} games for each line-up on shared "
             "deals. A conclusion counts as shown only if the 95% intervals bear it out. These "
-            "rules are a reconstruction, with stand-in numbers.",
+            "rules are a reconstruction, with stand-in numbers. The experts were not retrained "
+            "for any change.",
             "Made by `python -m results.build assumptions`, which spells out each change.",
         ],
         [

@@ -15,9 +15,9 @@ RUNS = Path("runs/results")
 GREEDY = ["greedy"] * 3
 TARGETS = (15, 25, 40)
 TUNING_GAMES = {"evolution": "2M", "megafauna": "600k"}
-TRAINING_GAMES = {"evolution": "2M", "megafauna": "1500k"}
+TRAINING_GAMES = {"evolution": "1M", "megafauna": "600k"}
 SEEDS = {"expert": 1, "expert_b": 2}
-# Games of training, by whom it is against. The reply to the expert has ten minutes on two cores.
+# Games of training, by whom it is against. Against the weak, little is left to learn.
 REPLY_GAMES = {"expert": "2M", "greedy": "100k", "dinobot_best": "100k"}
 
 
