@@ -117,13 +117,13 @@ def balance(
 
 def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]) -> list[Request]:
     """To observe, to measure luck, to measure skill, and then one for each intervention."""
-    others, beginners = (
-        [player] * (players - 1),
-        [load_policy(study.game, "random")] * (players - 1),
-    )
+    others = [player] * (players - 1)
+    beginners = [load_policy(study.game, "random")] * (players - 1)
+    # A player that draws nothing at random would repeat its game at each rotation.
+    observed = study.matchup([player, *others], keeps_tallies=True, rotations=1)
     opening = f"{player.label}, opening at random"
     return [
-        Request(study.matchup([player, *others], keeps_tallies=True), 0, blocks[OBSERVING]),
+        Request(observed, 0, blocks[OBSERVING] * players),
         Request(
             study.matchup([player, *others], opens_at_random=True, name=opening), 0, blocks[LUCK]
         ),
@@ -142,8 +142,8 @@ def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]
 def _measured(study: Study, lab: Lab, requests: list[Request]) -> tuple[Document, list[Claim]]:
     observed, varying, *arms = requests
     players = observed.matchup.seats
-    standings = Standings(study.about.seat_names, observed.matchup.labels, players)
-    measures, luck = Measures(study.rulebook, players, players), Luck(players, players)
+    standings = Standings(study.about.seat_names, observed.matchup.labels, 1)
+    measures, luck = Measures(study.rulebook, players, 1), Luck(players, players)
     for _, chunk in lab.chunks([observed]):
         standings.add(chunk)
         measures.add(chunk)
