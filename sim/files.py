@@ -16,7 +16,8 @@ MEGABYTE = 2**20
 LARGEST_FILE = MEGABYTE
 DEEPEST_NESTING = 32
 LONGEST_LINE = 100_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+NARROW_ENCODINGS = ["utf_8", "cp1252"]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 Document = dict[str, Any]
 
@@ -36,10 +37,12 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}{hint}") from None
     if len(content) > largest:
         raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
-    # A short file says too little for a free choice, so it is among what editors here write.
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False
-    ).best()
+    # A short file says too little for a free choice, and bytes are hardly ever UTF-8 by chance.
+    likely = WIDE_ENCODINGS if b"\0" in content else NARROW_ENCODINGS
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=likely, threshold=1, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
     text = str(match)

@@ -15,7 +15,7 @@ from sim.batch import Outcome, make_schedule, seat_lineup
 from sim.catalog import find_game, game_names
 from sim.encoding import NO_ACTION, action_of, actions_of, observe, starts
 from sim.errors import InputError
-from sim.files import parse_value, read_document
+from sim.files import parse_value, read_document, read_text
 from sim.jit import fill
 from sim.jit.lanes import strides
 from sim.moves import Moves, copy_moves
@@ -114,6 +114,14 @@ SAVED = {
     "utf-32": RULES.encode("utf-32"),
     "json": b'{"species": {"max_size": 5}, "traits": {"hard shell": {"size": 2}}}',
 }
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("a;−2\n", "utf-8"), ("# €5 – “ok”\nab=1", "cp1252"), ("é", "utf-16")]
+)
+def test_symbols_do_not_mislead_the_choice_of_encoding(text, encoding, tmp_path):
+    (tmp_path / "a.toml").write_text(text, encoding)
+    assert read_text(tmp_path / "a.toml") == text
 
 
 @pytest.mark.parametrize("form", SAVED)
