@@ -16,6 +16,7 @@ from .results.balance import Balance as Balance
 from .results.bench import Bench as Bench
 from .results.compare import Comparison as Comparison
 from .results.league import League as League
+from .results.rebalance import Rebalancing as Rebalancing
 from .results.result import Result as Result
 from .results.run import RunResult as RunResult
 from .results.sweep import Sweep as Sweep
@@ -26,6 +27,7 @@ from .studies.balance import balance as balance
 from .studies.bench import bench as bench
 from .studies.compare import compare as compare
 from .studies.league import league as league
+from .studies.rebalance import rebalance as rebalance
 from .studies.run import run as run
 from .studies.sweep import sweep as sweep
 from .studies.train import train as train

@@ -26,7 +26,7 @@ def expanded(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     try:
         with expanded(path).open("rb") as file:
             content = file.read(largest + 1)
@@ -36,6 +36,11 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}{hint}") from None
     if len(content) > largest:
         raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
+    return content
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    content = read_bytes(path, largest)
     # A short file says too little for a free choice, so it is among what editors here write.
     match = charset_normalizer.from_bytes(
         content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False

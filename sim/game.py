@@ -13,6 +13,7 @@ from sim.jit import Array, generic
 from sim.moves import Moves
 from sim.rng import Stream
 from sim.schema import Section
+from sim.spreadsheets import CardSheet
 
 TALLY_CELL = 4  # bytes
 MAX_SEATS = 6
@@ -140,6 +141,7 @@ class Game:
     # Tables of the rules in which a new key makes a new thing, and those whose order matters.
     open_tables: tuple[str, ...] = ()
     ordered_tables: tuple[str, ...] = ()
+    card_sheet: CardSheet | None = None
     # Given a rules document: what in it is legal, but probably a mistake.
     cautions: Callable[[Document], list[str]] = lambda document: []
     rules_model: type[Section]

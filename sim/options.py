@@ -26,6 +26,20 @@ def leaves(document: Document, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
+def nested(dotted: Mapping[str, Any]) -> Document:
+    """The reverse of `leaves`."""
+    document: Document = {}
+    for key, value in dotted.items():
+        _assign(document, key, value)
+    return document
+
+
+def value_at(document: Any, key: str) -> Any:
+    for part in key.split("."):
+        document = document[int(part) if isinstance(document, list) else part]
+    return document
+
+
 def with_changes(
     document: Document, changes: Mapping[str, Any], kind: str, open_tables: Iterable[str] = ()
 ) -> Document:

@@ -14,6 +14,7 @@ from sim.files import Document, read_document, tidy
 from sim.game import Game, Intervention, Measure
 from sim.options import overlaid, with_changes
 from sim.schema import validate, without_header
+from sim.spreadsheets import CardSheet, is_spreadsheet, read_rows
 
 RulesSource = str | Path | Mapping[str, Any] | None
 
@@ -82,19 +83,35 @@ def load_rules(
     if old:
         document = whole_rules(game, document).document  # with the keys added since
     sources = []
-    if file is not None:
+    assigned = tidy(dict(changes or {}), "--set")
+    if is_spreadsheet(file):
+        # Its rows may name what the changes bring in.
+        sheet, changed = card_sheet(game), _changed(game, document, assigned)
+        document = overlaid(document, sheet.read(changed, read_rows(sheet, Path(str(file)))))
+        _warn_once(f"With {file}, the game has {sheet.summary(document)}.")
+        sources.append(str(file))
+    elif file is not None:
         source = "rules" if isinstance(file, Mapping) else str(file)
         given = tidy(dict(file), source) if isinstance(file, Mapping) else read_document(Path(file))
         document = overlaid(document, without_header(given, game.name, source))
         sources.append(source)
     if changes:
-        assigned = tidy(dict(changes), "--set")
-        document = with_changes(document, assigned, "rules key", game.open_tables)
+        document = _changed(game, document, assigned)
         sources.append("--set")
     rulebook = whole_rules(game, document, " with ".join(sources) or "rules")
     for caution in game.cautions(rulebook.document):
         _warn_once(caution)
     return rulebook
+
+
+def _changed(game: Game, document: Document, changes: Document) -> Document:
+    return with_changes(document, changes, "rules key", game.open_tables)
+
+
+def card_sheet(game: Game) -> CardSheet:
+    if game.card_sheet is None:
+        raise InputError(f"{game.name} has no cards to keep in a spreadsheet")
+    return game.card_sheet
 
 
 @cache

@@ -43,6 +43,12 @@ class Worths:
     def _estimate(self, gains: Numbers, divisor: int = 1) -> Estimate:
         return difference_interval(Moments.of(gains), self.most * divisor, WHOLE_WIN * divisor)
 
+    def over_its_control(self, one: Intervention) -> Estimate:
+        """Its worth beyond that of a thing of its group that does nothing, if there is one."""
+        controls = [each for each in self.interventions if each.is_control]
+        idle = sum(self.gains[each.name] for each in controls if each.group == one.group)
+        return self._estimate(self.gains[one.name] - idle)
+
     def _synergy(self, one: Intervention) -> Numbers:
         gains = self.gains[one.name]
         blocks = min(len(gains), *(len(self.gains[part]) for part in one.parts))

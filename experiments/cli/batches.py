@@ -29,6 +29,10 @@ def _one_field(against: list[str]) -> list[str]:
     return [policy for field in fields_of(against) for policy in field]
 
 
+def _values(text: str) -> list[Any]:
+    return [parse_value(item) for item in split_items(text)]
+
+
 @study_command("Games to play, such as 1000, 1e6, 250k or 2M.  [default: 10k]")
 def run(game: GameName, policies: Lineup, **options: Any) -> Any:
     """Who wins? One policy for each seat; seats rotate."""
@@ -84,9 +88,35 @@ def sweep(
     **options: Any,
 ) -> Any:
     """What does changing a rule do?"""
-    listed = split_assignments(vary).items()
-    grid = {key: [parse_value(item) for item in split_items(values)] for key, values in listed}
+    grid = {key: _values(text) for key, text in split_assignments(vary).items()}
     return experiments.sweep(game, *policies, vary=grid, **options)
+
+
+@study_command("The most games to spend.  [default: 3M]")
+def rebalance(
+    game: GameName,
+    vary: Annotated[
+        list[str],
+        typer.Option(metavar="KEY=...", help="A rules key, and V1,V2... or LOW..HIGH. Repeatable."),
+    ],
+    goal: Annotated[
+        list[str],
+        typer.Option(metavar="GOAL...", help="seats, worth, or a range such as length=7..9."),
+    ],
+    policies: Annotated[
+        list[str] | None, typer.Argument(metavar="[POLICY]...", help="By default the expert.")
+    ] = None,
+    players: Players = 4,
+    **options: Any,
+) -> Any:
+    """What is the smallest change of rules that meets these goals? Writes best.toml."""
+    values = {
+        key: text if ".." in text else _values(text)
+        for key, text in split_assignments(vary).items()
+    }
+    return experiments.rebalance(
+        game, policies or [], vary=values, goal=goal, players=players, **options
+    )
 
 
 @study_command("Games in all.  [default: 600k]")

@@ -136,7 +136,8 @@ def show(
     policy: Annotated[str | None, typer.Argument(metavar="[POLICY]", help=POLICY_HELP)] = None,
     rules: Rules = None,
     set: Set = None,
+    cards: Annotated[bool, typer.Option("--cards", help="The deck as CSV, for --rules.")] = False,
     as_json: Json = False,
 ) -> None:
     """The rules, or a policy, as a commented TOML file to edit."""
-    emit(experiments.show(game, policy, rules=rules, set=changes(set)), as_json)
+    emit(experiments.show(game, policy, rules=rules, set=changes(set), cards=cards), as_json)

@@ -37,7 +37,7 @@ Against = Annotated[list[str], typer.Option(metavar="POLICY...", help="The other
 Players = Annotated[int, typer.Option(help="Seats at a table.")]
 Seed = Annotated[int, typer.Option(help="Decides every deal and every random choice.")]
 Rules = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Rules to lay over the standard, or v1.")
+    Path | None, typer.Option(metavar="FILE", help="Rules, a spreadsheet of cards, or v1.")
 ]
 Set = Annotated[
     list[str] | None,
@@ -109,17 +109,19 @@ def _root(
 
 
 def spelled_out(arguments: Sequence[str]) -> list[str]:
-    """Rewrite what the parser cannot read: `--against A B C`, and `--html` without a file."""
+    """Rewrite what the parser cannot read: `--against A B`, `--goal A B`, and a bare `--html`."""
     words: list[str] = []
-    is_in_field = False
+    listing = ""  # the option that the words now belong to
     for index, word in enumerate(arguments):
         if word == "--against" or word.startswith("--against="):
             words += ["--against", NEXT_FIELD, *([word] if "=" in word else [])]
-            is_in_field = True
-        elif is_in_field and not word.startswith("-"):
-            words += ["--against", word]
+            listing = "--against"
+        elif word == "--goal":
+            listing = word
+        elif listing and not word.startswith("-"):
+            words += [listing, word]
         else:
-            is_in_field = False
+            listing = ""
             following = "".join(arguments[index + 1 : index + 2])
             has_file = following.lower().endswith((".html", ".htm"))
             words += ["--html", ""] if word == "--html" and not has_file else [word]

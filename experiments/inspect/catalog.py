@@ -10,10 +10,12 @@ from tomlkit.items import Array, InlineTable
 from policies.loading import KINDS, PolicySource, load_policy, named_files, policy_names
 from policies.writing import policy_file
 from sim.catalog import find_game, game_names
+from sim.errors import InputError
 from sim.files import Document
 from sim.game import Game
 from sim.options import toml_text
-from sim.rulebook import RulesSource, load_rules
+from sim.rulebook import RulesSource, card_sheet, load_rules
+from sim.spreadsheets import as_csv
 
 LONGEST_INLINE = 80  # characters of a list
 
@@ -74,10 +76,16 @@ def show(
     *,
     rules: RulesSource = None,
     set: Mapping[str, Any] | None = None,
+    cards: bool = False,
 ) -> Text:
-    """The rules, or a policy, as a commented TOML file to edit."""
+    """The rules, or a policy, as a commented TOML file to edit. With `cards`, the deck as CSV."""
     found = find_game(game)
     rulebook = load_rules(found, rules, set)
+    if cards:
+        if policy is not None:
+            raise InputError("--cards shows the game's cards, and takes no policy")
+        sheet, document = card_sheet(found), rulebook.document
+        return Text._of(as_csv(sheet, document), {"cards": sheet.write(document)})
     if policy is not None:
         loaded = load_policy(found, policy)
         return Text._of(policy_file(loaded), loaded.document())

@@ -24,6 +24,11 @@ class Estimate(NamedTuple):
         """Kept between 0 and 1, which an interval by the normal law does not know of."""
         return Estimate(*(float(np.clip(end, 0, 1)) for end in self))
 
+    def among(self, count: int) -> "Estimate":
+        """Widened for being picked out of so many (Bonferroni)."""
+        factor = float(ndtri(1 - ALPHA / 2 / count) / ndtri(1 - ALPHA / 2))
+        return Estimate(*(self.value + factor * (end - self.value) for end in self))
+
     def scaled(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.value * factor, low, high)

@@ -74,13 +74,8 @@ def balance(
     """
     study = Study("balance", game, options)
     players = player_count(players, study.game)
-    usual = USUAL_PLAYERS if USUAL_PLAYERS[0] in policy_names(study.game) else "greedy"
-    tried = study.load(policy, *more) or study.load(usual)
+    tried = distinct_players(study, [policy, *more], USUAL_PLAYERS)
     labels = [one.label for one in tried]
-    if len(set(labels)) < len(labels):
-        raise InputError(f"{max(labels, key=labels.count)} is given twice")
-    if len(tried) > MOST_POLICIES:
-        raise InputError(f"balance takes at most {MOST_POLICIES} policies, not {len(tried)}")
     asked = GAMES_FOR_EACH * len(tried) if games is None else game_count(games)
     blocks = _blocks(asked // len(tried), players, study.rulebook.interventions)
     plans = [_requests(study, one, players, blocks) for one in tried]
@@ -113,6 +108,18 @@ def balance(
             "table_games": _table_games(study.rulebook, blocks, players),
         }
         return study.finish(Balance, fields, findings(found))
+
+
+def distinct_players(study: Study, given: Sequence[Policies], usual: Sequence[str]) -> list[Policy]:
+    """Those given, or else the usual ones, or greedy in a game that has no experts."""
+    has_experts = usual[0] in policy_names(study.game)
+    tried = study.load(*given) or study.load(usual if has_experts else "greedy")
+    labels = [one.label for one in tried]
+    if len(set(labels)) < len(labels):
+        raise InputError(f"{max(labels, key=labels.count)} is given twice")
+    if len(tried) > MOST_POLICIES:
+        raise InputError(f"{study.kind} takes at most {MOST_POLICIES} policies, not {len(tried)}")
+    return tried
 
 
 def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]) -> list[Request]:

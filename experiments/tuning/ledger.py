@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import optuna
 from optuna.trial import TrialState
@@ -35,7 +36,7 @@ class Ledger:
                 load_if_exists=True,
             )
             trials = [trial.user_attrs for trial in self._study.get_trials(deepcopy=False)]
-        self._stages: dict[str, list[int]] = {}
+        self._stages: dict[str, list[Any]] = {}
         for trial in trials:
             self._remember(trial["candidate"], trial["stages"])
 
@@ -46,8 +47,8 @@ class Ledger:
     def __len__(self) -> int:
         return len(self._study.get_trials(deepcopy=False))
 
-    def recall(self, candidate: Document, first: int, last: int) -> list[int] | None:
-        """The sum of its wins over these blocks, and of their squares, if it has played them."""
+    def recall(self, candidate: Document, first: int, last: int) -> list[Any] | None:
+        """What was measured over these blocks, if it has played them."""
         return self._stages.get(_key(candidate, first, last))
 
     def stages(self) -> list[tuple[Document, int, int]]:
@@ -56,9 +57,9 @@ class Ledger:
         return sorted(stages, key=lambda stage: stage[2] - stage[1])
 
     def record(
-        self, candidate: Document, stages: list[list[int]], rate: float, was_dropped: bool
+        self, candidate: Document, stages: list[list[Any]], rate: float, was_dropped: bool
     ) -> None:
-        """Each stage is: first block, last block, sum, squares."""
+        """Each stage is: first block, last block, and then what was measured."""
         if all(self.recall(candidate, first, last) for first, last, *_ in stages):
             return
         trial = optuna.trial.create_trial(
@@ -70,7 +71,7 @@ class Ledger:
             self._study.add_trial(trial)
         self._remember(candidate, stages)
 
-    def _remember(self, candidate: Document, stages: list[list[int]]) -> None:
+    def _remember(self, candidate: Document, stages: list[list[Any]]) -> None:
         for first, last, *sums in stages:
             self._stages[_key(candidate, first, last)] = sums
 

@@ -17,7 +17,7 @@ from policies.expert.features import FEATURES, vocabulary_of
 from policies.expert.net import Brain
 from policies.policy import shipped_files
 from sim.errors import InputError, normal, quoted
-from sim.files import MEGABYTE, Document, expanded
+from sim.files import MEGABYTE, Document, read_bytes
 from sim.game import Game
 from sim.jit.records import untouched
 from sim.jit.units import UNITS
@@ -125,14 +125,7 @@ def find_weights(game: Game, name: str) -> Weights:
 
 
 def read_weights(path: str | Path) -> Weights:
-    try:
-        with expanded(path).open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"cannot read the weights {path}: {error.strerror}") from None
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"{path} is too large: the limit is {LARGEST_FILE // MEGABYTE} MB")
-    weights = _unpacked(content)
+    weights = _unpacked(read_bytes(Path(path), LARGEST_FILE))
     try:
         weights.brain  # noqa: B018 (it reads and checks them all)
     except InputError as error:

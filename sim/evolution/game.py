@@ -9,6 +9,7 @@ from pydantic import BeforeValidator
 from sim.errors import normal
 from sim.evolution import fast, round, scoring  # noqa: F401 (they register the kernel's bodies)
 from sim.evolution.encoding import encoding
+from sim.evolution.files.card_sheet import CARD_SHEET
 from sim.evolution.files.picture import draw
 from sim.evolution.files.positions import read_position, write_position
 from sim.evolution.files.rules_file import RulesFile, build_rules, cautions
@@ -74,6 +75,7 @@ GAME = Game(
     editions={"v1": Path(__file__).with_name("v1.toml")},
     open_tables=("traits", "deck"),
     ordered_tables=("traits",),
+    card_sheet=CARD_SHEET,
     cautions=cautions,
     rules_model=RulesFile,
     build_rules=build_rules,

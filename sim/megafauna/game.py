@@ -5,10 +5,11 @@ from pathlib import Path
 from sim.game import Game, Intervention, Measure
 from sim.megafauna import fast, turn  # noqa: F401 (they register the kernel's bodies)
 from sim.megafauna.encoding import ENCODING
+from sim.megafauna.files.card_sheet import CARD_SHEET
 from sim.megafauna.files.picture import draw
 from sim.megafauna.files.position_reader import read_position
 from sim.megafauna.files.position_writer import write_position
-from sim.megafauna.files.rules_file import RulesFile
+from sim.megafauna.files.rules_file import RulesFile, cautions
 from sim.megafauna.files.seat_options import SeatOptions, role
 from sim.megafauna.files.tables import build_rules
 from sim.megafauna.files.words import move_text
@@ -31,6 +32,8 @@ GAME = Game(
     view=World,
     rules=Rules,
     rules_text=Path(__file__).with_name("rules.toml").read_text(encoding="utf-8"),
+    card_sheet=CARD_SHEET,
+    cautions=cautions,
     rules_model=RulesFile,
     build_rules=build_rules,
     seat_options=SeatOptions,

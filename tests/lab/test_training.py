@@ -70,7 +70,7 @@ def test_it_goes_on_from_a_player_and_against_a_line_up(trained, dinolab):
         ("train pig --from greedy", "needs a learned player"),
         ("train pig --against random --players 3", "makes a table of 2"),
         ("run pig search:guide=expert random", "names no weights"),
-        ("run pig missing.npz random", "cannot read the weights missing.npz"),
+        ("run pig missing.npz random", "cannot read missing.npz"),
     ],
 )
 def test_a_mistake_is_named(line, cause, dinolab):

@@ -15,6 +15,8 @@ from sim.game import MAX_SEATS
 from sim.jit import fill, only
 from sim.schema import Section, one_of, switch, whole
 
+USUAL_SEATS = 4
+
 
 class DealSection(Section):
     cards: int = whole(1, MAX_STAT)  # at least one, or the deck might never run out
@@ -157,8 +159,18 @@ def build_rules(file: RulesFile) -> Rules:
 
 
 def cautions(document: Document) -> list[str]:
-    return [
+    found = [
         f"The trait {name} has no cards. Give their food numbers under [deck], as {name} = [1, 2]."
         for name in document["traits"]
         if name not in document["deck"]
     ]
+    foods = [food for pile in document["deck"].values() for food in pile]
+    dealt = document["deal"]["cards"] + document["deal"]["cards_per_species"]
+    if len(foods) < 2 * USUAL_SEATS * dealt:
+        found.append(
+            f"The deck has only {len(foods)} cards, so a game of {USUAL_SEATS} players ends "
+            "within two rounds."
+        )
+    if max(foods) <= 0:
+        found.append("No card has a food number above 0, so the lake never fills.")
+    return found

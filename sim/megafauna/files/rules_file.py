@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from sim.errors import InputError, known, normal, quoted
+from sim.files import Document
 from sim.megafauna.names import (
     BIOME_WORDS,
     CRATONS,
@@ -50,6 +51,8 @@ BiomeName = Annotated[str, one_of(BIOME_WORDS, "biome")]
 Cost = Annotated[int, whole(1, MAX_STEP_COST)]
 Actions = Annotated[int, whole(1, MAX_ACTIONS)]
 Small = Annotated[int, whole(0, 100)]
+
+DECK_NAMES = ("red and yellow", "green and blue")
 
 # What follows each icon's name: the kind of each word, and its choices.
 ICON_WORDS: dict[str, list[tuple[str, list[str]]]] = {
@@ -219,7 +222,7 @@ class MutationsSection(Section):
 
     @model_validator(mode="after")
     def _decks_fit(self) -> Self:
-        for deck, name in enumerate(["red and yellow", "green and blue"]):
+        for deck, name in enumerate(DECK_NAMES):
             count = sum(card.copies for card in self.cards if card.deck == deck)
             if count > MAX_DECK:
                 raise InputError(f"there are {count} {name} cards, and the limit is {MAX_DECK}")
@@ -285,3 +288,17 @@ class RulesFile(Section):
     def _start_biome(self, spot: str) -> str:
         disk = next((disk.colour for disk in self.map.start_disks if disk.hex == spot), "none")
         return self.biomes[self.map.hexes[spot].terrain][disk]
+
+
+def cautions(document: Document) -> list[str]:
+    mutations, found = MutationsSection.model_validate(document["mutations"]), []
+    cards = [card for card in mutations.cards for _ in range(card.copies)]
+    for deck, name in enumerate(DECK_NAMES):
+        count = sum(card.deck == deck for card in cards)
+        if count < 2 * len(mutations.costs):
+            found.append(f"There are only {count} {name} cards, so their row will soon run dry.")
+    if not any(card.shape for card in cards):
+        found.append("No mutation card shows a shape, so none can found a species.")
+    if not any(card.emotion for card in cards):
+        found.append("No mutation card shows an emotion, so none can lead to language.")
+    return found

@@ -1,0 +1,89 @@
+"""Plays a set of rules, and takes the readings that the goals need."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from experiments.analysis.measures import Measures
+from experiments.analysis.standings import Standings
+from experiments.analysis.worth import Worths
+from experiments.planning.counts import FEWEST_BLOCKS
+from experiments.planning.study import Study
+from experiments.rebalancing.goals import LENGTH, SEATS, WORTH, Goal, measure_key
+from experiments.runner.lab import Lab, Request
+from experiments.stats.intervals import Estimate
+from policies.loading import varied
+from policies.policy import Policy
+from sim.game import Intervention
+from sim.rulebook import Rulebook
+
+
+class Reading(NamedTuple):
+    goal: str  # its key
+    name: str
+    policy: str
+    estimate: Estimate
+
+
+class Gauge:
+    def __init__(self, study: Study, lab: Lab, goals: Sequence[Goal], players: int) -> None:
+        self._study, self._lab, self._players = study, lab, players
+        self._keys = {goal.key for goal in goals}
+        self.games = 0  # of all its readings so far
+
+    def read(
+        self, rulebook: Rulebook, policies: Sequence[Policy], first: int, games: int, name: str = ""
+    ) -> list[Reading]:
+        """Each policy sits at every seat in turn. Rules with the same `first` share their deals."""
+        parts = [self._worths] * (WORTH in self._keys) + [self._observed] * (self._keys != {WORTH})
+        share = games // len(policies) // len(parts)
+        return [
+            Reading(goal, what, policy.label, estimate)
+            for policy in policies
+            for part in parts
+            for goal, what, estimate in part(rulebook, policy, first, share, name)
+            if goal in self._keys
+        ]
+
+    def _observed(
+        self, rulebook: Rulebook, policy: Policy, first: int, games: int, name: str
+    ) -> list[tuple[str, str, Estimate]]:
+        lineup, name = [policy] * self._players, f"{name}: {policy.label}"
+        matchup = self._study.matchup(
+            lineup, rulebook=rulebook, rotations=1, keeps_tallies=True, name=name
+        )
+        standings = Standings(self._study.about.seat_names, matchup.labels, 1)
+        measures = Measures(rulebook, self._players, 1)
+        for _, chunk in self._lab.chunks([Request(matchup, first, first + games)]):
+            standings.add(chunk)
+            measures.add(chunk)
+        self.games += games
+        found = [(LENGTH, LENGTH, Estimate(*standings.mean_length().values()))]
+        for row in standings.seat_rows():
+            found.append((SEATS, row["name"], Estimate(row["win_rate"], row["low"], row["high"])))
+        for row in measures.tally_rows():
+            key = measure_key(row["measure"], row["label"])
+            found.append((key, key, Estimate(row["value"], row["low"], row["high"])))
+        return found
+
+    def _worths(
+        self, rulebook: Rulebook, policy: Policy, first: int, games: int, name: str
+    ) -> list[tuple[str, str, Estimate]]:
+        things = singles(rulebook)
+        blocks = max(games // len(things) // self._players, FEWEST_BLOCKS)
+        lineups = ([varied(policy, one.options), *[policy] * (self._players - 1)] for one in things)
+        matchups = [
+            self._study.matchup(lineup, rulebook=rulebook, name=f"{name}: {lineup[0].label}")
+            for lineup in lineups
+        ]
+        wins = self._lab.first_slot_wins([Request(one, first, first + blocks) for one in matchups])
+        self.games += blocks * self._players * len(things)
+        worths = Worths(things, wins, self._players)
+        return [
+            (WORTH, f"{one.group} {one.name}", worths.over_its_control(one))
+            for one in things
+            if not one.is_control
+        ]
+
+
+def singles(rulebook: Rulebook) -> list[Intervention]:
+    return [one for one in rulebook.interventions if not one.parts]

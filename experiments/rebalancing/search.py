@@ -1,0 +1,90 @@
+"""Optuna proposes settings, which play a few games. The best, and their neighbours, play more."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import optuna
+
+from experiments.rebalancing.dials import Dials, Setting
+from experiments.rebalancing.gauge import Reading
+from experiments.rebalancing.goals import Goal
+
+ROUGH_TRIALS, CLOSE_TRIALS = 200, 25
+SHORTLIST = 5
+MOST_PROPOSALS = 2 * ROUGH_TRIALS  # it proposes some twice
+PROPOSED_SHARE = 0.75  # of the rough trials; the rest pick among neighbours
+MISSED = 1.0  # any setting that misses a goal has a larger loss, and any other a smaller
+
+# Takes a setting and whether to look closely. None if the rules are not legal.
+Measure = Callable[[Setting, bool], list[Reading] | None]
+
+
+def miss(goals: Sequence[Goal], readings: Sequence[Reading], *, surely: bool) -> float:
+    by_key = {goal.key: goal for goal in goals}
+    excesses = (by_key[one.goal].excess(one.estimate, surely=surely) for one in readings)
+    return math.hypot(*(max(excess, 0) for excess in excesses))
+
+
+class Search:
+    def __init__(self, dials: Dials, goals: Sequence[Goal], measure: Measure, seed: int) -> None:
+        self._dials, self._goals, self._measure, self._seed = dials, goals, measure, seed
+        self.rough: dict[Setting, float] = {}  # losses
+        self._close: dict[Setting, float] = {}
+        self.ever_met: set[str] = set()  # the goals that some setting seemed to meet
+
+    def best(self) -> Setting:
+        if self._loss(self._dials.start, is_close=True) >= MISSED:
+            self._propose()
+            for setting in sorted(self.rough, key=self.rough.__getitem__)[:SHORTLIST]:
+                self._loss(setting, is_close=True)
+            while len(self._close) < CLOSE_TRIALS and (setting := self._next_neighbour()):
+                self._loss(setting, is_close=True)
+        return self._leader()
+
+    def _leader(self) -> Setting:
+        return min(self._close, key=self._close.__getitem__)
+
+    def _loss(self, setting: Setting, *, is_close: bool) -> float:
+        """A close look wants whole intervals inside the ranges, as the last check will."""
+        losses = self._close if is_close else self.rough
+        if setting not in losses:
+            readings = self._measure(setting, is_close)
+            losses[setting] = math.inf
+            if readings is not None:
+                missed = miss(self._goals, readings, surely=is_close)
+                losses[setting] = MISSED + missed if missed else self._dials.size(setting)
+                for goal in self._goals:
+                    if not miss([goal], [r for r in readings if r.goal == goal.key], surely=False):
+                        self.ever_met.add(goal.key)
+        return losses[setting]
+
+    def _propose(self) -> None:
+        sampler = optuna.samplers.TPESampler(seed=self._seed % 2**32)
+        study = optuna.create_study(sampler=sampler)
+        study.enqueue_trial({dial.key: dial.start for dial in self._dials.all})
+        settings = math.prod(len(dial.values) for dial in self._dials.all)
+        for _ in range(MOST_PROPOSALS):
+            if len(self.rough) >= min(PROPOSED_SHARE * ROUGH_TRIALS, settings):
+                return
+            trial = study.ask()
+            setting = tuple(
+                trial.suggest_int(dial.key, 0, len(dial.values) - 1)
+                if dial.is_ordered
+                else trial.suggest_categorical(dial.key, range(len(dial.values)))
+                for dial in self._dials.all
+            )
+            study.tell(trial, self._loss(setting, is_close=False))
+
+    def _next_neighbour(self) -> Setting | None:
+        """Of the leader, the likeliest to beat it. Once the goals are met, only a smaller can."""
+        leader, size = self._leader(), self._dials.size
+        untried = [
+            setting
+            for setting in self._dials.neighbours(leader)
+            if setting not in self._close
+            and (self._close[leader] >= MISSED or size(setting) < size(leader))
+        ]
+        for setting in sorted(untried, key=size):
+            if len(self.rough) < ROUGH_TRIALS:
+                self._loss(setting, is_close=False)
+        return min(untried, key=lambda one: (self.rough.get(one, MISSED), size(one)), default=None)

@@ -1,0 +1,225 @@
+"""What is the smallest change of rules that meets these goals?"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Unpack
+
+import tomlkit
+
+from experiments.disk import write_whole
+from experiments.planning.counts import Count, game_count, player_count
+from experiments.planning.options import Options, lists_options
+from experiments.planning.roster import Policies
+from experiments.planning.study import Study
+from experiments.rebalancing.dials import Dial, Dials, Setting
+from experiments.rebalancing.gauge import Gauge, Reading
+from experiments.rebalancing.goals import Goal, goals_of
+from experiments.rebalancing.search import CLOSE_TRIALS, ROUGH_TRIALS, Measure, Search, miss
+from experiments.repeat import flags
+from experiments.results.rebalance import MET, UNCLEAR, UNMET, Rebalancing, findings
+from experiments.runner.lab import Lab
+from experiments.stats.intervals import Estimate
+from experiments.studies.balance import distinct_players
+from experiments.studies.train import BEST_WEIGHTS, train
+from experiments.tuning.ledger import Ledger
+from policies.expert.policy import Learned
+from policies.loading import varied
+from policies.policy import Policy
+from sim.errors import InputError
+from sim.files import Document
+from sim.options import nested, value_text
+from sim.rulebook import Rulebook
+from sim.schema import FORMAT
+
+BEST = "best.toml"
+# Shares of the games: the search's two stages, each of the checks before and after, and putting
+# each number back. Retraining comes on top.
+ROUGH, CLOSE, CHECK, PUTTING_BACK, RETRAINING = 0.36, 0.4, 0.07, 0.1, 0.1
+CLOSE_FROM, FRESH_FROM = 10**12, 10**13  # blocks
+FEWEST_GAMES = 20_000  # for each policy
+
+
+@lists_options
+def rebalance(
+    game: str | Path,
+    *policies: Policies,
+    vary: Mapping[str, Sequence[Any] | str],
+    goal: str | Sequence[str],
+    players: int = 4,
+    games: Count = 3_000_000,
+    **options: Unpack[Options],
+) -> Rebalancing:
+    """Search the values in `vary` for the smallest change that meets every goal for every policy.
+
+    A key's values are a list, or "LOW..HIGH". A goal is "seats", "worth", or a measure's range,
+    such as "length=7..9". The policy is by default the expert. A learned one is retrained on the
+    winner before it is judged.
+    """
+    budget = game_count(games)
+    study = Study("rebalance", game, options)
+    players = player_count(players, study.game)
+    tried = distinct_players(study, policies, ["expert"])
+    goals = goals_of([goal] if isinstance(goal, str) else goal, study.rulebook, players)
+    dials = Dials(study.rulebook, vary)
+    if budget < FEWEST_GAMES * len(tried):
+        raise InputError(f"rebalancing needs at least {FEWEST_GAMES * len(tried):,} games")
+    question: Document = {
+        "vary": [_as_typed(dial) for dial in dials.all],
+        "goal": [one.text for one in goals],
+        "players": players,
+    }
+    with study.open(budget, [*(one.label for one in tried), *flags(question)], question) as lab:
+        gauge, check = Gauge(study, lab, goals, players), int(budget * CHECK)
+        with closing(Ledger(study.folder)) as ledger:
+            measure = _remembering(ledger, lab, gauge, dials, goals, tried, budget)
+            search = Search(dials, goals, measure, study.seed)
+            lab.keeps_games = False
+            winner = search.best()
+            lab.keeps_games = True
+        rulebook, moved = dials.rulebook(winner) or study.rulebook, dials.moved(winner)
+        text = _rules_file(rulebook, study.command)
+        if study.folder:
+            write_whole(study.folder / BEST, text, durable=True)
+        else:
+            study.notes.append(f"Without --out, {BEST} is not written. Its text is in best_toml.")
+
+        before = after = gauge.read(study.rulebook, tried, FRESH_FROM, check, "before")
+        if moved:
+            tried = _adapted(study, tried, rulebook, players, int(budget * RETRAINING))
+            after = gauge.read(rulebook, tried, FRESH_FROM, check, "after")
+        effects, each = [], int(budget * PUTTING_BACK) // max(len(moved), 1)
+        for number in moved:
+            key = dials.all[number].key
+            if without := dials.rulebook(dials.put_back(winner, number)):
+                readings = gauge.read(without, tried, FRESH_FROM, each, f"{key} put back")
+                effects += [{"key": key} | _goal_row(one, after, readings) for one in goals]
+        rows = [_goal_row(one, before, after) for one in goals]
+        fields = {
+            "games": gauge.games,
+            "table_games": {"goals": check, "readings": check, "effects": each},
+            "players": players,
+            "policies": [one.label for one in tried],
+            "best": str(study.folder / BEST) if study.folder else None,
+            "best_toml": text,
+            "met": all(row["verdict"] == MET for row in rows),
+            "trials": max(len(search.rough), 1),
+            "goals": rows,
+            "changes": [_change(dials.all[number], winner[number]) for number in moved],
+            "effects": effects,
+            "readings": [
+                {"goal": one.goal, "name": _named(one, len(tried)), "rules": when}
+                | one.estimate.named("value")
+                for when, readings in {"before": before, "after": after}.items()
+                for one in readings
+            ],
+        }
+        unseen = [one.text for one in goals if one.key not in search.ever_met]
+        return study.finish(Rebalancing, fields, findings(fields, unseen))
+
+
+def _remembering(
+    ledger: Ledger,
+    lab: Lab,
+    gauge: Gauge,
+    dials: Dials,
+    goals: list[Goal],
+    policies: list[Policy],
+    budget: int,
+) -> Measure:
+    """The search is the same from its seed, so it resumes by recalling what it measured."""
+    may_recall = not lab.doubts(policies)
+
+    def measure(setting: Setting, is_close: bool) -> list[Reading] | None:
+        rulebook, changes = dials.rulebook(setting), dials.changes(setting)
+        if rulebook is None:
+            return None
+        first = CLOSE_FROM * is_close
+        games = int(budget * (CLOSE / CLOSE_TRIALS if is_close else ROUGH / ROUGH_TRIALS))
+        if may_recall and (recalled := ledger.recall(changes, first, first + games)):
+            played, *stored = recalled
+            gauge.games += played
+            lab.progress.advance(played, were_stored=True)
+            return [Reading(key, name, who, Estimate(*ends)) for key, name, who, ends in stored]
+        so_far = gauge.games
+        readings = gauge.read(rulebook, policies, first, games)
+        stage = [first, first + games, gauge.games - so_far, *readings]
+        ledger.record(changes, [stage], -miss(goals, readings, surely=False), was_dropped=False)
+        return readings
+
+    return measure
+
+
+def _adapted(
+    study: Study, policies: list[Policy], rulebook: Rulebook, players: int, games: int
+) -> list[Policy]:
+    """Learned players go on learning under the new rules, as people would."""
+    rules, adapted = hashlib.sha256(json.dumps(rulebook.document).encode()).hexdigest()[:8], []
+    with TemporaryDirectory() as spare:
+        for policy in policies:
+            if isinstance(policy, Learned) and policy.weights:
+                out = (study.folder or Path(spare)) / "adapted" / f"{policy.weights.digest}-{rules}"
+                own: Options = {"rules": rulebook.document, "set": None, "out": out}
+                start, game = (
+                    policy.settings[policy.weights_key],
+                    study.game.file or study.game.name,
+                )
+                train(game, from_=start, players=players, games=games, **study.options | own)
+                weights = {policy.weights_key: str(out / BEST_WEIGHTS)}
+                policy = replace(varied(policy, weights), label=policy.label)
+                study.notes.append(
+                    f"{policy.label} was retrained on the new rules for {games:,} games before "
+                    "they were judged."
+                )
+            adapted.append(policy)
+    return adapted
+
+
+def _goal_row(goal: Goal, before: list[Reading], after: list[Reading]) -> Document:
+    """A goal stands or falls by its worst reading."""
+    earlier, later = ([one for one in part if one.goal == goal.key] for part in (before, after))
+    was, now = (
+        max(part, key=lambda one: goal.excess(one.estimate, surely=False))
+        for part in (earlier, later)
+    )
+    estimate, policies = now.estimate.among(len(later)), len({one.policy for one in later})
+    is_met = not miss([goal], later, surely=True)
+    is_unmet = any(goal.is_ruled_out(one.estimate.among(len(later))) for one in later)
+    return {
+        "goal": goal.text,
+        "verdict": MET if is_met else UNMET if is_unmet else UNCLEAR,
+        "least": goal.low,
+        "most": goal.high,
+        "is_share": goal.is_share,
+        "worst_before": _named(was, policies),
+        "before": was.estimate.value,
+        "worst_after": _named(now, policies),
+        **estimate.named("after"),
+    }
+
+
+def _named(reading: Reading, policies: int) -> str:
+    return reading.name + f", for {reading.policy}" * (policies > 1)
+
+
+def _change(dial: Dial, index: int) -> Document:
+    before, after = (value_text(dial.values[one]) for one in (dial.start, index))
+    return {"key": dial.key, "before": before, "after": after}
+
+
+def _as_typed(dial: Dial) -> str:
+    first, last = dial.values[0], dial.values[-1]
+    if all(type(one) is int for one in dial.values) and last - first == len(dial.values) - 1:
+        return f"{dial.key}={first}..{last}"
+    return f"{dial.key}={','.join(map(value_text, dial.values))}"
+
+
+def _rules_file(rulebook: Rulebook, command: str | None) -> str:
+    """All that differs from the standard rules, so that the file stands alone."""
+    header = {"format": FORMAT, "game": rulebook.game.name}
+    origin = "".join(f"# {line}\n" for line in f"Found by: {command}".splitlines()) * bool(command)
+    return origin + tomlkit.dumps(header | nested(rulebook.changes()))
