@@ -37,8 +37,8 @@ class Search:
             self._propose()
             for setting in sorted(self.rough, key=self.rough.__getitem__)[:SHORTLIST]:
                 self._loss(setting, is_close=True)
-            while len(self._close) < CLOSE_TRIALS and (setting := self._next_neighbour()):
-                self._loss(setting, is_close=True)
+            while len(self._close) < CLOSE_TRIALS and (near := self._next_neighbour()):
+                self._loss(near, is_close=True)
         return self._leader()
 
     def _leader(self) -> Setting:

@@ -40,8 +40,9 @@ def is_smaller(prey: Species, attacker: Species, rules: Rules) -> bool:
 def is_within_reach(prey: Species, reach: int, rules: Rules, ignored: int) -> bool:
     """Whether an attacker of this `strength` is large enough, armour and all."""
     shell = rules.hard_shell_size * (~ignored >> Trait.HARD_SHELL & 1)
-    size = sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
-    return (prey.size > 0) & (size + where(has(prey, Trait.HARD_SHELL), shell, 0) <= reach)
+    size: int = where(has(prey, Trait.HARD_SHELL), shell, 0)
+    size = size + sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
+    return (prey.size > 0) & (size <= reach)
 
 
 @kernel

@@ -34,7 +34,7 @@ def _read(rules: Document, rows: Rows) -> Document:
 
 
 def _mutation(cells: Cells) -> Document:
-    shown = {column: cells[column] for column in ("shape", "emotion") if column in cells}
+    shown: Document = {column: cells[column] for column in ("shape", "emotion") if column in cells}
     cubes = re.findall(r"[^\s+,;]+", cells.get("cubes", ""))
     return {"colour": cell(cells, "colour"), "cubes": cubes, **shown}
 
