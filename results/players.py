@@ -18,7 +18,7 @@ TUNING_GAMES = {"evolution": "2M", "megafauna": "600k"}
 TRAINING_GAMES = {"evolution": "1M", "megafauna": "600k"}
 SEEDS = {"expert": 1, "expert_b": 2}
 # Games of training, by whom it is against. Against the weak, little is left to learn.
-REPLY_GAMES = {"expert": "2M", "greedy": "100k", "dinobot_best": "100k"}
+REPLY_GAMES = {"expert": "1500k", "greedy": "100k", "dinobot_best": "100k"}
 
 
 def experts(game: str) -> None:

@@ -1,5 +1,7 @@
 """Who may attack whom, without branches. The attacker or the prey may be a row, side by side."""
 
+from typing import Any
+
 from sim.evolution.defences import calls_warning, can_attack, has_larger_neighbour
 from sim.evolution.fast.rows import places_with
 from sim.evolution.rules import Rules, own_trait
@@ -37,12 +39,11 @@ def is_smaller(prey: Species, attacker: Species, rules: Rules) -> bool:
 
 
 @kernel
-def is_within_reach(prey: Species, reach: int, rules: Rules, ignored: int) -> bool:
+def is_within_reach(prey: Species, reach: int, rules: Rules, ignored: int) -> Any:
     """Whether an attacker of this `strength` is large enough, armour and all."""
     shell = rules.hard_shell_size * (~ignored >> Trait.HARD_SHELL & 1)
-    size: int = where(has(prey, Trait.HARD_SHELL), shell, 0)
-    size = size + sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
-    return (prey.size > 0) & (size <= reach)
+    size = sturdiness(prey, rules, rules.with_defence_size & ~(ignored & rules.armour))
+    return (prey.size > 0) & (size + where(has(prey, Trait.HARD_SHELL), shell, 0) <= reach)
 
 
 @kernel
