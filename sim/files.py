@@ -27,7 +27,7 @@ def expanded(path: str | Path) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
-def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     try:
         with expanded(path).open("rb") as file:
             content = file.read(largest + 1)
@@ -37,6 +37,11 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}{hint}") from None
     if len(content) > largest:
         raise InputError(f"{path} is too large: the limit is {largest // MEGABYTE} MB")
+    return content
+
+
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    content = read_bytes(path, largest)
     # A short file says too little for a free choice, and bytes are hardly ever UTF-8 by chance.
     likely = WIDE_ENCODINGS if b"\0" in content else NARROW_ENCODINGS
     matches = charset_normalizer.from_bytes(
