@@ -233,5 +233,6 @@ def findings(proven: list[Finding]) -> list[str]:
     ]
     for one in proven:
         if one.claim.is_misplay:
-            found.append(f"For {' and '.join(one.holds_for)}: {_text(one)}")
+            whose = f"For {' and '.join(one.holds_for)}: " * (len(one.holds_for) > 1)
+            found.append(whose + _text(one))
     return found

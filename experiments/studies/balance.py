@@ -79,7 +79,7 @@ def balance(
     asked = GAMES_FOR_EACH * len(tried) if games is None else game_count(games)
     blocks = _blocks(asked // len(tried), players, study.rulebook.interventions)
     plans = [_requests(study, one, players, blocks) for one in tried]
-    total = players * sum(request.last for plan in plans for request in plan)
+    total = sum(request.games[1] for plan in plans for request in plan)
     study.note_rounding(asked, total)
     with study.open(asked, [*labels, "--players", str(players)], {"players": players}) as lab:
         answers = dict(zip(labels, (_measured(study, lab, plan) for plan in plans), strict=True))

@@ -140,6 +140,7 @@ def test_balance_leads_with_what_holds_for_every_player():
         PIG, "greedy", "random", games=30_000, set={"head_start": 12}, **QUIET
     )
     assert [one["policy"] for one in result.by_policy] == ["greedy", "random"]
+    assert result.games == len(result.rows()) / 4
     assert result.by_policy[0]["seats"] == result.to_dict()["seats"]
     assert result.claims[0]["holds_for"] == ["greedy", "random"]
     assert result.findings[0] == result.claims[0]["text"]

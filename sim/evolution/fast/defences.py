@@ -84,7 +84,7 @@ def wards_at(attacker: Species, row: Row, place: int, rules: Rules) -> int:
 
 
 @faster(can_attack)
-def each_can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> bool:
+def each_can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> Any:
     is_reached = is_within_reach(row.species[place], strength(attacker, rules), rules, ignored)
     return is_reached & (wards_at(attacker, row, place, rules) & ~ignored == 0)
 
