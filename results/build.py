@@ -50,7 +50,7 @@ def skill(game: str) -> None:
 def strength(game: str) -> None:
     """Each policy at one seat against three of another."""
     experts, tuned = ["expert", "expert_b"], [f"dinobot_{name}" for name in ("best", *TARGETS)]
-    pairings = [("search:guide=expert", "expert", 600), ("expert_b", "expert", 10_000)]
+    pairings = [("search:guide=expert", "expert", 200), ("expert_b", "expert", 10_000)]
     pairings += [(name, "search", 300) for name in experts]
     pairings += [(name, "greedy", 10_000) for name in (*experts, *LEVELS[game], *tuned)]
     pairings += [("search", "greedy", 400)]
