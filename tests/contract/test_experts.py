@@ -8,7 +8,7 @@ from sim.catalog import find_game
 
 pytestmark = pytest.mark.compiled
 GAMES = ["evolution", "megafauna"]
-DIGESTS = {"evolution": "", "megafauna": ""}
+DIGESTS = {"evolution": "3a99e047c18386bc", "megafauna": "bf6156b5bf497ba8"}
 
 
 def win_rate(game, lineup, games):
