@@ -13,7 +13,8 @@ from experiments.studies.tune import FRESH_BLOCKS_FROM
 from experiments.tuning.arena import Arena
 from experiments.tuning.ledger import Ledger
 from experiments.tuning.race import Goal, Search
-from experiments.tuning.spaces import space_of
+from experiments.tuning.sheets import SheetSpace
+from policies.dinobot.policy import Dinobot
 from policies.loading import varied
 from sim.catalog import game_names
 
@@ -26,16 +27,19 @@ def searched(
     """The win rates of the start and of what the search finds, on fresh deals."""
     study = Study("tune", game, {"seed": seed, "progress": False})
     [bot], field = study.load("dinobot"), study.load(["greedy"] * 3)
-    if is_scrambled:
-        bot = varied(bot, space_of(bot, [], False).drawn(Random(seed)))
+    if is_scrambled and isinstance(bot, Dinobot):
+        bot = varied(bot, SheetSpace(bot).drawn(Random(seed)))
+    assert isinstance(bot, Dinobot)
     with study.open(games, [], {}) as lab, closing(Ledger(None)) as ledger:
-        arena, space = Arena(study, lab, bot, [field]), space_of(bot, [], False)
+        arena, space = Arena(study, lab, bot, [field]), SheetSpace(bot, may_drop_actions=True)
         search = Search(space, Goal(arena.most, 4), arena.judge, ledger, seed, is_blind=is_blind)
         search.run(games)
-        wins = arena.wins(
+        played = arena.play(
             [space.start, search.best], FRESH_BLOCKS_FROM, FRESH_BLOCKS_FROM + CHECK_BLOCKS
         )
-    return " to ".join(f"{rate_interval(Moments.of(one), arena.most).value:.1%}" for one in wins)
+    return " to ".join(
+        f"{rate_interval(Moments.of(one), arena.most).value:.1%}" for one, _ in played
+    )
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ from .results.league import League as League
 from .results.rebalance import Rebalancing as Rebalancing
 from .results.result import Result as Result
 from .results.run import RunResult as RunResult
+from .results.solo import Solo as Solo
 from .results.sweep import Sweep as Sweep
 from .results.train import Training as Training
 from .results.tune import Tuning as Tuning
@@ -29,6 +30,7 @@ from .studies.compare import compare as compare
 from .studies.league import league as league
 from .studies.rebalance import rebalance as rebalance
 from .studies.run import run as run
+from .studies.solo import solo as solo
 from .studies.sweep import sweep as sweep
 from .studies.train import train as train
 from .studies.tune import tune as tune

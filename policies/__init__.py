@@ -3,6 +3,7 @@
 The names below are for the authors of plug-ins. They work compiled and interpreted alike.
 """
 
+from policies.dinobot.registry import criterion
 from policies.plugins.context import Context
 from policies.plugins.handle import plugin
 from policies.plugins.trial import continue_trial, try_move
@@ -15,6 +16,7 @@ __all__ = [
     "below",
     "continue_trial",
     "count_members",
+    "criterion",
     "members",
     "plugin",
     "try_move",

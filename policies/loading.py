@@ -14,9 +14,11 @@ from policies.dinobot.repertoire import repertoire_of
 from policies.expert.policy import Expert, ExpertSettings
 from policies.greedy import Greedy
 from policies.plugins.bot import Bot
+from policies.plugins.coded import code_of
 from policies.plugins.handle import Handle
 from policies.plugins.policy import Plugin
 from policies.plugins.settings import PluginFile, plugin_settings
+from policies.plugins.source import is_in_place
 from policies.policy import Policy, shipped_files
 from policies.random import Random
 from policies.search import Search, SearchSettings
@@ -48,7 +50,12 @@ KINDS = {
         Kind(Plugin, lambda game: PluginFile),
     )
 }
-PATH_KEYS = ("file", "weights", "guide")  # a path there is relative to the file that holds it
+PATH_KEYS = (
+    "file",
+    "uses",
+    "weights",
+    "guide",
+)  # a path there is relative to the file that holds it
 LABEL_WITH_OPTIONS = re.compile(r"(.*?):([\w. -]+=.*)", re.DOTALL)
 FILE_NAME = re.compile(
     r"((?:(?!:[\w. -]+=).)*?\.(py|toml|json|npz)(?:\.txt)?)(?::(.*))?", re.IGNORECASE | re.DOTALL
@@ -122,12 +129,17 @@ def _with_paths_from(folder: Path, document: Document) -> Document:
 def stored_policy(game: Game, entry: Document, folder: Path, bot: Bot | None = None) -> Policy:
     """From an entry of a folder's manifest. A plug-in's file is run, unless its bot is given."""
     document = {key: value for key, value in entry.items() if key != "label"}
+    if entry.get("uses") and not is_in_place(entry["uses"], entry.get("source"), folder):
+        raise InputError(
+            f"{entry['uses']}, the criteria of {entry['label']}, has moved or changed since the "
+            "study. Put it back; its text is in the manifest."
+        )
     return from_document(game, entry["label"], _with_paths_from(folder, document), bot=bot)
 
 
 def varied(policy: Policy, options: Mapping[str, Any]) -> Policy:
     """The same policy with some options changed. Its label is a text that names it again."""
-    bot = policy.bot if isinstance(policy, Plugin) else None
+    bot = code_of(policy)
     label = _label_with(policy.label, options)
     return from_document(policy.game, label, policy.document(), options, bot)
 
@@ -170,7 +182,9 @@ def from_document(
             bot, full = plugin_settings(bot, settings, seat_keys)
         return Plugin(label=label, game=game, seat=seat, settings=full, bot=bot)
     with located(label):
-        policy = KINDS[kind].policy.made(label, game, seat, settings.model_dump())
+        cls, given = KINDS[kind].policy, settings.model_dump()
+        own = {"bot": bot} if cls is Dinobot else {}
+        policy = cls.made(label, game, seat, given, **own)
     for key, value in policy.required_seat().items():
         if seat[key] != value:
             raise InputError(f"{label}: Dinobot's cards need {options_text({key: value}, '')}")
@@ -183,6 +197,7 @@ def _defaults(game: Game, kind: str) -> Document:
     if kind == "dinobot":
         own = without_header(read_document(named_files(game)["dinobot"]), game.name, kind)
         own.pop("policy", None)
+        own |= {"uses": None, "made_for": None}
     else:
         fields = KINDS[kind].model(game).model_fields
         own = {key: None if one.is_required() else one.default for key, one in fields.items()}

@@ -19,6 +19,8 @@ from sim.match import Agent, Prompt, Sight
 from sim.rng import Stream
 from sim.rulebook import Rulebook
 
+BESIDE_PLAY = ("file", "uses", "source", "made_for")  # keys of a policy file
+
 
 @record
 class Nothing(Record):
@@ -78,9 +80,7 @@ class Policy(ABC):
 
     def identity(self) -> Document:
         """What decides how it plays, which leaves out where its code lies."""
-        return {
-            key: value for key, value in self.document().items() if key not in ("file", "source")
-        }
+        return {key: value for key, value in self.document().items() if key not in BESIDE_PLAY}
 
     def role(self, rulebook: Rulebook) -> int:
         """Its seat's options as one number. Some name things that only these rules have."""
@@ -94,6 +94,10 @@ class Policy(ABC):
     @property
     def holds_the_gil(self) -> bool:
         return False
+
+    def traced(self) -> Self:
+        """The same, with any code of the user's run as Python, where a fault has a line."""
+        return self
 
     def counts(self, mind: Mind) -> dict[str, int]:
         """What the mind has counted about its own play."""
@@ -110,10 +114,8 @@ class Policy(ABC):
         """Seat options that it cannot play without."""
         return {}
 
-    def advise(
-        self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document | None
-    ) -> int:
-        """Its answer on joining a game midway. `note` is what the position says it remembers."""
+    def advise(self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document) -> int:
+        """Its answer on joining a game midway. It may update `note`, which is what it remembers."""
         return mind.ask(view, moves, key)
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from policies.dinobot.lines import PREFER, Item
 from policies.dinobot.policy import Dinobot
 from policies.plugins.policy import Plugin
 from policies.policy import Policy
@@ -33,7 +34,7 @@ def policy_file(policy: Policy, origin: str = "") -> str:
     for key, value in policy.seat.items():
         if key in always:
             lines.append(f"{key} = {toml_text(value)}  # one of: {', '.join(always[key])}")
-        elif value != defaults[key]:
+        elif value != defaults[key] and key != "levels":
             lines.append(f"{key} = {toml_text(value)}")
     if isinstance(policy, Dinobot):
         lines += _sheet(policy)
@@ -45,6 +46,12 @@ def policy_file(policy: Policy, origin: str = "") -> str:
             + (f"  # {SETTING_NOTES[key]}" if key in SETTING_NOTES else "")
             for key, value in policy.settings.items()
         ]
+    if policy.seat.get("levels"):
+        lines += ["", "# What it gets at each level. Choose one with :level=hard.", "[levels]"]
+        lines += [f"{name} = {toml_text(bonus)}" for name, bonus in policy.seat["levels"].items()]
+    if "made_for" in policy.settings:
+        lines += ["", "# Its sheet prints this. It changes nothing in play.", "[made_for]"]
+        lines += [f"{key} = {toml_text(one)}" for key, one in policy.settings["made_for"].items()]
     return "\n".join(lines) + "\n"
 
 
@@ -59,12 +66,23 @@ def _plugin(policy: Plugin) -> list[str]:
 
 def _sheet(bot: Dinobot) -> list[str]:
     repertoire, settings, lines = bot.repertoire, bot.settings, []
+    lines += [f"uses = {toml_text(settings['uses'])}"] if "uses" in settings else []
     for switch, choices in repertoire.wording["switches"].items():
         lines.append("")
         for choice, texts in choices.items():
             lines += _comment(f'"{choice}": {texts["en"]}')
         lines.append(f"{switch} = {toml_text(settings[switch])}")
     arrows, actions = ", ".join(repertoire.arrows.words()), ", ".join(repertoire.action_words())
+    lines += [
+        "",
+        "# An action or a line may have a condition, and is skipped while that fails:",
+        '#   { do = "speciate", when = "species < 3" }',
+        '#   { prefer = "arrow", when = "lead <= -5 and round > 2" }',
+        *(
+            f"# {name}: {one['means']['en']}"
+            for name, one in repertoire.wording["quantities"].items()
+        ),
+    ]
     lines += ["", *_comment(f"The action cards. Arrows: {arrows}. Actions: {actions}.")]
     lines += ["deck = [", *(f"  {toml_text(card)}," for card in settings["deck"]), "]", ""]
     lines += _comment(
@@ -72,11 +90,11 @@ def _sheet(bot: Dinobot) -> list[str]:
         "Reorder them, drop them, or bring in one that is commented out."
     )
     lines.append("[lists]")
-    for name, criteria in settings["lists"].items():
+    for name, items in bot.lists.items():
         lines += ["", f"# {repertoire.wording['lists'][name]['title']['en']}", f"{name} = ["]
-        unused = [one for one in repertoire.criteria_for(name) if one not in criteria]
-        for one in [*criteria, *unused]:
-            lead = "# " if one in unused else ""
-            lines.append(f'  {lead}"{one}",  # {repertoire.criterion_text(name, one)}')
+        used = [one.word for one in items]
+        for one in [*items, *(Item(word) for word in bot.criteria[name] if word not in used)]:
+            lead, text = "" if one.word in used else "# ", bot.criteria[name][one.word]["en"]
+            lines.append(f"  {lead}{toml_text(one.written(PREFER))},  # {' '.join(text.split())}")
         lines.append("]")
     return lines

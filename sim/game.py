@@ -10,6 +10,7 @@ from sim.encoding import Encoding
 from sim.errors import InputError
 from sim.files import Document
 from sim.jit import Array, generic
+from sim.levels import Bonuses
 from sim.moves import Moves
 from sim.rng import Stream
 from sim.schema import Section
@@ -151,6 +152,8 @@ class Game:
     seat_options: type[Section] = Section
     role: Callable[[Any, Any], int] = lambda options, rules: 0
 
+    bonuses: Bonuses | None = None
+
     move_text: Callable[[Any, int], str]
     read_position: Callable[[Document, Any, int, str], Any] | None = None
     write_position: Callable[[Any, Any], Document] | None = None
@@ -162,6 +165,8 @@ class Game:
     interventions: Callable[[Any], Sequence[Intervention]] = lambda rules: ()
     # What each group of interventions does to the seat, in a sentence.
     intervention_groups: Mapping[str, str] = field(default_factory=dict)
+    # For findings about a "seat" or about a group: the keys behind them whose values are guesses.
+    assumed: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def tally(self) -> Any:

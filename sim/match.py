@@ -52,8 +52,8 @@ class Agent(Record):
 
     entry: Int64
     context: Int64
-    role: Int32
-    sight: Int32
+    role: Int64
+    sight: Int64
 
 
 @record
@@ -67,7 +67,7 @@ class Prompt(Record):
 
 @record
 class Roles(Record):
-    of_seat: Annotated[Array[Int32], MAX_SEATS]
+    of_seat: Annotated[Array[Int64], MAX_SEATS]
 
 
 @record

@@ -12,7 +12,7 @@ from sim.encoding import Encoding
 from sim.errors import InputError, normal
 from sim.files import Document, read_document, tidy
 from sim.game import Game, Intervention, Measure
-from sim.options import overlaid, with_changes
+from sim.options import leaves, overlaid, with_changes
 from sim.schema import validate, without_header
 from sim.spreadsheets import CardSheet, is_spreadsheet, read_rows
 
@@ -49,6 +49,16 @@ class Rulebook:
         model = self.game.rules_model.model_validate(self.document)
         return _keys_of(model.model_dump(exclude_defaults=True), self.document)
 
+    def assumed(self, subject: str) -> list[str]:
+        """The keys behind findings of this kind that still hold the game's guesses."""
+        editions = (STANDARD_EDITION, *self.game.editions)
+        guesses = [load_rules(self.game, edition=edition).document for edition in editions]
+        return [
+            key
+            for key in self.game.assumed.get(subject, ())
+            if any(self.document[key] == guess[key] for guess in guesses)
+        ]
+
     @property
     def measures(self) -> Sequence[Measure]:
         return self.game.measures(self.record)
@@ -77,12 +87,7 @@ def load_rules(
     """
     if named := edition_named(game, file):
         edition, file = named, None
-    old = game.editions.get(edition)
-    text = old.read_text(encoding="utf-8") if old else game.rules_text
-    document = without_header(tomllib.loads(text), game.name, "the standard rules")
-    if old:
-        document = whole_rules(game, document).document  # with the keys added since
-    sources = []
+    document, sources = _filled(game, edition), []
     assigned = tidy(dict(changes or {}), "--set")
     if is_spreadsheet(file):
         # Its rows may name what the changes bring in.
@@ -93,7 +98,10 @@ def load_rules(
     elif file is not None:
         source = "rules" if isinstance(file, Mapping) else str(file)
         given = tidy(dict(file), source) if isinstance(file, Mapping) else read_document(Path(file))
-        document = overlaid(document, without_header(given, game.name, source))
+        given = without_header(given, game.name, source)
+        # A whole copy of an earlier edition means that game, and none of what was added since.
+        copied = (old for old in game.editions if _keys(given) == _keys(_as_written(game, old)))
+        document = overlaid(_filled(game, next(copied, edition)), given)
         sources.append(source)
     if changes:
         document = _changed(game, document, assigned)
@@ -102,6 +110,22 @@ def load_rules(
     for caution in game.cautions(rulebook.document):
         _warn_once(caution)
     return rulebook
+
+
+def _as_written(game: Game, edition: str) -> Document:
+    old = game.editions.get(edition)
+    text = old.read_text(encoding="utf-8") if old else game.rules_text
+    return without_header(tomllib.loads(text), game.name, "the standard rules")
+
+
+def _filled(game: Game, edition: str) -> Document:
+    """An earlier edition gets the keys that were added since."""
+    document = _as_written(game, edition)
+    return whole_rules(game, document).document if edition in game.editions else document
+
+
+def _keys(document: Document) -> set[str]:
+    return {key for key, _ in leaves(document)}
 
 
 def _changed(game: Game, document: Document, changes: Document) -> Document:

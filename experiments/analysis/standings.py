@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from experiments.runner.chunk import WHOLE_WIN, Chunk
-from experiments.stats.intervals import Moments, Numbers, mean_interval, rate_interval
+from experiments.stats.intervals import Estimate, Moments, Numbers, mean_interval, rate_interval
 from sim.files import Document
 
 MOST_VALUES = 300
@@ -55,13 +55,16 @@ class Histogram:
 
 class Standings:
     def __init__(self, seat_names: Sequence[str], labels: Sequence[str], rotations: int) -> None:
-        self.seat_names, self.rotations = seat_names, rotations
+        self.seat_names, self.rotations, self._labels = seat_names, rotations, labels
         self.slots = {
             name: [slot for slot, label in enumerate(labels) if label == name] for name in labels
         }
         self.wins = {name: Moments() for name in self.slots}
         self.scores = {name: Histogram() for name in self.slots}
         self.seat_wins = [Moments() for _ in labels]
+        self._seated = {
+            (name, seat): Moments() for name in self.slots for seat in range(len(labels))
+        }
         self.length, self.lengths = Moments(), Histogram()
         self.games = self.decisions = 0
         self.seconds = 0.0
@@ -78,6 +81,10 @@ class Standings:
             self.scores[name].add(scores[:, slots].reshape(len(wins), -1))
         for moments, column in zip(self.seat_wins, chunk.by_block(chunk.shares).T, strict=True):
             moments.add(column)
+        kinds = np.array([self.slots[label][0] for label in self._labels], np.int8)
+        seated, shares = kinds[chunk.by_seat("slot").T], chunk.shares.T
+        for (name, seat), moments in self._seated.items():
+            moments.add(chunk.by_block(shares[seat] * (seated[seat] == self.slots[name][0])))
         self.length.add(chunk.by_block(chunk.outcomes["length"]))
         self.lengths.add(chunk.outcomes["length"].reshape(len(wins), -1))
         self.games += chunk.games
@@ -89,10 +96,27 @@ class Standings:
     def digest(self) -> str:
         return self._digest.hexdigest()
 
+    def rate_of(self, name: str) -> Estimate:
+        """For each seat that it holds."""
+        rate = rate_interval(self.wins[name], self.rotations * WHOLE_WIN)
+        return rate.scaled(1 / len(self.slots[name]))
+
+    def policy_by_seat(self) -> list[Document]:
+        return [
+            {"policy": name, "seat": seat, "name": self.seat_names[seat]}
+            | rate_interval(wins, games * WHOLE_WIN).named("win_rate")
+            for (name, seat), wins in self._seated.items()
+            if (games := self._games_at(name, seat))
+        ]
+
+    def _games_at(self, name: str, seat: int) -> int:
+        """In each block."""
+        return len(self.slots[name]) if self.rotations > 1 else int(seat in self.slots[name])
+
     def policy_rows(self) -> list[Document]:
         rows = []
         for name, slots in self.slots.items():
-            rate = rate_interval(self.wins[name], self.rotations * WHOLE_WIN).scaled(1 / len(slots))
+            rate = self.rate_of(name)
             if len(self.slots) == 1:  # it takes every win, so its rate is known exactly
                 rate = rate._replace(low=rate.value)
             row = {"policy": name, "seats": len(slots), **rate.named("win_rate")}
@@ -124,6 +148,7 @@ class Standings:
             "digest": self.digest,
             "policies": self.policy_rows(),
             "seats": self.seat_rows(),
+            "policy_by_seat": self.policy_by_seat(),
             "scores": self.score_rows(),
             "lengths": self.lengths.rows("length"),
         }

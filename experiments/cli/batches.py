@@ -34,9 +34,14 @@ def _values(text: str) -> list[Any]:
 
 
 @study_command("Games to play, such as 1000, 1e6, 250k or 2M.  [default: 10k]")
-def run(game: GameName, policies: Lineup, **options: Any) -> Any:
+def run(
+    game: GameName,
+    policies: Lineup,
+    fixed_seats: Annotated[bool, typer.Option("--fixed-seats", help="Do not rotate.")] = False,
+    **options: Any,
+) -> Any:
     """Who wins? One policy for each seat; seats rotate."""
-    return experiments.run(game, *policies, **options)
+    return experiments.run(game, *policies, fixed_seats=fixed_seats, **options)
 
 
 @study_command("The most games to spend.  [default: 1M]")
@@ -132,9 +137,9 @@ def tune(
     game: GameName,
     policy: OnePolicy,
     against: Annotated[
-        list[str],
-        typer.Option(metavar="POLICY...", help="The other seats. Repeat for more line-ups."),
-    ],
+        list[str] | None,
+        typer.Option(metavar="POLICY...", help="The other seats. Repeatable.  [default: mixed]"),
+    ] = None,
     target: Annotated[
         str | None, typer.Option(metavar="RATE", help="Win this often, such as 0.35 or 35%.")
     ] = None,
@@ -144,15 +149,53 @@ def tune(
             metavar="PART", help="Change only: deck, lists, switches, or one of them by name."
         ),
     ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WHAT", help="A card's number, or LIST.CRITERION. Repeatable."),
+    ] = None,
+    most_effort: Annotated[
+        float | None, typer.Option(metavar="N", help="Actions and criteria looked up in a turn.")
+    ] = None,
+    drop_actions: Annotated[
+        bool, typer.Option("--drop-actions", help="Let a kind of action fall out of use.")
+    ] = False,
     shorter: Annotated[bool, typer.Option("--shorter", help="Prefer a shorter sheet.")] = False,
     **options: Any,
 ) -> Any:
     """Which priorities win most, or exactly this often? Writes best.toml."""
     parts = [part for given in only or [] for part in given.split(",")]
-    fields = fields_of(against)
     return experiments.tune(
-        game, policy, fields, target=target, only=parts, shorter=shorter, **options
+        game,
+        policy,
+        fields_of(against or []),
+        target=target,
+        only=parts,
+        keep=keep or [],
+        most_effort=most_effort,
+        drop_actions=drop_actions,
+        shorter=shorter,
+        **options,
     )
+
+
+@study_command("About how many games to spend.  [default: 500k]")
+def solo(
+    game: GameName,
+    policy: Annotated[str, typer.Argument(metavar="[POLICY]", help="A Dinobot.")] = "dinobot_best",
+    wins: Annotated[
+        str, typer.Option(metavar="A,B,C", help="The player's win rates at easy, normal and hard.")
+    ] = "70%,50%,30%",
+    player: Annotated[
+        str, typer.Option(metavar="POLICY", help="Stands in for the person.")
+    ] = "expert:skill=5",
+    bots: Annotated[int, typer.Option(help="Copies of the Dinobot at the table.")] = 1,
+    seat: Annotated[
+        str | None, typer.Option(metavar="S", help="The player's number or colour.  [default: all]")
+    ] = None,
+    **options: Any,
+) -> Any:
+    """Which bonuses make a Dinobot easy, normal and hard? Writes best.toml."""
+    return experiments.solo(game, policy, wins=wins, player=player, bots=bots, seat=seat, **options)
 
 
 @study_command("Games to train on.  [default: 1M]")

@@ -13,7 +13,6 @@ from experiments.cli.shared import (
     Html,
     Json,
     Lineup,
-    OnePolicy,
     Rules,
     Seed,
     Set,
@@ -109,10 +108,10 @@ def position(
 @app.command()
 def sheet(
     game: GameName,
-    policy: OnePolicy,
+    policy: Annotated[str, typer.Argument(metavar="[POLICY]", help="A Dinobot.")] = "dinobot",
     lang: Annotated[str, typer.Option(help="en or fr.")] = "en",
     out: Annotated[
-        Path, typer.Option(metavar="PATH", help="An .html file, or a folder for sheet-LANG.html.")
+        Path, typer.Option(metavar="PATH", help="An .html or .pdf file, or a folder.")
     ] = Path(),
     rules: Rules = None,
     set: Set = None,

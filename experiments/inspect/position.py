@@ -11,14 +11,16 @@ from experiments.repeat import flags, rules_flags
 from experiments.results.fields import Fields
 from experiments.shell import command_line
 from policies.dinobot.notes import Notes
+from policies.dinobot.policy import Dinobot
 from policies.loading import PolicySource, load_policy
-from policies.plugins.policy import Plugin, PolicyFailure, traced
+from policies.plugins.coded import PolicyFailure
+from policies.plugins.policy import Plugin
 from policies.policy import Policy
 from sim.errors import InputError, located
 from sim.files import MEGABYTE, Document, parse_json, read_document, read_text, tidy
-from sim.game import Game
+from sim.game import MAX_SEATS, Game
 from sim.position import Position, game_of
-from sim.rng import root_key
+from sim.rng import root_key, sub_key
 from sim.rulebook import STANDARD_EDITION, Rulebook, RulesSource, load_rules
 from sim.schema import as_text
 
@@ -43,7 +45,7 @@ class Answer(Fields):
     notes: list[str]
     """What to know of the game and its rules."""
     advice: Document
-    """Only if a policy was asked: its `move`, and Dinobot's `options`, `steps`, `reasoning`."""
+    """If a policy was asked: its `move`, and Dinobot's `why`, `options`, `steps`, `reasoning`."""
     error: str
     """Only for a bad line: what is wrong with it."""
 
@@ -124,13 +126,14 @@ class Desk:
                 _own_moves(document.pop("play", [])),
                 _own_ask(document.pop("ask", None)),
             )
-        notes = Notes(game, document, source)
-        reached, edition = self._read(game, document, source)
-        with located(source):
-            for move in [*moves, *play]:
-                notes.follow(reached, move)
+        moves, asked = [*moves, *play], own_ask or ask
+        policy = load_policy(game, asked) if asked else None
+        reached, edition, notes = self._played(game, document, source, moves)
+        if isinstance(policy, Dinobot) and moves and not reached.is_over:
+            follower = (policy, reached.to_move)
+            reached, edition, notes = self._played(game, document, source, moves, follower)
         fields: Document = {
-            "position": notes.written_into(reached.document()),
+            "position": None,
             "to_move": None if reached.is_over else reached.to_move,
             "moves": reached.moves,
             "over": reached.is_over,
@@ -141,12 +144,12 @@ class Desk:
             fields["notes"].append(
                 f"It does not fit the standard rules, so it is read under those of {edition}."
             )
-        if asked := own_ask or ask:
-            policy = load_policy(game, asked)
+        if policy:
             if caution := stale_learning(policy, reached.rulebook, self._rules):
                 fields["notes"].append(caution)
             if not reached.is_over:
                 fields["advice"] = self._advice(policy, reached, notes.of(reached.to_move))
+        fields["position"] = notes.written_into(reached.document())
         command = None
         if source != GIVEN and isinstance(ask, str | Path | None):
             asking = flags({"play": [*play], "ask": ask, "seed": self._seed or None})
@@ -154,7 +157,29 @@ class Desk:
             command = command_line(["dinolab", "position", source, *asking, *rules])
         return Answer(fields, reached, command)
 
-    def _advice(self, policy: Policy, reached: Position, note: Document | None) -> Document:
+    def _played(
+        self,
+        game: Game,
+        document: Document,
+        source: str,
+        moves: Sequence[str],
+        follower: tuple[Dinobot, int] | None = None,
+    ) -> tuple[Position, str, Notes]:
+        """Where a follower's seat plays as it would advise, it remembers the cards that it drew."""
+        document = dict(document)
+        notes = Notes(game, document, source)
+        reached, edition = self._read(game, document, source)
+        with located(source):
+            for move in moves:
+                if follower and follower[1] == reached.to_move and not reached.is_over:
+                    note = dict(notes.of(reached.to_move))
+                    options = self._advice(follower[0], reached, note)["options"]
+                    if reached.text(reached.code_of(move)) in options:
+                        notes.set(reached.to_move, note)
+                notes.follow(reached, move)
+        return reached, edition, notes
+
+    def _advice(self, policy: Policy, reached: Position, note: Document) -> Document:
         for key, value in policy.required_seat().items():
             if reached.document()["players"][reached.to_move].get(key) != value:
                 raise InputError(
@@ -163,11 +188,14 @@ class Desk:
                 )
         is_compiled = not policy.is_light and not isinstance(policy, Plugin)
         mind, view = (
-            traced(policy).start(reached.rulebook, compiled=is_compiled),
+            policy.traced().start(reached.rulebook, compiled=is_compiled),
             reached.view(),
         )
         policy.watch(mind)
-        choice = policy.advise(mind, view, reached.codes, root_key(self._seed, "policy"), note)
+        key = root_key(self._seed, "policy")
+        if isinstance(policy, Dinobot):  # or else every turn would draw alike
+            key = sub_key(key, reached.length * MAX_SEATS + reached.to_move)
+        choice = policy.advise(mind, view, reached.codes, key, note)
         if not 0 <= choice < len(reached.codes):
             raise PolicyFailure(f"the policy {policy.label} {mind.faults[0]}")
         moves = reached.moves

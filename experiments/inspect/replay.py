@@ -1,6 +1,5 @@
 """What happened in that game, move by move?"""
 
-import ast
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,10 +17,11 @@ from experiments.runner.store import ChunkStore
 from experiments.shell import command_line
 from policies.loading import load_policy, stored_policy
 from policies.plugins.policy import Plugin
+from policies.plugins.source import is_in_place
 from policies.policy import Policy
 from sim.catalog import built_in_game, find_game
 from sim.errors import InputError
-from sim.files import Document, expanded, read_text
+from sim.files import Document, expanded
 from sim.game import Game
 from sim.rulebook import RulesSource, whole_rules
 
@@ -102,7 +102,7 @@ def replay(
 def _stored_game(manifest: Manifest, folder: Path) -> Game:
     if manifest.game_file is None:
         return built_in_game(manifest.game)
-    if _is_the_users_own(manifest.game_file, manifest.game_source, folder):
+    if is_in_place(manifest.game_file, manifest.game_source, folder):
         return find_game(manifest.game_file)
     raise InputError(
         f"the file of {manifest.game} has moved or changed since the run. Give it with "
@@ -124,26 +124,12 @@ def _stored_policy(game: Game, entry: Document, given: list[Plugin], folder: Pat
         )
 
     nearest = max(given, key=likeness, default=None)
-    is_in_place = _is_the_users_own(entry.get("file"), entry.get("source"), folder)
-    if nearest and (likeness(nearest)[0] or not is_in_place):
+    is_there = is_in_place(entry.get("file"), entry.get("source"), folder)
+    if nearest and (likeness(nearest)[0] or not is_there):
         return stored_policy(game, entry, folder, nearest.bot)
-    if is_in_place:
+    if is_there:
         return stored_policy(game, entry, folder)
     raise InputError(
         f"the code of {entry['label']} has moved or changed since the run. Give it with "
         "--policy FILE.py (from Python, policy=); its text is in the manifest."
     )
-
-
-def _is_the_users_own(file: str | None, source: str | None, folder: Path) -> bool:
-    """A folder runs no code, so the file must be outside it, where the run found it.
-
-    It may differ only in comments and layout.
-    """
-    path = Path(file or "")
-    if not path.is_file() or path != path.resolve() or path.is_relative_to(folder.resolve()):
-        return False
-    try:
-        return ast.dump(ast.parse(read_text(path))) == ast.dump(ast.parse(source or ""))
-    except (SyntaxError, ValueError):
-        return False

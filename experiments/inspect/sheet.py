@@ -1,47 +1,32 @@
 """The printable page and cards for playing a Dinobot at a table."""
 
-import re
+import hashlib
+import logging
+import textwrap
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from experiments.disk import write_whole
+from experiments.inspect.worked_turn import worked_turn
 from experiments.repeat import command_for, rules_flags
 from experiments.reporting.boards import framed
 from experiments.reporting.pages import render
+from experiments.reporting.printing import as_pdf
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.repertoire import LANGUAGES
+from policies.dinobot.text import SheetText
 from policies.loading import PolicySource, load_policy
 from sim.catalog import find_game
-from sim.errors import InputError, known
+from sim.errors import InputError, known, located
 from sim.files import Document, expanded
-from sim.options import leaves
-from sim.rulebook import RulesSource, load_rules
+from sim.options import value_text
+from sim.rulebook import STANDARD_EDITION, RulesSource, edition_named, load_rules
 
-WORDS = {
-    "en": {
-        "title": "Dinobot for {game}",
-        "turn": "Its turn",
-        "actions": "Its actions",
-        "choices": "Its choices",
-        "sieve": "In each list, keep the options that do best on the first line, then on the "
-        "next. Draw at random among those left at the end.",
-        "at_random": "At random.",
-        "cards": "Action cards to cut out",
-        "colon": ": ",
-    },
-    "fr": {
-        "title": "Dinobot pour {game}",
-        "turn": "Son tour",
-        "actions": "Ses actions",
-        "choices": "Ses choix",
-        "sieve": "Dans chaque liste, gardez les options les meilleures pour la première ligne, "
-        "puis pour la suivante. Tirez au sort parmi celles qui restent à la fin.",
-        "at_random": "Au hasard.",
-        "cards": "Cartes d'actions à découper",
-        "colon": " : ",
-    },
-}
+LONGEST_VALUE = 40  # characters of a changed rule
+
+log = logging.getLogger("dinolab")
 
 
 class Sheet:
@@ -56,10 +41,14 @@ class Sheet:
 
     def to_dict(self) -> Document:
         """What `--json` prints."""
-        return {"html": str(self.path) if self.path else None}
+        is_pdf = self.path and self.path.suffix.lower() == ".pdf"
+        return {"html": None} | {"pdf" if is_pdf else "html": str(self.path) if self.path else None}
 
     def __repr__(self) -> str:
-        return f"Wrote {self.path}. Open it in a browser to print it." if self.path else self._page
+        if self.path and self.path.suffix.lower() == ".pdf":
+            return f"Wrote {self.path}."
+        use = "Open it in a browser to print it, or on a phone to draw its cards."
+        return f"Wrote {self.path}. {use}" if self.path else self._page
 
     def _repr_html_(self) -> str:
         return framed(self._page, 900)
@@ -74,76 +63,70 @@ def sheet(
     rules: RulesSource = None,
     set: Mapping[str, Any] | None = None,
 ) -> Sheet:
-    """A Dinobot's page and cards. `out` is an `.html` file, or a folder for `sheet-LANG.html`."""
+    """A Dinobot's page and cards. On a screen the same page is its deck.
+
+    `out` is an `.html` or `.pdf` file, or a folder for `sheet-LANG.html`. Without `rules` and `set`,
+    it is for the rules that the Dinobot was made for.
+    """
     found, lang = find_game(game), known(lang, LANGUAGES, "language")
-    rulebook, bot = load_rules(found, rules, set), load_policy(found, policy)
+    bot = load_policy(found, policy)
     if not isinstance(bot, Dinobot):
         raise InputError(f"only a Dinobot has a sheet, and {bot.label} is not one")
-    wording, settings, words = bot.repertoire.wording, bot.settings, WORDS[lang]
-    numbers = dict(leaves(rulebook.document)) | bot.repertoire.figures(rulebook.record, lang)
-
-    def filled(lines: list[str]) -> list[str]:
-        return [re.sub(r"\{(.+?)\}", lambda key: str(numbers[key[1]]), line) for line in lines]
-
-    switches = [
-        wording["switches"][name][settings[name]][lang] for name in bot.repertoire.switches.words()
-    ]
-    arguments = [bot.label, "--lang", lang, *rules_flags(rulebook, rules)]
-    page = render(
-        "sheet.html",
-        lang=lang,
-        title=words["title"].format(game=found.title),
-        words=words,
-        seat=_seat_lines(bot, numbers, lang),
-        guide=[
-            (words["turn"], filled(wording["turn"][lang])),
-            (words["actions"], filled(wording["guide"][lang])),
-            (words["choices"], [words["sieve"], *switches]),
-        ],
-        lists=[_list(bot, name, lang) for name in settings["lists"]],
-        cards=[_card(wording, card, lang) for card in settings["deck"]],
-        notice=wording["notice"][lang],
-        command=command_for("sheet", rulebook, [bot], arguments),
+    made_for = bot.settings.get("made_for", {})
+    edition = known(
+        made_for.get("edition", STANDARD_EDITION), [STANDARD_EDITION, *found.editions], "edition"
+    )
+    with located(f"{bot.label}: made_for"):
+        meant = load_rules(found, made_for.get("rules"), edition=edition)
+    rulebook, words = meant, [bot.label, "--lang", lang]
+    if rules is not None or set:
+        rulebook, edition = (
+            load_rules(found, rules, set),
+            edition_named(found, rules) or STANDARD_EDITION,
+        )
+        words += rules_flags(rulebook, rules) or ["--rules", STANDARD_EDITION]
+        if "made_for" in bot.settings and rulebook.document != meant.document:
+            log.warning("%s was made for other rules than these, so it may be mistuned.", bot.label)
+            bot = replace(bot, settings=bot.settings | {"made_for": {}})
+    page = _page(
+        SheetText(bot, rulebook, lang), edition, command_for("sheet", rulebook, [bot], words)
     )
     path = expanded(out) if out else None
-    if path:
+    if path and path.suffix.lower() == ".pdf":
+        write_whole(path, as_pdf(page))
+    elif path:
         path = path if path.suffix.lower() in (".html", ".htm") else path / f"sheet-{lang}.html"
         write_whole(path, page)
     return Sheet(page, path)
 
 
-def _seat_lines(bot: Dinobot, numbers: Document, lang: str) -> list[str]:
-    """Each privilege that the sheet sets, with what the rules give for it."""
-    wording, colon, lines = bot.repertoire.wording, WORDS[lang]["colon"], []
-    for option in bot.repertoire.tunable_seat:
-        texts, choice = wording["seat"][option], bot.seat[option]
-        parts = [f"{texts['title'][lang]}{colon}{texts[choice][lang]}"]
-        for key, value in numbers.items():
-            if key.startswith(f"{texts['from_rules']}.{choice}."):
-                items = value if isinstance(value, list) else []
-                told = ", ".join(wording["terms"][item][lang] for item in items) or value or 0
-                parts.append(f"{wording['terms'][key.rpartition('.')[2]][lang]}{colon}{told}")
-        lines.append(" · ".join(parts))
-    return lines
-
-
-def _list(bot: Dinobot, name: str, lang: str) -> Document:
-    criteria = [
-        (one, bot.repertoire.criterion_text(name, one, lang)) for one in bot.settings["lists"][name]
+def _page(text: SheetText, edition: str, command: str | None) -> str:
+    game, words, made_for = text.rulebook.game, text.words, text.bot.settings.get("made_for", {})
+    changes = [edition] * (edition in game.editions) + [
+        f"{key} = {textwrap.shorten(value_text(value), LONGEST_VALUE, placeholder='…')}"
+        for key, value in text.rulebook.changes(edition).items()
     ]
-    return {
-        "name": name,
-        "title": bot.repertoire.wording["lists"][name]["title"][lang],
-        "criteria": criteria,
-    }
-
-
-def _card(wording: Document, card: Document, lang: str) -> Document:
-    arrow = wording["arrows"][card["arrow"]]
-    actions = [(one, wording["actions"][one.replace(" ", "_")][lang]) for one in card["actions"]]
-    return {
-        "arrow": card["arrow"],
-        "sign": arrow["sign"],
-        "direction": arrow[lang],
-        "actions": actions,
-    }
+    notes = [words["changed"].format(changes="; ".join(changes))] if changes else []
+    if made_for.get("wins"):
+        seat = made_for.get("seat")
+        name = game.seat_names[seat] if seat in range(len(game.seat_names)) else None
+        where = text.wording["colours"][name][text.language] if name else (seat or 0) + 1
+        at_seat = words["seat"].format(seat=where) * (seat is not None)
+        told = {"player": made_for.get("player"), "bots": made_for.get("bots", 1), "seat": at_seat}
+        notes.append(words["measured"].format(**told))
+    cards = text.cards()
+    return render(
+        "sheet.html",
+        lang=text.language,
+        title=words["title"].format(game=game.title),
+        words=words,
+        levels=text.levels(),
+        notes=notes,
+        sections=text.sections(),
+        lists=text.priorities(),
+        cards=cards,
+        deck_name=hashlib.sha256(repr(text.bot.settings["deck"]).encode()).hexdigest()[:16],
+        worked=worked_turn(text),
+        notice=text.wording["notice"][text.language],
+        command=command,
+    )

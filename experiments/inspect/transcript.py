@@ -6,18 +6,16 @@ from pathlib import Path
 import pandas as pd
 
 from experiments.disk import write_whole
+from experiments.inspect.stepping import opening
 from experiments.reporting.boards import Frame, boards_page, framed
 from experiments.results.fields import Fields
 from experiments.runner.pool import interruptibly
-from policies.plugins.policy import PolicyFailure, traced
+from policies.plugins.coded import PolicyFailure
 from policies.policy import Policy
-from sim.batch import make_schedule, start_numbered
 from sim.files import Document
 from sim.game import Game
 from sim.jit import members
-from sim.match import table_class, winners
-from sim.position import Position
-from sim.rng import sub_key
+from sim.match import winners
 from sim.rulebook import Rulebook
 
 
@@ -73,28 +71,6 @@ class Transcript(Fields):
         return self
 
 
-class Seat:
-    """A policy asked one decision at a time, as the match loop would ask it."""
-
-    def __init__(self, policy: Policy, rulebook: Rulebook, key: int) -> None:
-        self.policy = policy
-        self.mind = policy.start(rulebook, compiled=not policy.is_light)
-        self._key: int | None = key
-        policy.watch(self.mind)
-
-    def choose(self, position: Position) -> tuple[int, list[str]]:
-        """Its move and its reasons."""
-        if len(position.codes) == 1:
-            return position.codes[0], ["It is the only legal move."]
-        choice = self.mind.ask(position.view(), position.codes, self._key)
-        self._key = None
-        if not 0 <= choice < len(position.codes):
-            fault = self.mind.faults[0] if self.mind.faults else "failed, when compiled only"
-            raise PolicyFailure(f"the policy {self.policy.label} {fault}")
-        reasons = self.policy.reasons(self.mind, position.moves)
-        return position.codes[choice], reasons.get("reasoning", [])
-
-
 def transcribe(
     rulebook: Rulebook,
     seated: Sequence[Policy],
@@ -109,7 +85,7 @@ def transcribe(
         )
     except PolicyFailure:
         # Compiled code keeps no line numbers, so the same failure is met again with a trace.
-        _transcribe(rulebook, [traced(policy) for policy in seated], seed, deal, number, command)
+        _transcribe(rulebook, [policy.traced() for policy in seated], seed, deal, number, command)
         raise
 
 
@@ -121,17 +97,14 @@ def _transcribe(
     number: int,
     command: str | None,
 ) -> Transcript:
-    game, table = rulebook.game, table_class(rulebook.game)()
-    for index, policy in enumerate(seated):
-        table.agents[index].role = policy.role(rulebook)
-    start_numbered(table, rulebook.record, make_schedule(seed, len(seated), 1), number, deal)
-    key = table.progress.policy_key
-    seats = [Seat(policy, rulebook, sub_key(key, index)) for index, policy in enumerate(seated)]
-    position, frames = Position(rulebook, table.state), []
+    game, frames = rulebook.game, []
+    position, seats = opening(rulebook, seated, seed, deal, number)
     moves: list[Document] = []
     while not position.is_over:
         seat, length = position.to_move, position.length
-        code, reasons = seats[seat].choose(position)
+        code = seats[seat].choose(position)
+        reasons = seated[seat].reasons(seats[seat].mind, position.moves).get("reasoning", [])
+        reasons = ["It is the only legal move."] if len(position.codes) == 1 else reasons
         text = position.text(code)
         moves.append({"seat": seat, "move": text, game.length_unit: length, "reasons": reasons})
         caption = f"Seat {seat} ({seated[seat].label}) plays: {text}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from policies.loading import PolicySource, is_shipped, load_policy, stored_policy
+from policies.plugins.coded import code_of
 from policies.plugins.policy import Plugin
 from policies.policy import Policy
 from sim.files import Document
@@ -78,7 +79,7 @@ class Roster:
 
 
 def _same(one: Policy, other: Policy) -> bool:
-    if isinstance(one, Plugin) and isinstance(other, Plugin):
-        is_same_code = one.function == other.function or one.bot.stamp == other.bot.stamp
-        return is_same_code and one.identity() == other.identity()
+    first, second = code_of(one), code_of(other)
+    if first and second and first.function != second.function and first.stamp != second.stamp:
+        return False
     return one.identity() == other.identity()

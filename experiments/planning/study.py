@@ -22,9 +22,11 @@ from experiments.runner.progress import ProgressBar
 from policies.policy import Policy
 from sim.catalog import find_game, source_of
 from sim.files import Document, expanded
+from sim.options import nested
 from sim.rulebook import STANDARD_EDITION, Rulebook, edition_named, load_rules
 
 SomeResult = TypeVar("SomeResult", bound=Result)
+BEST = "best.toml"
 
 log = logging.getLogger("dinolab")
 
@@ -127,6 +129,24 @@ class Study:
                 has_other_code=earlier is not None and earlier.code != manifest.code,
             )
             yield self._lab
+
+    @property
+    def origin(self) -> str:
+        """For the head of a file that it found."""
+        return f"Found by: {self.command}" if self.command else ""
+
+    def made_for(self) -> Document:
+        """Its rules, as a policy file notes them. Empty for the standard ones."""
+        told = {"edition": self.about.edition, "rules": nested(self.about.rule_changes)}
+        return {key: value for key, value in told.items() if value}
+
+    def keep_best(self, text: str) -> str | None:
+        """Write what it found, and return the file's path."""
+        if not self.folder:
+            self.notes.append(f"Without --out, {BEST} is not written. Its text is in best_toml.")
+            return None
+        write_whole(self.folder / BEST, text, durable=True)
+        return str(self.folder / BEST)
 
     def finish(self, cls: type[SomeResult], fields: Document, findings: list[str]) -> SomeResult:
         """Make the result, and store it."""

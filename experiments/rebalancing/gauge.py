@@ -13,8 +13,9 @@ from experiments.runner.lab import Lab, Request
 from experiments.stats.intervals import Estimate
 from policies.loading import varied
 from policies.policy import Policy
-from sim.game import Intervention
 from sim.rulebook import Rulebook
+
+WORTH_GAMES = 4  # for each that is only watched, since every thing needs games of its own
 
 
 class Reading(NamedTuple):
@@ -34,13 +35,15 @@ class Gauge:
         self, rulebook: Rulebook, policies: Sequence[Policy], first: int, games: int, name: str = ""
     ) -> list[Reading]:
         """Each policy sits at every seat in turn. Rules with the same `first` share their deals."""
-        parts = [self._worths] * (WORTH in self._keys) + [self._observed] * (self._keys != {WORTH})
-        share = games // len(policies) // len(parts)
+        are_worths = {key.partition(".")[0] == WORTH for key in self._keys}
+        parts = [self._worths if is_worth else self._observed for is_worth in sorted(are_worths)]
+        weights = [WORTH_GAMES if is_worth else 1 for is_worth in sorted(are_worths)]
+        share = games // len(policies) // sum(weights)
         return [
             Reading(goal, what, policy.label, estimate)
             for policy in policies
-            for part in parts
-            for goal, what, estimate in part(rulebook, policy, first, share, name)
+            for part, weight in zip(parts, weights, strict=True)
+            for goal, what, estimate in part(rulebook, policy, first, share * weight, name)
             if goal in self._keys
         ]
 
@@ -68,7 +71,11 @@ class Gauge:
     def _worths(
         self, rulebook: Rulebook, policy: Policy, first: int, games: int, name: str
     ) -> list[tuple[str, str, Estimate]]:
-        things = singles(rulebook)
+        things = [
+            one
+            for one in rulebook.interventions
+            if not one.parts and (one.is_control or self._keys & {WORTH, f"{WORTH}.{one.group}"})
+        ]
         blocks = max(games // len(things) // self._players, FEWEST_BLOCKS)
         lineups = ([varied(policy, one.options), *[policy] * (self._players - 1)] for one in things)
         matchups = [
@@ -79,11 +86,8 @@ class Gauge:
         self.games += blocks * self._players * len(things)
         worths = Worths(things, wins, self._players)
         return [
-            (WORTH, f"{one.group} {one.name}", worths.over_its_control(one))
+            (key, f"{one.group} {one.name}", worths.over_its_control(one))
             for one in things
+            for key in (WORTH, f"{WORTH}.{one.group}")
             if not one.is_control
         ]
-
-
-def singles(rulebook: Rulebook) -> list[Intervention]:
-    return [one for one in rulebook.interventions if not one.parts]

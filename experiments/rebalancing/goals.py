@@ -48,14 +48,18 @@ def goals_of(texts: Sequence[str], rulebook: Rulebook, players: int) -> list[Goa
 
 
 def _goal(text: str, rulebook: Rulebook, players: int) -> Goal:
-    are_shares = {SEATS: True, LENGTH: False} | dict.fromkeys([WORTH] * _has_worth(rulebook), True)
+    groups = {one.group for one in rulebook.interventions if not one.is_control and not one.parts}
+    worths = [WORTH] * bool(groups) + [f"{WORTH}.{group}" for group in sorted(groups)]
+    are_shares = {SEATS: True, LENGTH: False} | dict.fromkeys(worths, True)
     for measure in rulebook.measures:
         labels = measure.labels[: players if measure.is_by_seat else None]
         for label in [] if measure.is_series else labels:
             are_shares[measure_key(measure.name, label)] = measure.unit.startswith("share")
     name, has_range, limits = text.partition("=")
     key, even = known(name.strip(), are_shares, "goal"), 1 / players
-    usual = {SEATS: (even - SEAT_TOLERANCE, even + SEAT_TOLERANCE), WORTH: USUAL_WORTH}
+    usual = {SEATS: (even - SEAT_TOLERANCE, even + SEAT_TOLERANCE)} | dict.fromkeys(
+        worths, USUAL_WORTH
+    )
     if not has_range and key not in usual:
         raise InputError(f"give its range, as in {key}=LOW..HIGH")
     low, high = _range(limits, are_shares[key]) if has_range else usual[key]
@@ -64,10 +68,6 @@ def _goal(text: str, rulebook: Rulebook, players: int) -> Goal:
 
 def measure_key(name: str, label: str) -> str:
     return f"{name}.{normal(label)}"
-
-
-def _has_worth(rulebook: Rulebook) -> bool:
-    return any(not one.is_control for one in rulebook.interventions)
 
 
 def _range(text: str, is_share: bool) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from experiments.reporting.layout import NUMBER, POINTS, RATE, Dots, Exhibit, with_interval
+from experiments.results.habits import habit_exhibits
 from experiments.results.result import Result, WinRate
 from experiments.stats.intervals import Estimate
 from sim.files import Document
@@ -11,6 +12,7 @@ TITLES = {
     "drop": "Dropping each criterion",
     "swap": "Swapping neighbouring criteria",
     "card": "Removing each action card",
+    "condition": "Lifting each condition",
     "switch": "Changing each switch",
 }
 MOST_FINDINGS = 4
@@ -31,6 +33,10 @@ class Ablation(Result):
     """By `list` and `criterion`, times a game: `consulted`, `narrowed`, `decided`."""
     privileges: pd.DataFrame
     """Each `player`, without and with its privileges: `win_rate`, `low`, `high`."""
+    habits: pd.DataFrame
+    """By `policy`: the `effort` of a turn in `actions` and `criteria`, `mean_score`, `swing`."""
+    mix: pd.DataFrame
+    """By `policy` and `action`: its `share` of what the bot did."""
 
     def _title(self) -> str:
         return f"{self.game_title}: what each rule of {self.policy} is worth, {self.games:,} games"
@@ -68,7 +74,7 @@ class Ablation(Result):
                     "privileges", title, self.privileges, {"win_rate": RATE}, dots, is_main=True
                 )
             )
-        return exhibits
+        return [*exhibits, *habit_exhibits(self.habits, self.mix, self.length_unit)]
 
 
 def findings(fields: Document, gains: list[Estimate], margin: float) -> list[str]:
@@ -91,6 +97,7 @@ def findings(fields: Document, gains: list[Estimate], margin: float) -> list[str
 
 def _clearest(changes: list[Document]) -> list[str]:
     verbs = {"drop": "Dropping", "swap": "Putting", "card": "Removing", "switch": "Setting"}
+    verbs["condition"] = "Lifting the condition of"
     clear = sorted(
         (row for row in changes if row["clear"]), key=lambda row: -abs(row["difference"])
     )

@@ -26,6 +26,8 @@ MOST_OF_A_KIND = 3
 MOST_SET_APART = 4
 PAIRS_DRAWN = 20
 
+Assumed = dict[str, list[str]]  # rules keys, by the kind of finding that rests on them
+
 
 class Balance(Result):
     """Whether the seats are even, and what each thing is worth."""
@@ -207,8 +209,16 @@ def _text(finding: Finding) -> str:
     return f"{_sentence(claim)} That is with {whose}; compare {others}."
 
 
-def claim_rows(proven: list[Finding]) -> list[Document]:
-    return [{"text": _text(one), "holds_for": one.holds_for} for one in proven]
+def _mark(kind: str, assumed: Assumed) -> str:
+    return f" [Rests on assumed numbers: {', '.join(assumed[kind])}.]" if assumed.get(kind) else ""
+
+
+def _marked(finding: Finding, assumed: Assumed) -> str:
+    return _text(finding) + _mark(finding.claim.kind, assumed)
+
+
+def claim_rows(proven: list[Finding], assumed: Assumed) -> list[Document]:
+    return [{"text": _marked(one, assumed), "holds_for": one.holds_for} for one in proven]
 
 
 def _a_few_of_each_kind(proven: list[Finding], most: int) -> list[Finding]:
@@ -219,16 +229,17 @@ def _a_few_of_each_kind(proven: list[Finding], most: int) -> list[Finding]:
     return shown[:most]
 
 
-def findings(proven: list[Finding]) -> list[str]:
+def findings(proven: list[Finding], assumed: Assumed) -> list[str]:
     """What holds for every player comes first, and misplay is never left out."""
     of_the_game = [one for one in proven if not one.claim.is_misplay]
     general = _a_few_of_each_kind([one for one in of_the_game if one.is_general], MOST_FINDINGS)
     apart = _a_few_of_each_kind([one for one in of_the_game if not one.is_general], MOST_SET_APART)
-    found = [_text(one) for one in general]
+    found = [_marked(one, assumed) for one in general]
     if not any(one.claim.kind == "seat" for one in proven):
-        found.append("No seat has a clear advantage.")
+        found.append("No seat has a clear advantage." + _mark("seat", assumed))
     found += [
-        f"Depends on the player, and was shown only for {' and '.join(one.holds_for)}: {_text(one)}"
+        f"Depends on the player, and was shown only for {' and '.join(one.holds_for)}: "
+        + _marked(one, assumed)
         for one in apart
     ]
     for one in proven:

@@ -25,7 +25,9 @@ class Fields:
     def __init__(self, fields: Document) -> None:
         self._fields: Document = plain(fields)
         declared = self._declared()
-        for name, value in plain(fields).items():
+        # A table that is younger than a stored result is empty in it.
+        tables: Document = {name: [] for name, hint in declared.items() if hint is pd.DataFrame}
+        for name, value in (tables | plain(fields)).items():
             setattr(
                 self, name, pd.DataFrame(value) if declared.get(name) is pd.DataFrame else value
             )

@@ -32,6 +32,8 @@ class RunResult(Result):
     """`policy`, the `seats` that it held, `win_rate` for each, `low`, `high`, `mean_score`."""
     seats: pd.DataFrame
     """By seat: `seat`, `name`, `win_rate`, `low`, `high`."""
+    policy_by_seat: pd.DataFrame
+    """The `win_rate` of each `policy` at each `seat` that it held, with `name`, `low`, `high`."""
     scores: pd.DataFrame
     """How often each `policy` made each `score`: `share`, `low`, `high`."""
     lengths: pd.DataFrame
@@ -52,6 +54,13 @@ class RunResult(Result):
                 is_main=True,
             ),
             seats_exhibit(self.seats),
+            Exhibit(
+                "policy_by_seat",
+                "Win rate by policy and seat",
+                self.policy_by_seat.drop(columns="seat").rename(columns={"name": "seat"}),
+                {"win_rate": RATE},
+                Dots("policy", "win_rate", "win rate (dashed: an even share)", even, group="seat"),
+            ),
             Exhibit(
                 "scores",
                 "Final scores",

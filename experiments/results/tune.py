@@ -5,8 +5,10 @@ from typing import TypedDict
 import pandas as pd
 
 from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Exhibit, with_interval, written
+from experiments.results.habits import habit_exhibits
 from experiments.results.result import Result, WinRate
 from experiments.stats.intervals import Estimate
+from sim.files import Document
 
 ON_TARGET = 0.015
 
@@ -44,6 +46,12 @@ class Tuning(Result):
     """Each `part` that changed, `before` and `after`."""
     progress: pd.DataFrame
     """The best `win_rate` so far after each number of `games`, with `low` and `high`."""
+    stranger: pd.DataFrame
+    """Like `rates`, `against` an opponent that the search never met."""
+    habits: pd.DataFrame
+    """By `policy`: the `effort` of a turn in `actions` and `criteria`, `mean_score`, `swing`."""
+    mix: pd.DataFrame
+    """By `policy` and `action`: its `share` of what the bot did."""
 
     def _title(self) -> str:
         aim = (
@@ -54,6 +62,8 @@ class Tuning(Result):
         return f"{self.game_title}: tuning {self.policy} for {aim}, {self.games:,} games"
 
     def _exhibits(self) -> list[Exhibit]:
+        title = "Against an opponent that it never met"
+        stranger = Exhibit("stranger", title, self.stranger, {"win_rate": RATE}, is_main=True)
         return [
             Exhibit(
                 "rates",
@@ -63,7 +73,9 @@ class Tuning(Result):
                 Dots("policy", "win_rate", "win rate", self.target),
                 is_main=True,
             ),
+            *[stranger] * len(self.stranger.head(1)),
             Exhibit("changes", "What changed", self.changes, is_main=True),
+            *habit_exhibits(self.habits, self.mix, self.length_unit),
             Exhibit(
                 "progress",
                 "The search's progress",
@@ -75,7 +87,25 @@ class Tuning(Result):
         ]
 
 
-def findings(
+def findings(fields: Document, most_effort: float | None) -> list[str]:
+    estimates = (Estimate(*fields[key].values()) for key in ("baseline", "tuned", "gain"))
+    baseline, tuned, gain = estimates
+    found = _of_the_rates(baseline, tuned, gain, fields["target"])
+    if fields["stranger"]:
+        before, after = (
+            with_interval(row["win_rate"], row["low"], row["high"], RATE)
+            for row in fields["stranger"]
+        )
+        unmet = fields["stranger"][0]["against"]
+        found.append(
+            f"Against {unmet}, which it never met, it wins {after}, and the baseline {before}."
+        )
+    if most_effort and (effort := fields["habits"][-1]["effort"]) > most_effort:
+        found.append(f"Its effort of {effort:.1f} is above the limit of {most_effort:g}.")
+    return found
+
+
+def _of_the_rates(
     baseline: Estimate, tuned: Estimate, gain: Estimate, target: float | None
 ) -> list[str]:
     after, before = with_interval(*tuned, RATE), with_interval(*baseline, RATE)

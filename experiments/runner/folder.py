@@ -27,7 +27,7 @@ LARGEST_STORED_JSON = 64 * MEGABYTE
 LITTER = (LOCK, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found")
 # What must stay the same for a study to go on. A plug-in's code is judged by its games instead.
 FIXED = ("study", "game", "game_version", "seed", "policies", "question", "rules")
-FREE_KEYS = re.compile(r"policies\.\d+\.(file|source|fingerprint)")
+FREE_KEYS = re.compile(r"policies\.\d+\.(file|uses|source|fingerprint|made_for)")
 
 
 class OtherCode(InputError):
@@ -163,7 +163,7 @@ def _continued(folder: Path, manifest: Manifest, game: Game) -> Manifest | None:
 
 
 def _filled(game: Game, entry: Document, folder: Path) -> Document:
-    if entry["policy"] == "plugin":  # loading it would run its code
+    if entry["policy"] == "plugin" or entry.get("uses"):  # loading it would run its code
         return {"label": entry["label"]} | game.seat_options().model_dump() | entry
     return {"label": entry["label"], **stored_policy(game, entry, folder).stored_document()}
 

@@ -18,7 +18,7 @@ from experiments.runner.progress import ProgressBar
 from experiments.runner.store import ChunkStore, Stored
 from experiments.runner.worker import AgentFailed, Dealer, explained
 from experiments.stats.intervals import Numbers
-from policies.plugins.policy import Plugin
+from policies.plugins.coded import code_of
 from policies.policy import Policy
 from sim.jit.entry import jit_is_on
 
@@ -116,7 +116,7 @@ class Lab:
 
     def doubts(self, policies: Iterable[Policy]) -> bool:
         """Whether stored games need checking. Only its play tells that a plug-in is the same."""
-        return self.has_other_code or any(isinstance(one, Plugin) for one in policies)
+        return self.has_other_code or any(map(code_of, policies))
 
     def _replayed(self, matchup: Matchup, stored: Stored) -> tuple[int, bool]:
         most = -(-RECHECK_GAMES // matchup.rotations) * matchup.rotations
@@ -167,7 +167,7 @@ class Lab:
                 matchup = requests[index].matchup
                 if store := self._store_of(matchup):
                     store.write(chunk)
-                bots = frozenset(one.bot.stamp for one in _plugins(matchup))
+                bots = frozenset(bot.stamp for bot in map(code_of, matchup.lineup) if bot)
                 if bots and (bots not in samples or chunk.games > samples[bots][1].games):
                     samples[bots] = matchup, chunk
                 self._speeds[_kind(matchup)] = chunk.games / max(chunk.seconds, 1e-6)
@@ -194,7 +194,9 @@ class Lab:
         starts = range(chunk.stop - size, chunk.start - 1, -size)[:blocks]
         for again in self._again(matchup, [(start, start + size) for start in starts]):
             if again.digested() != chunk.part(again.start, again.stop).digested():
-                names = " or ".join(dict.fromkeys(one.label for one in _plugins(matchup)))
+                names = " or ".join(
+                    dict.fromkeys(one.label for one in matchup.lineup if code_of(one))
+                )
                 self.warnings.append(
                     f"{names} does not repeat: a game that was played twice came out differently, "
                     "so this result depends on more than its seed. Keep state in context.memory, "
@@ -226,10 +228,6 @@ class Lab:
             fair_share = max(left / (2 * self.pool.jobs), speed * SHORTEST_CHUNK_SECONDS / 10)
             games = min(speed * seconds, fair_share, MOST_GAMES_IN_CHUNK)
         return max(int(games) // matchup.rotations, 1) * matchup.rotations
-
-
-def _plugins(matchup: Matchup) -> list[Plugin]:
-    return [policy for policy in matchup.lineup if isinstance(policy, Plugin)]
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import numpy as np
 from experiments.runner.chunk import OUTCOME, Chunk, encode
 from experiments.runner.matchup import Matchup
 from experiments.stats.intervals import Numbers
-from policies.plugins.policy import Plugin, PolicyFailure, traced
+from policies.plugins.coded import PolicyFailure, code_of
 from policies.slipping import slipping
 from sim.batch import BATCH_GAMES, batch_class, batch_entry
 from sim.jit.records import untouched
@@ -134,9 +134,9 @@ def explained(failure: AgentFailed, matchup: Matchup) -> Exception:
     """
     _, number, slot, seat, faults = failure.args
     culprit, command = matchup.lineup[slot], matchup.how_to_repeat(number)
-    if not isinstance(culprit, Plugin):
+    if not code_of(culprit):
         return RuntimeError(f"{culprit.label} failed in: {command}")
-    lineup = (*matchup.lineup[:slot], traced(culprit), *matchup.lineup[slot + 1 :])
+    lineup = (*matchup.lineup[:slot], culprit.traced(), *matchup.lineup[slot + 1 :])
     again = Dealer(dataclasses.replace(matchup, lineup=lineup))
     again.play(number, 1)
     fault = (again.minds[slot].faults or faults or ["failed, but only when compiled"])[0]

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
 import numpy as np
 
+from experiments.analysis.habits import Habits, habit_fields
 from experiments.planning.counts import FEWEST_BLOCKS, Count, blocks_for, fraction, game_count
 from experiments.planning.options import Options, lists_options
 from experiments.planning.roster import Policies
@@ -23,8 +25,9 @@ from experiments.stats.intervals import (
     p_value,
     rate_interval,
 )
+from policies.dinobot.file import is_special
+from policies.dinobot.lines import DO, PREFER, Item
 from policies.dinobot.policy import Dinobot
-from policies.dinobot.records import SPECIAL_ACTION
 from policies.loading import PolicySource, from_document, varied
 from policies.policy import Policy
 from sim.errors import InputError
@@ -39,21 +42,35 @@ class Variant(NamedTuple):
 
 def variants_of(bot: Dinobot) -> Iterator[Variant]:
     repertoire, deck = bot.repertoire, bot.settings["deck"]
-    for name, criteria in bot.settings["lists"].items():
-        for criterion in criteria:
-            rest = [other for other in criteria if other != criterion]
-            yield Variant("drop", f"{name}: {criterion}", {f"lists.{name}": rest})
-    for name, criteria in bot.settings["lists"].items():
-        for rank in range(len(criteria) - 1):
-            first, second = criteria[rank : rank + 2]
-            swapped = [*criteria[:rank], second, first, *criteria[rank + 2 :]]
-            yield Variant("swap", f"{name}: {second} before {first}", {f"lists.{name}": swapped})
-    special = [repertoire.action_words()[SPECIAL_ACTION]]
-    for index, card in enumerate(deck):
-        rest = deck[:index] + deck[index + 1 :]
-        if any(other["actions"] != special for other in rest):
-            opening = ", ".join(card["actions"][:2]) + ("…" if len(card["actions"]) > 2 else "")
-            yield Variant("card", f"card {index + 1}: {opening}", {"deck": rest})
+
+    def with_list(name: str, lines: list[Item]) -> Document:
+        return {f"lists.{name}": [line.written(PREFER) for line in lines]}
+
+    for name, lines in bot.lists.items():
+        for line in lines:
+            rest = [other for other in lines if other != line]
+            yield Variant("drop", f"{name}: {line}", with_list(name, rest))
+    for name, lines in bot.lists.items():
+        for rank, (first, second) in enumerate(pairwise(lines)):
+            swapped = [*lines[:rank], second, first, *lines[rank + 2 :]]
+            yield Variant("swap", f"{name}: {second} before {first}", with_list(name, swapped))
+    for index, actions in enumerate(bot.cards):
+        others = deck[:index] + deck[index + 1 :]
+        if not all(is_special(repertoire, other["actions"]) for other in others):
+            opening = ", ".join(map(str, actions[:2])) + ("…" if len(actions) > 2 else "")
+            yield Variant("card", f"card {index + 1}: {opening}", {"deck": others})
+    for action in dict.fromkeys(one for actions in bot.cards for one in actions if one.when):
+        freed = [
+            card
+            | {"actions": [(Item(one.word) if one == action else one).written(DO) for one in own]}
+            for card, own in zip(deck, bot.cards, strict=True)
+        ]
+        yield Variant("condition", str(action), {"deck": freed})
+    for name, lines in bot.lists.items():
+        for line in lines:
+            if line.when and Item(line.word) not in lines:
+                always = [Item(one.word) if one == line else one for one in lines]
+                yield Variant("condition", f"{name}: {line}", with_list(name, always))
     for switch, choices in repertoire.all_switches().items():
         for choice in choices:
             if choice != bot.document()[switch]:
@@ -98,10 +115,9 @@ def ablate(
     study.note_rounding(asked, total)
     words = [bot.label, "--against", *(one.label for one in field), "--margin", str(margin)]
     with study.open(asked, words, {"margin": margin}) as lab:
-        counts: Counter[str] = Counter()
-        parts = []
+        habits, parts = Habits(), []
         for _, chunk in lab.chunks(requests[:1]):
-            counts.update(chunk.extras["counts"][0])
+            habits.add(chunk)
             parts.append(chunk.first_slot_wins())
         baseline, wins = np.concatenate(parts), lab.first_slot_wins(requests[1:])
         changes = _change_rows(variants, wins, baseline, most)
@@ -118,13 +134,16 @@ def ablate(
             "baseline": rate.named("win_rate"),
             "changes": changes,
             "skippable": skippable,
-            "criteria": criterion_rows(bot, counts, blocks * seats),
+            "criteria": criterion_rows(bot, habits.counts, blocks * seats),
+            **habit_fields({bot.label: habits}),
             "privileges": [
                 {"player": name, **rate_interval(Moments.of(values), most).named("win_rate")}
                 for name, values in (ladder | {bot.label: baseline} if ladder else {}).items()
             ],
         }
-        fields["table_games"] = dict.fromkeys([*TITLES, "criteria", "privileges"], blocks * seats)
+        fields["table_games"] = dict.fromkeys(
+            [*TITLES, "criteria", "privileges", "habits", "mix"], blocks * seats
+        )
         gains = []
         if ladder:
             plain, privileged, *_ = ladder.values()
@@ -149,8 +168,8 @@ def _change_rows(
 
 def criterion_rows(bot: Dinobot, counts: Counter[str], games: int) -> list[Document]:
     return [
-        {"list": name, "criterion": criterion, "consulted": counts[f"{name}.consulted"] / games}
-        | {what: counts[f"{name}.{criterion}.{what}"] / games for what in ("narrowed", "decided")}
-        for name, criteria in bot.settings["lists"].items()
-        for criterion in criteria
+        {"list": name, "criterion": str(line), "consulted": counts[f"{name}.consulted"] / games}
+        | {what: counts[f"{name}.{line}.{what}"] / games for what in ("narrowed", "decided")}
+        for name, lines in bot.lists.items()
+        for line in lines
     ]

@@ -91,6 +91,7 @@ def balance(
             "tested. Whatever is marked as observed shows no cause: winners hold more of "
             "everything."
         )
+        assumed = {kind: study.rulebook.assumed(kind) for kind in study.game.assumed}
         fields = {
             "games": total,
             "players": players,
@@ -103,11 +104,11 @@ def balance(
                 {"policy": label} | {key: own[key] for key in ("seats", "worth", "skill")}
                 for label, (own, _) in answers.items()
             ],
-            "claims": claim_rows(found),
+            "claims": claim_rows(found, assumed),
             **measure_kinds(study.rulebook),
             "table_games": _table_games(study.rulebook, blocks, players),
         }
-        return study.finish(Balance, fields, findings(found))
+        return study.finish(Balance, fields, findings(found, assumed))
 
 
 def distinct_players(study: Study, given: Sequence[Policies], usual: Sequence[str]) -> list[Policy]:

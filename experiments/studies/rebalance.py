@@ -11,7 +11,6 @@ from typing import Any, Unpack
 
 import tomlkit
 
-from experiments.disk import write_whole
 from experiments.planning.counts import Count, game_count, player_count
 from experiments.planning.options import Options, lists_options
 from experiments.planning.roster import Policies
@@ -36,7 +35,6 @@ from sim.options import nested, value_text
 from sim.rulebook import Rulebook
 from sim.schema import FORMAT
 
-BEST = "best.toml"
 # Shares of the games: the search's two stages, each of the checks before and after, and putting
 # each number back. Retraining comes on top.
 ROUGH, CLOSE, CHECK, PUTTING_BACK, RETRAINING = 0.36, 0.4, 0.07, 0.1, 0.1
@@ -83,10 +81,7 @@ def rebalance(
             lab.keeps_games = True
         rulebook, moved = dials.rulebook(winner) or study.rulebook, dials.moved(winner)
         text = _rules_file(rulebook, study.command)
-        if study.folder:
-            write_whole(study.folder / BEST, text, durable=True)
-        else:
-            study.notes.append(f"Without --out, {BEST} is not written. Its text is in best_toml.")
+        best = study.keep_best(text)
 
         before = after = gauge.read(study.rulebook, tried, FRESH_FROM, check, "before")
         if moved:
@@ -104,7 +99,7 @@ def rebalance(
             "table_games": {"goals": check, "readings": check, "effects": each},
             "players": players,
             "policies": [one.label for one in tried],
-            "best": str(study.folder / BEST) if study.folder else None,
+            "best": best,
             "best_toml": text,
             "met": all(row["verdict"] == MET for row in rows),
             "trials": max(len(search.rough), 1),

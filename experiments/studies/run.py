@@ -8,24 +8,30 @@ from experiments.planning.counts import Count, blocks_for, game_count
 from experiments.planning.options import Options, lists_options
 from experiments.planning.roster import Policies
 from experiments.planning.study import Study
+from experiments.repeat import flags
 from experiments.results.run import RunResult
 from experiments.runner.lab import Request
 
 
 @lists_options
 def run(
-    game: str | Path, *policies: Policies, games: Count = 10_000, **options: Unpack[Options]
+    game: str | Path,
+    *policies: Policies,
+    games: Count = 10_000,
+    fixed_seats: bool = False,
+    **options: Unpack[Options],
 ) -> RunResult:
-    """Play a line-up, one policy for each seat, with the seats rotating on shared deals."""
+    """Play a line-up, one policy for each seat. Unless `fixed_seats`, they rotate on shared deals."""
     asked = game_count(games)
     study = Study("run", game, options)
     lineup = study.load(*policies)
     labels = [policy.label for policy in lineup]
-    rotations = len(lineup) if len(set(labels)) > 1 else 1
+    rotations = len(lineup) if len(set(labels)) > 1 and not fixed_seats else 1
     matchup, blocks = study.matchup(lineup, rotations=rotations), blocks_for(asked, rotations)
     study.note_rounding(asked, blocks * rotations)
     standings = Standings(study.about.seat_names, labels, rotations)
-    with study.open(blocks * rotations, labels, {"rotations": rotations}) as lab:
+    words = [*labels, *flags({"fixed_seats": bool(fixed_seats)})]
+    with study.open(blocks * rotations, words, {"rotations": rotations}) as lab:
         for _, chunk in lab.chunks([Request(matchup, 0, blocks)]):
             standings.add(chunk)
         if reused := standings.games - lab.games_played:

@@ -1,78 +1,87 @@
 """Which priorities win most, or win exactly this often?"""
 
+import math
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Unpack
 
-from experiments.disk import write_whole
-from experiments.planning.counts import Count, fraction, game_count
+from experiments.analysis.habits import habit_fields
+from experiments.planning.counts import FEWEST_BLOCKS, Count, fraction, game_count
+from experiments.planning.opponents import mixed_fields, stranger
 from experiments.planning.options import Options, lists_options
 from experiments.planning.study import Study
 from experiments.repeat import flags
 from experiments.results.tune import Tuning, findings
 from experiments.runner.chunk import WHOLE_WIN
-from experiments.stats.intervals import (
-    Moments,
-    difference_interval,
-    rate_interval,
-)
+from experiments.stats.intervals import Moments, difference_interval, rate_interval
 from experiments.tuning.arena import Arena
 from experiments.tuning.ledger import Ledger
 from experiments.tuning.race import Goal, Search
-from experiments.tuning.spaces import SheetSpace, space_of
+from experiments.tuning.sheets import SheetSpace
+from experiments.tuning.spaces import ParameterSpace, Space
+from policies.dinobot.policy import Dinobot
 from policies.loading import PolicySource, varied
+from policies.plugins.policy import Plugin
+from policies.policy import Policy
 from policies.writing import policy_file
-from sim.errors import InputError
+from sim.errors import InputError, quoted
 from sim.files import Document
 
-BEST = "best.toml"
-FRESH_BLOCKS_FROM = 10**13  # far beyond any that a search can reach
-CHECK_SHARE = 0.05  # of the games, for each of the baseline and the tuned policy
-LINE_COST = 0.004  # of win rate, that a shorter sheet may lose for each line that it saves
+PRUNING_FROM, FRESH_BLOCKS_FROM = 10**12, 10**13  # far beyond any that a search can reach
+# Shares of the games: for each of the baseline and the tuned policy, and for finding idle lines.
+CHECK_SHARE, STRANGER_SHARE, PRUNING_SHARE = 0.05, 0.01, 0.02
+MOST_CHECK_GAMES, MOST_PRUNING_GAMES, MOST_STRANGER_GAMES = 100_000, 20_000, 10_000
 FEWEST_GAMES = 10_000
+NAMES = ("before", "tuned")
 
 
 @lists_options
 def tune(
     game: str | Path,
     policy: PolicySource,
-    against: PolicySource | Sequence[PolicySource] | Sequence[Sequence[PolicySource]],
+    against: PolicySource | Sequence[PolicySource] | Sequence[Sequence[PolicySource]] = (),
     *,
     target: float | str | None = None,
     only: str | Sequence[str] = (),
+    keep: str | int | Sequence[str | int] = (),
+    most_effort: float | None = None,
+    drop_actions: bool = False,
     shorter: bool = False,
     games: Count = 1_500_000,
     **options: Unpack[Options],
 ) -> Tuning:
     """Search a Dinobot's sheet, or a plug-in's parameters, and check the best on fresh deals.
 
-    `against` is one field of opponents or a list of fields. `only` names the parts that may change.
-    Privileges, such as a level, change only for a target or when `only` names them.
+    `against` is one field of opponents or a list of fields, by default a mixed one. `only` names
+    the parts that may change. Privileges, such as a level, change only for a target or when `only`
+    names them. `keep` has cards' numbers, and lines as "LIST.CRITERION". `most_effort` limits the
+    look-ups in a turn. Every kind of action stays in use, unless `drop_actions`.
     """
     budget = game_count(games)
     goal_rate = None if target is None else fraction(target, "target")
     study = Study("tune", game, options)
     [start] = study.load(policy)
-    given: Any = against
-    is_several = isinstance(given, list | tuple) and given and isinstance(given[0], list | tuple)
+    given: Any = against or mixed_fields(study.rulebook)
+    is_several = isinstance(given, list | tuple) and isinstance(given[0], list | tuple)
     fields = [study.load(field) for field in (given if is_several else [given])]
     for field in fields:
         study.game.check_seats(1 + len(field))
+    limits = {
+        "keep": [str(one) for one in ([keep] if isinstance(keep, str | int) else keep)],
+        "most_effort": _effort(most_effort),
+        "drop_actions": bool(drop_actions),
+    }
     parts = [only] if isinstance(only, str) else list(only)
-    space = space_of(start, parts, may_change_privileges=goal_rate is not None)
-    if shorter and not isinstance(space, SheetSpace):
-        raise InputError("--shorter is for a Dinobot's sheet, and a plug-in has none")
+    question: Document = {"target": goal_rate, "only": parts, "shorter": bool(shorter)}
+    question |= {key: value for key, value in limits.items() if value}
+    space = _space(start, question)
     if budget < FEWEST_GAMES * len(fields):
         raise InputError(f"tuning needs at least {FEWEST_GAMES * len(fields):,} games")
-    question: Document = {"target": goal_rate, "only": parts, "shorter": bool(shorter)}
     words = [word for field in fields for word in ("--against", *(one.label for one in field))]
     words = [start.label, *words, *flags(question)]
     question["fields"] = [len(field) for field in fields]
-    with (
-        study.open(budget, words, question) as lab,
-        closing(Ledger(study.folder)) as ledger,
-    ):
+    with study.open(budget, words, question) as lab, closing(Ledger(study.folder)) as ledger:
         arena = Arena(study, lab, start, fields)
         lab.keeps_games = False
         if lab.doubts(study.roster.policies):
@@ -80,40 +89,93 @@ def tune(
                 arena.replays(ledger),
                 f"the trials in {study.folder} come out differently now: the code of Dinolab or "
                 "of a plug-in has changed, or a plug-in does not repeat. Choose another --out; "
-                f"if this one has a {BEST}, you can start there.",
+                "if this one has a best.toml, you can start there.",
             )
-        goal = Goal(arena.most, sum(arena.seats), goal_rate, LINE_COST * shorter)
-        check_blocks = int(budget * CHECK_SHARE) // goal.games_in_block
-        check_games = 2 * check_blocks * goal.games_in_block
+        is_sheet, in_block = isinstance(space, SheetSpace), sum(arena.seats)
+        check = int(min(budget * CHECK_SHARE, MOST_CHECK_GAMES)) // in_block
+        pruning = int(min(budget * PRUNING_SHARE, MOST_PRUNING_GAMES)) // in_block * is_sheet
+        abroad = int(min(budget * STRANGER_SHARE, MOST_STRANGER_GAMES)) // arena.seats[0]
+        abroad = max(abroad, FEWEST_BLOCKS)
+        besides = (2 * check + pruning) * in_block + 2 * abroad * arena.seats[0]
+        alive = space.alive if isinstance(space, SheetSpace) else frozenset()
+        goal = Goal(arena.most, in_block, goal_rate, question.get("most_effort"), alive)
         search = Search(space, goal, arena.judge, ledger, study.seed)
-        search.run(budget - check_games)
+        search.run(budget - besides)
+        best = search.best
+        if isinstance(space, SheetSpace):
+            [(_, habits)] = arena.play([best], PRUNING_FROM, PRUNING_FROM + pruning)
+            best = space.pruned(best, habits.counts, habits.games)
         lab.keeps_games = True
-        finalists = [space.start, search.best]
-        before, after = arena.wins(finalists, FRESH_BLOCKS_FROM, FRESH_BLOCKS_FROM + check_blocks)
-        baseline, tuned = (rate_interval(Moments.of(wins), arena.most) for wins in (before, after))
-        gain = difference_interval(Moments.of(after - before), arena.most, WHOLE_WIN)
-        origin = f"Found by: {study.command}" if study.command else ""
-        text = policy_file(varied(start, search.best), origin)
-        if study.folder:
-            write_whole(study.folder / BEST, text, durable=True)
-        else:
-            study.notes.append(f"Without --out, {BEST} is not written. Its text is in best_toml.")
-        answer = {
-            "games": search.games + check_games,
-            "table_games": {"rates": check_games // 2},
+        answer = _checked(arena, [space.start, best], check, is_sheet)
+        answer["stranger"] = _against_a_stranger(arena, [space.start, best], abroad)
+        made_for = {"made_for": study.made_for() or None} if is_sheet else {}
+        text = policy_file(varied(start, best | made_for), study.origin)
+        answer |= {
+            "games": search.games + besides,
+            "table_games": dict.fromkeys(("rates", "habits", "mix"), check * in_block)
+            | {"stranger": abroad * arena.seats[0]},
             "policy": start.label,
             "target": goal_rate,
-            "best": str(study.folder / BEST) if study.folder else None,
+            "best": study.keep_best(text),
             "best_toml": text,
             "trials": search.trials,
-            "baseline": baseline.named("win_rate"),
-            "tuned": tuned.named("win_rate"),
-            "gain": gain.named("difference"),
-            "rates": [
-                {"policy": name, **rate.named("win_rate")}
-                for name, rate in (("before", baseline), ("tuned", tuned))
-            ],
-            "changes": space.differences(search.best),
+            "changes": space.differences(best),
             "progress": search.history,
         }
-        return study.finish(Tuning, answer, findings(baseline, tuned, gain, goal_rate))
+        study.notes.append(
+            f"Tuned against: {'; '.join(', '.join(one.label for one in field) for field in fields)}."
+        )
+        return study.finish(Tuning, answer, findings(answer, goal.most_effort))
+
+
+def _effort(given: Any) -> float | None:
+    is_number = isinstance(given, int | float) and not isinstance(given, bool)
+    if given is not None and not (is_number and 0 < given < math.inf):
+        raise InputError(f"the most effort must be a number above 0, not {quoted(given)}")
+    return None if given is None else float(given)
+
+
+def _space(policy: Policy, question: Document) -> Space:
+    if isinstance(policy, Dinobot):
+        return SheetSpace(
+            policy,
+            question["only"],
+            may_change_privileges=question["target"] is not None,
+            keep=question.get("keep", ()),
+            is_shorter=question["shorter"],
+            may_drop_actions="drop_actions" in question,
+        )
+    if not isinstance(policy, Plugin):
+        raise InputError(f"tune needs a Dinobot or a plug-in with PARAMETERS, not {policy.label}")
+    for key in ("shorter", "keep", "most_effort", "drop_actions"):
+        if question.get(key):
+            flag = key.replace("_", "-")
+            raise InputError(f"--{flag} is for a Dinobot's sheet, and a plug-in has none")
+    return ParameterSpace(policy, question["only"])
+
+
+def _checked(arena: Arena, finalists: list[Document], blocks: int, has_habits: bool) -> Document:
+    played = arena.play(finalists, FRESH_BLOCKS_FROM, FRESH_BLOCKS_FROM + blocks, NAMES)
+    (before, after), habits = zip(*played, strict=True)
+    rates = [
+        rate_interval(Moments.of(one), arena.most).named("win_rate") for one in (before, after)
+    ]
+    gain = difference_interval(Moments.of(after - before), arena.most, WHOLE_WIN)
+    return {
+        "baseline": rates[0],
+        "tuned": rates[1],
+        "gain": gain.named("difference"),
+        "rates": [{"policy": name, **rate} for name, rate in zip(NAMES, rates, strict=True)],
+        **habit_fields(dict(zip(NAMES, habits, strict=True)) if has_habits else {}),
+    }
+
+
+def _against_a_stranger(arena: Arena, finalists: list[Document], blocks: int) -> list[Document]:
+    study = arena.study
+    unmet = stranger(study.rulebook, [one for field in arena.fields for one in field])
+    if unmet is None:
+        return []
+    study.caution([unmet], study.rulebook)
+    abroad = Arena(study, arena.lab, arena.policy, [[unmet] * len(arena.fields[0])])
+    rates = _checked(abroad, finalists, blocks, has_habits=False)["rates"]
+    return [{"policy": row["policy"], "against": unmet.label} | row for row in rates]

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
 
+import numpy as np
+
+from experiments.analysis.habits import Habits
 from experiments.planning.study import Study
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Lab, Request
-from experiments.stats.intervals import Moments, Numbers
+from experiments.stats.intervals import Numbers
 from experiments.tuning.ledger import Ledger
+from experiments.tuning.race import Sums
 from policies.loading import varied
 from policies.policy import Policy
 from sim.files import Document
@@ -23,26 +27,40 @@ class Arena:
         self.scale = math.lcm(*self.seats)
         self.most = len(fields) * self.scale * WHOLE_WIN
 
-    def wins(self, candidates: Sequence[Document], first: int, last: int) -> list[Numbers]:
+    def play(
+        self, candidates: Sequence[Document], first: int, last: int, names: Sequence[str] = ()
+    ) -> list[tuple[Numbers, Habits]]:
+        """For each: its wins in each block, and its habits."""
         players = [varied(self.policy, candidate) for candidate in candidates]
+        for number, name in enumerate(names):
+            players[number] = replace(players[number], label=name)
         requests = [
             Request(self.study.matchup([player, *field]), first, last)
             for player in players
             for field in self.fields
         ]
-        played = iter(self.lab.first_slot_wins(requests))
-        totals: list[Any] = [
-            sum(next(played).astype(int) * (self.scale // seats) for seats in self.seats)
-            for _ in players
-        ]
-        return totals
+        played = [(np.zeros(last - first, int), Habits()) for _ in players]
+        for index, chunk in self.lab.chunks(requests):
+            wins, habits = played[index // len(self.fields)]
+            start, stop = (one // chunk.rotations - first for one in (chunk.start, chunk.stop))
+            wins[start:stop] += chunk.first_slot_wins().astype(int) * (self.scale // chunk.seats)
+            habits.add(chunk)
+        return played
 
-    def judge(self, candidates: Sequence[Document], first: int, last: int) -> list[Moments]:
-        return [Moments.of(wins) for wins in self.wins(candidates, first, last)]
+    def judge(self, candidates: Sequence[Document], first: int, last: int) -> list[Sums]:
+        return [
+            Sums(int(wins.sum()), int(wins @ wins), habits.lookups, habits.turns, habits.done)
+            for wins, habits in self.play(candidates, first, last)
+        ]
 
     def replays(self, ledger: Ledger) -> Iterator[tuple[int, bool]]:
         """Plays stored stages again. For each: its games, and whether they came out the same."""
         for candidate, first, last in ledger.stages():
-            [again] = self.judge([candidate], first, last)
-            is_same = ledger.recall(candidate, first, last) == [again.total, again.squares]
-            yield (last - first) * sum(self.seats), is_same
+            [again], stored = (
+                self.judge([candidate], first, last),
+                ledger.recall(candidate, first, last),
+            )
+            yield (
+                (last - first) * sum(self.seats),
+                (stored or [])[:2] == [again.total, again.squares],
+            )

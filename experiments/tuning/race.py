@@ -4,9 +4,10 @@ All runners in a race play the same fresh deals. After each stage the worse ones
 the last stage is also the check that the winner's lead was not luck.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 from experiments.stats.intervals import Estimate, Moments, rate_interval
 from experiments.tuning.ledger import Ledger
@@ -20,8 +21,23 @@ MOST_REDRAWS = 50
 TARGET_TOLERANCE = 0.005
 TARGET_PRECISION = 0.006  # the half-width at which the search trusts that it is on target
 
-# Plays candidates over a range of blocks, and gives each one's wins in each block.
-Judge = Callable[[Sequence[Document], int, int], list[Moments]]
+RAREST_ACTION = 0.02  # its share of all that are done, unless it was rarer at the start
+# The win rate that it costs to let an action die, and to double the most effort.
+DEAD_ACTION_COST, EFFORT_COST = 1.0, 10.0
+EFFORT_MARGIN = 0.99  # so that fresh deals stay within the limit too
+
+
+class Sums(NamedTuple):
+    """Over the blocks of one stage."""
+
+    total: int  # of each block's wins
+    squares: int
+    lookups: int
+    turns: int
+    done: dict[str, int]
+
+
+Judge = Callable[[Sequence[Document], int, int], list[Sums]]
 
 
 @dataclass(frozen=True)
@@ -29,18 +45,32 @@ class Goal:
     most: int  # what a block can score, over all the fields
     games_in_block: int
     target: float | None = None
-    line_cost: float = 0.0
+    most_effort: float | None = None
+    alive: Set[str] = frozenset()  # kinds of action
 
 
 @dataclass
 class Runner:
     candidate: Document
-    stages: list[list[int]] = field(default_factory=list)
+    stages: list[tuple[int, int, Sums]] = field(default_factory=list)
 
     def moments(self, last_only: bool = False) -> Moments:
-        stages = self.stages[-1:] if last_only else self.stages
-        blocks = sum(last - first for first, last, _, _ in stages)
-        return Moments(blocks, sum(stage[2] for stage in stages), sum(stage[3] for stage in stages))
+        moments = Moments()
+        for first, last, sums in self.stages[-1:] if last_only else self.stages:
+            moments.blocks += last - first
+            moments.total += sums.total
+            moments.squares += sums.squares
+        return moments
+
+    @property
+    def effort(self) -> float:
+        return sum(one.lookups for *_, one in self.stages) / sum(
+            one.turns for *_, one in self.stages
+        )
+
+    def share(self, action: str) -> float:
+        done = [one.done for *_, one in self.stages]
+        return sum(one[action] for one in done) / max(sum(sum(one.values()) for one in done), 1)
 
 
 class Search:
@@ -60,6 +90,8 @@ class Search:
         self.best = space.start
         self.games = self.trials = 0
         self.history: list[Document] = []
+        self._is_within_limits = True
+        self._floors: dict[str, float] = {}
         self._next_block, self._size = 0, float(FIRST_SIZE)
 
     def run(self, budget: int) -> None:
@@ -70,13 +102,18 @@ class Search:
             self.history.append({"games": self.games, **rate.named("win_rate")})
             # Edits that are easy to see run out, and then the races must be longer.
             self._size = min(self._size * (1 if has_improved else GROWTH), LARGEST_SIZE)
-            if self._is_on_target(rate, budget):
+            if self._is_within_limits and self._is_on_target(rate, budget):
                 return
 
     def _merit(self, runner: Runner, last_only: bool = False) -> float:
         rate = runner.moments(last_only).mean / self.goal.most
         closeness = rate if self.goal.target is None else -abs(rate - self.goal.target)
-        return closeness - self.goal.line_cost * self.space.length(runner.candidate)
+        merit = closeness - self.space.cost(runner.candidate)
+        for action, floor in self._floors.items():
+            merit -= DEAD_ACTION_COST * max(1 - runner.share(action) / floor, 0)
+        if self.goal.most_effort:
+            merit -= EFFORT_COST * max(runner.effort / self.goal.most_effort - EFFORT_MARGIN, 0)
+        return merit
 
     def _challengers(self) -> list[Runner]:
         random, found = Random(f"{self._seed}:{len(self.history)}"), [self.best]
@@ -97,6 +134,12 @@ class Search:
             self._finish(challengers[runners:], were_dropped=True)
             challengers = challengers[:runners]
             self._play([holder, *challengers], size * length)
+            if not self.history:
+                shares = {action: holder.share(action) for action in sorted(self.goal.alive)}
+                # Halved, or the start itself would fall short by chance.
+                self._floors = {
+                    key: min(one / 2, RAREST_ACTION) for key, one in shares.items() if one
+                }
             challengers.sort(key=lambda runner: -self._merit(runner))
         self._finish([holder, *challengers], were_dropped=False)
         better = [
@@ -107,27 +150,28 @@ class Search:
         ]
         winner = better[0] if better else holder
         self.best = winner.candidate
+        self._is_within_limits = not self.goal.most_effort or winner.effort <= self.goal.most_effort
         return rate_interval(winner.moments(), self.goal.most), bool(better)
 
     def _play(self, runners: list[Runner], blocks: int) -> None:
         first, last = self._next_block, self._next_block + blocks
         self._next_block = last
         self.games += len(runners) * blocks * self.goal.games_in_block
-        recalled = [self._ledger.recall(runner.candidate, first, last) for runner in runners]
+        stored = (self._ledger.recall(runner.candidate, first, last) or [] for runner in runners)
+        # The first release kept fewer sums.
+        recalled = [Sums(*sums) if len(sums) == len(Sums._fields) else None for sums in stored]
         missing = [
             runner.candidate for runner, sums in zip(runners, recalled, strict=True) if not sums
         ]
         played = iter(self._judge(missing, first, last))
         for runner, sums in zip(runners, recalled, strict=True):
-            if not sums:
-                moments = next(played)
-                sums = [moments.total, moments.squares]
-            runner.stages.append([first, last, *sums])
+            runner.stages.append((first, last, sums or next(played)))
 
     def _finish(self, runners: list[Runner], were_dropped: bool) -> None:
         for runner in runners:
             rate = runner.moments().mean / self.goal.most
-            self._ledger.record(runner.candidate, runner.stages, rate, were_dropped)
+            stages = [[first, last, *sums] for first, last, sums in runner.stages]
+            self._ledger.record(runner.candidate, stages, rate, were_dropped)
 
     def _is_on_target(self, rate: Estimate, budget: int) -> bool:
         """Plays the best on, alone, for as long as it looks as if it might be on target."""

@@ -1,52 +1,77 @@
 """Puts into words the trace that the playing code leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from policies.dinobot.records import Note, Workspace
-from policies.dinobot.repertoire import Repertoire
 from sim.files import Document
 
+if TYPE_CHECKING:
+    from policies.dinobot.policy import Dinobot
 
-def _notes(space: Workspace) -> Iterator[tuple[int, int, int, list[int]]]:
-    start = 0
+
+class Step(NamedTuple):
+    kind: int
+    first: int
+    second: int
+    kept: list[int]  # the places among the moves of the options that stand
+
+
+def take_trace(space: Workspace, *, keep: bool = False) -> list[Step]:
+    steps, start = [], 0
     while start < space.trace_length:
         kind, first, second, count = space.trace[start : start + 4]
-        yield kind, first, second, list(space.trace[start + 4 : start + 4 + count])
+        steps.append(Step(kind, first, second, list(space.trace[start + 4 : start + 4 + count])))
         start += 4 + count
+    space.trace_length *= keep
+    return steps
 
 
-def read_trace(
-    repertoire: Repertoire, settings: Document, space: Workspace, moves: Sequence[str]
-) -> Document:
-    """The surviving `options`, the sieve's `steps`, and the whole `reasoning` in sentences."""
+def explained(bot: "Dinobot", trace: Sequence[Step], moves: Sequence[str]) -> Document:
+    """The surviving `options`, the sieve's `steps`, the `reasoning`, and in brief `why`."""
+    repertoire, actions = bot.repertoire, bot.repertoire.action_words()
     options: list[str] = []
     steps: list[Document] = []
     lines: list[str] = []
-    for kind, first, second, indices in _notes(space):
+    card = deciding = ""
+    standing = len(moves)
+    for kind, first, second, indices in trace:
         kept = [moves[index] for index in indices]
         if kind == Note.DREW:
-            card = settings["deck"][first]
-            lines.append(f"It draws a card, arrow {card['arrow']}: {', '.join(card['actions'])}.")
+            arrow, words = bot.settings["deck"][first]["arrow"], map(str, bot.cards[first])
+            lines.append(f"It draws a card, arrow {arrow}: {', '.join(words)}.")
         elif kind == Note.SKIPPED:
-            action = repertoire.action_words()[first]
-            lines.append(f"It skips '{action}', which is impossible or has no effect.")
+            lines.append(f"It skips '{actions[first]}', which is impossible or has no effect.")
+        elif kind == Note.ACTION_BARRED:
+            lines.append(f"It skips '{actions[first]}', whose condition fails")
+        elif kind == Note.LINE_BARRED:
+            name = repertoire.lists(first).word
+            lines.append(f"{name} {second + 1}, {bot.lists[name][second]}: skipped")
+        elif kind == Note.MEASURED:
+            lines[-1] += f": {list(repertoire.quantities)[first]} is {second}."
         elif kind == Note.DOES:
-            lines.append(f"Its card says '{repertoire.action_words()[first]}'.")
+            lines.append(card := f"Its card says '{actions[first]}'.")
         elif kind == Note.RULE:
-            text = repertoire.wording["rules"][repertoire.rules(first).word]["en"]
-            lines.append(f"{text} {_left(kept)}" if kept else text)
+            deciding = repertoire.wording["rules"][repertoire.rules(first).word]["en"]
+            lines.append(f"{deciding} {_left(kept)}" if kept else deciding)
+        elif kind == Note.CONSULTS:
+            standing = second
         elif kind == Note.STEP:
             name = repertoire.lists(first).word
-            criterion = settings["lists"][name][second]
-            text = repertoire.criterion_text(name, criterion)
-            steps.append({"list": name, "criterion": criterion, "text": text, "kept": kept})
-            lines.append(f"{name} {second + 1}, {criterion}: {text} {_left(kept)}")
+            line = bot.lists[name][second]
+            text = bot.criteria[name][line.word]["en"]
+            steps.append({"list": name, "criterion": line.word, "text": text, "kept": kept})
+            lines.append(f"{name} {second + 1}, {line}: {text} {_left(kept)}")
+            if len(kept) < standing:
+                title = repertoire.wording["lists"][name]["title"]["en"]
+                deciding, standing = f"{title}, line {second + 1}: {text}", len(kept)
         else:
             options = kept
             if len(kept) > 1:
                 lines.append(f"It draws at random among these {len(kept)}.")
-    space.trace_length = 0
-    return {"options": options, "steps": steps, "reasoning": lines}
+                deciding += f" Then at random among {len(kept)}." if deciding else "At random."
+    why = " ".join(filter(None, [card, deciding])) or "It has no other option."
+    return {"options": options, "steps": steps, "reasoning": lines, "why": why}
 
 
 def _left(kept: list[str]) -> str:

@@ -1,109 +1,165 @@
 """Dinobot's policy file: checking it, and turning it into the sheet that the kernel reads."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, create_model
 
+from policies.dinobot.conditions import build_condition, clauses_of, condition_text
+from policies.dinobot.lines import DO, PREFER, Item, items_of
 from policies.dinobot.records import (
     MAX_CARD_ACTIONS,
     MAX_CARDS,
+    MAX_LINES,
     NO_ARROW,
     SPECIAL_ACTION,
     ActionCard,
-    Sheet,
+    Line,
+    Way,
 )
 from policies.dinobot.repertoire import Repertoire
-from sim.errors import InputError, known
+from sim.errors import InputError, known, located, normal
 from sim.files import Document
 from sim.jit import fill
-from sim.schema import Section, as_text, one_of
+from sim.schema import Section, as_text, one_of, switch, whole
 
 
-def _action_field(repertoire: Repertoire) -> Any:
-    def spelled(given: Any) -> str:
-        return known(as_text(given), repertoire.actions.words(), "action").replace("_", " ")
+class MadeFor(Section):
+    """What `tune` or `solo` had in mind. The sheet prints it, and play ignores it."""
 
-    return list[Annotated[str, BeforeValidator(spelled)]]
+    edition: str | None = None
+    rules: dict[str, Any] = {}
+    bots: int | None = whole(1, 5, None)
+    seat: int | None = whole(0, 5, None)
+    player: str | None = None
+    wins: list[Annotated[float, Field(ge=0, le=1)]] = Field([], max_length=3)
 
 
-def _without_repeats(criteria: list[str]) -> list[str]:
-    for criterion in criteria:
-        if criteria.count(criterion) > 1:
-            raise InputError(f"'{criterion}' stands twice")
-    return criteria
+def _item(repertoire: Repertoire, key: str, spelled: Callable[[str], str]) -> Any:
+    def checked(given: Any) -> str | Document:
+        if not isinstance(given, dict):
+            return spelled(as_text(given))
+        for name in given:
+            known(name, [key, "when"], "key")
+        if key not in given:
+            raise InputError(f"the key '{key}' is missing")
+        text = None if given.get("when") is None else as_text(given["when"])
+        when = condition_text(clauses_of(text, list(repertoire.quantities)))
+        return Item(spelled(as_text(given[key])), when).written(key)
+
+    return Annotated[Any, BeforeValidator(checked)]
+
+
+def _actions(repertoire: Repertoire) -> Any:
+    def spelled(word: str) -> str:
+        return known(word, repertoire.actions.words(), "action").replace("_", " ")
+
+    action = _item(repertoire, DO, spelled)
+    return Annotated[list[action], Field(max_length=MAX_CARD_ACTIONS)]  # type: ignore[valid-type]
+
+
+def is_special(repertoire: Repertoire, actions: Sequence[Any]) -> bool:
+    return any(one.word == repertoire.action_words()[SPECIAL_ACTION] for one in items_of(actions))
+
+
+def _without_repeats(lines: list[Any]) -> list[Any]:
+    for line in lines:
+        if lines.count(line) > 1:
+            raise InputError(f"'{items_of([line])[0]}' stands twice")
+    return lines
 
 
 @cache
 def settings_model(repertoire: Repertoire) -> type[Section]:
+    """The names of criteria are checked apart, once the user's own are known."""
     special = repertoire.action_words()[SPECIAL_ACTION]
 
-    def special_stands_alone(actions: list[str]) -> list[str]:
-        if special in actions and len(actions) > 1:
+    def special_stands_alone(actions: list[Any]) -> list[Any]:
+        if is_special(repertoire, actions) and len(actions) > 1:
             raise InputError(f"'{special}' must be the only action on its card")
         return actions
 
     def has_an_ordinary_card(deck: list[Any]) -> list[Any]:
-        if all(card.actions == [special] for card in deck):
+        if all(is_special(repertoire, card.actions) for card in deck):
             raise InputError(f"it needs at least one card other than '{special}'")
         return deck
 
-    actions: Any = Annotated[
-        _action_field(repertoire),
-        Field(min_length=1, max_length=MAX_CARD_ACTIONS),
-        AfterValidator(special_stands_alone),
-    ]
-    arrow: Any = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
-    card: Any = _section("Card", {"arrow": arrow, "actions": actions})
-    lists: dict[str, Any] = {
-        name: Annotated[
-            list[Annotated[str, one_of(repertoire.criteria_for(name), "criterion")]],
-            Field(max_length=len(repertoire.criteria_for(name))),
-            AfterValidator(_without_repeats),
-        ]
-        for name in repertoire.lists.words()
-    }
+    actions = Annotated[
+        _actions(repertoire), Field(min_length=1), AfterValidator(special_stands_alone)
+    ]  # type: ignore[valid-type]
+    arrow = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
+    card: Any = _section("Card", {"arrow": (arrow, ...), "actions": (actions, ...)})
+    line = _item(repertoire, PREFER, normal)
+    lines = Annotated[list[line], Field(max_length=MAX_LINES), AfterValidator(_without_repeats)]  # type: ignore[valid-type]
+    deck = Annotated[list[card], Field(max_length=MAX_CARDS), AfterValidator(has_an_ordinary_card)]
     fields: dict[str, Any] = {
-        switch: Annotated[str, one_of(repertoire.choices_for(switch), "choice")]
-        for switch in repertoire.switches.words()
+        name: (Annotated[str, one_of(choices, "choice")], ...)
+        for name, choices in repertoire.switches.items()
     }
-    fields["deck"] = Annotated[
-        list[card], Field(max_length=MAX_CARDS), AfterValidator(has_an_ordinary_card)
-    ]
-    fields["lists"] = _section("Lists", lists)
+    fields |= {
+        "deck": (deck, ...),
+        "lists": (_section("Lists", dict.fromkeys(repertoire.lists.words(), (lines, ...))), ...),
+        "uses": (str | None, None),
+        "source": (str | None, None),
+        "made_for": (MadeFor | None, None),
+    }
     return _section("DinobotSettings", fields)
 
 
-def _section(name: str, required: dict[str, Any]) -> type[Section]:
-    fields: dict[str, Any] = {key: (kind, ...) for key, kind in required.items()}
+def _section(name: str, fields: dict[str, Any]) -> type[Section]:
     return create_model(name, __base__=Section, **fields)
+
+
+def check_lines(lists: Document, allowed: Mapping[str, Sequence[str]]) -> None:
+    for name, lines in lists.items():
+        for rank, line in enumerate(items_of(lines)):
+            with located(f"lists.{name}.{rank}"):
+                known(line.word, allowed[name], "criterion")
 
 
 @cache
 def note_model(repertoire: Repertoire) -> type[Section]:
-    """What a position may say of Dinobot's current card."""
+    """What a position may say of Dinobot's current card and its discards."""
     arrow = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
-    actions = Annotated[_action_field(repertoire), Field(max_length=MAX_CARD_ACTIONS)]  # type: ignore[valid-type]
-    fields: dict[str, Any] = {"arrow": (arrow | None, None), "actions": (actions | None, None)}
-    return create_model("DinobotNote", __base__=Section, **fields)
+    fields = {
+        "arrow": (arrow | None, None),
+        "actions": (_actions(repertoire) | None, None),
+        "discards": (list[Annotated[int, whole(1, MAX_CARDS)]], Field([], max_length=MAX_CARDS)),
+        "reshuffle": (bool, switch(False)),
+    }
+    return _section("DinobotNote", fields)
 
 
-def build_card(repertoire: Repertoire, arrow: str | None, actions: list[str]) -> ActionCard:
+def build_card(repertoire: Repertoire, arrow: str | None, actions: Sequence[Any]) -> ActionCard:
     card = ActionCard(arrow=repertoire.arrows.named(arrow) if arrow else NO_ARROW)
-    card.count = fill(card.actions, map(repertoire.action_words().index, actions))
+    items, quantities = items_of(actions), list(repertoire.quantities)
+    card.count = fill(card.actions, (repertoire.action_words().index(one.word) for one in items))
+    fill(card.conditions, (build_condition(one.when, quantities) for one in items))
     return card
 
 
-def build_sheet(repertoire: Repertoire, settings: Document) -> Sheet:
-    sheet = Sheet()
+def _build_line(repertoire: Repertoire, own: Sequence[str], item: Item) -> Line:
+    condition = build_condition(item.when, list(repertoire.quantities))
+    if item.word in own:
+        return Line(own.index(item.word), Way.BY_ADDRESS, condition)
+    way = Way.AT_ONCE if repertoire.criteria[item.word].mark.is_at_once else Way.ONE_BY_ONE
+    return Line(list(repertoire.criteria).index(item.word), way, condition)
+
+
+def build_sheet(repertoire: Repertoire, settings: Document, own: Sequence[str]) -> Any:
+    sheet = repertoire.sheet_class()
     cards = [build_card(repertoire, **card) for card in settings["deck"]]
     sheet.deck_size = fill(sheet.deck, cards)
     for card in cards:
-        for action in card.actions[: card.count]:
-            sheet.actions_in_deck |= 1 << action
+        for place in range(card.count):
+            sheet.actions_in_deck |= 1 << card.actions[place]
+            sheet.has_conditions |= card.conditions[place].count > 0
     for which in repertoire.lists:
-        criteria = map(repertoire.criteria.named, settings["lists"][which.word])
-        sheet.lists[which].count = fill(sheet.lists[which].criteria, criteria)
-    for switch in repertoire.switches:
-        sheet.switches[switch] = repertoire.choices_for(switch.word).index(settings[switch.word])
+        lines = (
+            _build_line(repertoire, own, one) for one in items_of(settings["lists"][which.word])
+        )
+        sheet.lists[which].count = fill(sheet.lists[which].lines, lines)
+    for name, choices in repertoire.switches.items():
+        setattr(sheet.switches, name, choices.index(settings[name]))
     return sheet

@@ -1,6 +1,7 @@
-"""What a position says is left of each Dinobot's current card, kept true as moves are played."""
+"""What a position says of each Dinobot's card and discards, kept true as moves are played."""
 
 from policies.dinobot.file import note_model
+from policies.dinobot.lines import items_of
 from policies.dinobot.repertoire import repertoire_of
 from sim.files import Document
 from sim.game import Game
@@ -28,24 +29,31 @@ class Notes:
                     model, note, f"{source}: players.{seat}.{KEY}"
                 ).model_dump()
 
-    def of(self, seat: int) -> Document | None:
-        return self._notes.get(seat)
+    def of(self, seat: int) -> Document:
+        """For a policy to read and to write."""
+        return self._notes.setdefault(seat, {})
+
+    def set(self, seat: int, note: Document) -> None:
+        self._notes[seat] = note
 
     def follow(self, position: Position, move: str) -> None:
         """Play a move, and strike the action that it carries out, with any skipped before it."""
         note, view, length = self.of(position.to_move), position.view(), position.length
         code = position.code_of(move)
         position.play_code(code)
-        if note and note["actions"]:
+        if note.get("actions"):
             repertoire = repertoire_of(self._game)
             action = repertoire.action_of(view, position.rules, code)
-            if action >= 0 and (word := repertoire.action_words()[action]) in note["actions"]:
-                del note["actions"][: note["actions"].index(word) + 1]
+            words = [one.word for one in items_of(note["actions"])]
+            if action >= 0 and (word := repertoire.action_words()[action]) in words:
+                note["actions"] = note["actions"][words.index(word) + 1 :]
         if position.length != length:
-            for stale in self._notes.values():
+            for stale in filter(None, self._notes.values()):
                 stale["actions"] = None  # it has a new card to draw
 
     def written_into(self, document: Document) -> Document:
         for seat, note in self._notes.items():
-            document["players"][seat][KEY] = note
+            if note:
+                told = {key: one for key, one in note.items() if one or key in ("arrow", "actions")}
+                document["players"][seat][KEY] = told
         return document

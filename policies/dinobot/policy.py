@@ -1,65 +1,145 @@
 """The policy `dinobot`."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
 
-from policies.dinobot.advice import read_trace
-from policies.dinobot.file import build_card, build_sheet
-from policies.dinobot.records import MAX_CRITERIA, Memory, Workspace
+from policies.dinobot import own
+from policies.dinobot.advice import Step, explained, take_trace
+from policies.dinobot.file import build_card, build_sheet, check_lines
+from policies.dinobot.lines import Item, items_of
+from policies.dinobot.records import MAX_LINES, Memory, Note, Workspace
 from policies.dinobot.repertoire import Repertoire, repertoire_of
-from policies.policy import Mind, Policy, start_built_in
-from sim.files import Document
+from policies.plugins.bot import Bot
+from policies.plugins.coded import Coded
+from policies.policy import Mind, start_built_in
+from sim.files import Document, expanded, read_text
+from sim.game import Game
+from sim.jit import members
+from sim.jit.entry import Entry, jit_is_on
+from sim.jit.kernels import address_of
+from sim.jit.records import untouched
 from sim.rulebook import Rulebook
 
+Texts = dict[str, str]  # by language
 
-class Dinobot(Policy):
+
+class Dinobot(Coded):
     """The paper automa: a deck of action cards and a few priority lists."""
 
     kind = "dinobot"
+
+    @classmethod
+    def made(
+        cls, label: str, game: Game, seat: Document, settings: Document, bot: Bot | None = None
+    ) -> Self:
+        """`bot` has its own criteria, if they are loaded already."""
+        settings = {key: value for key, value in settings.items() if value is not None}
+        if "uses" in settings and bot is None:
+            path = expanded(settings["uses"]).resolve()
+            settings |= {"uses": str(path), "source": read_text(path)}
+            bot = own.load_criteria(repertoire_of(game), path, settings["source"])
+        if "made_for" in settings:
+            told = settings["made_for"].items()
+            settings["made_for"] = {key: one for key, one in told if one not in (None, {}, [])}
+        dinobot = cls(label=label, game=game, seat=seat, settings=settings, bot=bot)
+        check_lines(settings["lists"], {name: [*one] for name, one in dinobot.criteria.items()})
+        return dinobot
 
     @property
     def repertoire(self) -> Repertoire:
         return repertoire_of(self.game)
 
+    @cached_property
+    def criteria(self) -> dict[str, dict[str, Texts]]:
+        """For each list, all that it may have."""
+        added = own.own_criteria(self.bot).items()
+        return {
+            name: wording["criteria"]
+            | {word: {"fr": one.text["en"], **one.text} for word, one in added if name in one.lists}
+            for name, wording in self.repertoire.wording["lists"].items()
+        }
+
+    @cached_property
+    def lists(self) -> dict[str, list[Item]]:
+        return {name: items_of(lines) for name, lines in self.settings["lists"].items()}
+
+    @cached_property
+    def cards(self) -> list[list[Item]]:
+        return [items_of(card["actions"]) for card in self.settings["deck"]]
+
+    @property
+    def holds_the_gil(self) -> bool:
+        return self.bot is not None and self._own_entry(self.bot) is None
+
+    def _own_entry(self, bot: Bot) -> Entry | None:
+        if self.is_traced or self.is_uncompilable or not jit_is_on():
+            return None
+        return own.compiled_entry(bot, self.game, self.label)
+
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        return start_built_in(
-            self,
-            rulebook,
-            compiled,
-            self.repertoire.choose,
-            build_sheet(self.repertoire, self.settings),
-            Memory,
-            Workspace,
-        )
+        sheet = build_sheet(self.repertoire, self.settings, [*own.own_criteria(self.bot)])
+        faults: list[str] = []
+        kept = None
+        if self.bot:
+            entry = self._own_entry(self.bot) if compiled else None
+            entry = entry or own.interpreted_entry(self.bot, self.game, faults)
+            shell = untouched(own.entry_classes(self.game)[-1])
+            shell.rules, kept = rulebook.record, (entry, shell)
+            sheet.own_entry, sheet.own_shell = entry.address, address_of(shell)
+        choose = self.repertoire.choose
+        mind = start_built_in(self, rulebook, compiled, choose, sheet, Memory, Workspace)
+        return replace(mind, faults=faults, keeps_alive=kept)
 
     def counts(self, mind: Mind) -> dict[str, int]:
-        space, counts = mind.context.scratch, {}
+        space = mind.context.scratch
+        counts = {"actions_read": space.actions_read, "lines_read": space.lines_read}
+        for action, word in enumerate(self.repertoire.action_words()):
+            counts[f"did.{word}"] = space.done[action]
         for which in self.repertoire.lists:
             counts[f"{which.word}.consulted"] = space.consulted[which]
-            for rank, criterion in enumerate(self.settings["lists"][which.word]):
-                index = which * MAX_CRITERIA + rank
-                counts[f"{which.word}.{criterion}.narrowed"] = space.narrowed[index]
-                counts[f"{which.word}.{criterion}.decided"] = space.decided[index]
+            for rank, line in enumerate(self.lists[which.word]):
+                index = which * MAX_LINES + rank
+                counts[f"{which.word}.{line}.narrowed"] = space.narrowed[index]
+                counts[f"{which.word}.{line}.decided"] = space.decided[index]
         return counts
 
     def watch(self, mind: Mind) -> None:
         mind.context.scratch.is_watched = True
 
+    def trace(self, mind: Mind) -> list[Step]:
+        """What a watched mind did for its last answer."""
+        return take_trace(mind.context.scratch)
+
     def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
-        return read_trace(self.repertoire, self.settings, mind.context.scratch, moves)
+        return explained(self, self.trace(mind), moves)
 
     def required_seat(self) -> Document:
         return self.repertoire.required_seat
 
-    def advise(
-        self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document | None
-    ) -> int:
+    def advise(self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document) -> int:
         """Without a list of actions, it has yet to draw this turn's card, unless it has acted."""
-        note, memory = note or {}, mind.context.memory
+        memory, deck = mind.context.memory, self.settings["deck"]
         begun, is_acting = self.repertoire.turns_begun(view)
-        memory.card = build_card(self.repertoire, note.get("arrow"), note.get("actions") or [])
+        actions = note.get("actions") or []
+        memory.card = build_card(self.repertoire, note.get("arrow"), actions)
+        memory.next_action, memory.must_reshuffle = 0, note.get("reshuffle", False)
+        discards = {number - 1 for number in note.get("discards", ()) if number <= len(deck)}
+        memory.discarded = sum(1 << number for number in discards)
         has_arrow_in_force = note.get("arrow") and self.repertoire.is_mid_card(view)
         has_drawn = note.get("actions") is not None or has_arrow_in_force
         memory.turn = begun - (is_acting and not has_drawn)
         mind.context.stream.position = key
-        return mind.ask(view, moves, None)
+        choice = mind.ask(view, moves, None)
+        if is_acting:
+            steps = take_trace(mind.context.scratch, keep=True)
+            for step in steps:
+                if step.kind == Note.DREW:
+                    note["arrow"], actions = deck[step.first]["arrow"], deck[step.first]["actions"]
+            # The action that it advises is not yet played.
+            is_doing = any(step.kind == Note.DOES for step in steps)
+            note["actions"] = actions[memory.next_action - is_doing :]
+            note["discards"] = [number + 1 for number in members(memory.discarded)]
+            note["reshuffle"] = memory.must_reshuffle
+        return choice

@@ -2,15 +2,29 @@
 
 from typing import Annotated, Any
 
-from sim.jit import Array, Bool, Code, Int8, Int16, Int32, Int64, Record, kernel, record
+from sim.jit import (
+    Array,
+    Bool,
+    Code,
+    Float,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Record,
+    kernel,
+    outlined,
+    record,
+)
 from sim.jit.lanes import LANES
 from sim.moves import MAX_MOVES
 
 MAX_CARDS = 30
 MAX_CARD_ACTIONS = 8
+MAX_ACTIONS = 16  # kinds of them
 MAX_LISTS = 8
-MAX_CRITERIA = 16
-MAX_SWITCHES = 4
+MAX_LINES = 24
+MAX_CLAUSES = 4
 TRACE_LENGTH = 2 * MAX_MOVES
 
 NO_ARROW = 0
@@ -20,25 +34,45 @@ SPECIAL_ACTION = 0
 
 
 @record
+class Bounds(Record):
+    quantity: Int16
+    low: Int16
+    high: Int16
+
+
+@record
+class Condition(Record):
+    count: Int16
+    clauses: Annotated[Array[Bounds], MAX_CLAUSES]
+
+
+@record
 class ActionCard(Record):
     arrow: Int8
     count: Int8
     actions: Annotated[Array[Int8], MAX_CARD_ACTIONS]
+    conditions: Annotated[Array[Condition], MAX_CARD_ACTIONS]
+
+
+class Way(Code):
+    """How a line's criterion is asked."""
+
+    ONE_BY_ONE = 0
+    AT_ONCE = 1
+    BY_ADDRESS = 2  # one of the user's own
+
+
+@record
+class Line(Record):
+    criterion: Int16
+    way: Int16
+    condition: Condition
 
 
 @record
 class Priorities(Record):
-    count: Int8
-    criteria: Annotated[Array[Int8], MAX_CRITERIA]
-
-
-@record
-class Sheet(Record):
-    deck_size: Int8
-    actions_in_deck: Int32  # a set
-    switches: Annotated[Array[Int8], MAX_SWITCHES]
-    deck: Annotated[Array[ActionCard], MAX_CARDS]
-    lists: Annotated[Array[Priorities], MAX_LISTS]
+    count: Int16
+    lines: Annotated[Array[Line], MAX_LINES]
 
 
 @record
@@ -50,31 +84,51 @@ class Memory(Record):
     card: ActionCard
 
 
+@record
+class Rating(Record):
+    """What is asked of one of the user's own criteria, and its answer."""
+
+    criterion: Int64
+    move: Int64
+    value: Float
+
+
 class Note(Code):
     """A note in the trace is its kind, two numbers, a count, and that many options."""
 
     DREW = 0
     SKIPPED = 1
     DOES = 2
-    RULE = 3
-    STEP = 4
-    LEFT = 5
+    ACTION_BARRED = 3  # by a condition, like the next. A note of what was measured follows.
+    LINE_BARRED = 4
+    MEASURED = 5
+    CONSULTS = 6
+    RULE = 7
+    STEP = 8
+    LEFT = 9
 
 
 @record
 class Workspace(Record):
     count: Int32
     is_watched: Bool
+    has_failed: Bool  # one of the user's own criteria
     trace_length: Int32
-    # For each list, how often it had several options; for each of its criteria, how often
+    measured: Int32  # the last quantity
+    # What a person would have looked up, and the actions that were done, by kind.
+    actions_read: Int64
+    lines_read: Int64
+    done: Annotated[Array[Int64], MAX_ACTIONS]
+    # For each list, how often it had several options; for each of its lines, how often
     # that cut some of them, and how often it left just one.
     consulted: Annotated[Array[Int64], MAX_LISTS]
-    narrowed: Annotated[Array[Int64], MAX_LISTS * MAX_CRITERIA]
-    decided: Annotated[Array[Int64], MAX_LISTS * MAX_CRITERIA]
+    narrowed: Annotated[Array[Int64], MAX_LISTS * MAX_LINES]
+    decided: Annotated[Array[Int64], MAX_LISTS * MAX_LINES]
     options: Annotated[Array[Int32], MAX_MOVES]  # indices into the moves
-    moves: Annotated[Array[Int32], MAX_MOVES]  # the options themselves, for `add_options`
+    moves: Annotated[Array[Int32], MAX_MOVES]  # the options themselves
     standing: Annotated[Array[Int32], MAX_MOVES // LANES]  # of each sixteen, those still in
     ratings: Annotated[Array[Int32], MAX_MOVES]
+    own_ratings: Annotated[Array[Float], MAX_MOVES]
     trace: Annotated[Array[Int32], TRACE_LENGTH]
 
 
@@ -85,7 +139,7 @@ def note(context: Any, kind: int, first: int, second: int) -> None:
         write_note(context.scratch, kind, first, second)
 
 
-@kernel
+@outlined
 def write_note(space: Workspace, kind: int, first: int, second: int) -> None:
     count = space.count if kind >= Note.RULE else 0
     start = space.trace_length

@@ -3,14 +3,20 @@
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Annotated, Any
 
+from policies.dinobot.conditions import measure
+from policies.dinobot.records import MAX_CARDS, MAX_LISTS, ActionCard, Priorities
+from policies.dinobot.registry import Criterion, Quantity, marked_in, switch
+from policies.dinobot.sieve import rate, rate_sixteen
 from policies.policy import game_module
 from sim.files import Document
 from sim.game import Game
-from sim.jit import Code
+from sim.jit import Array, Bool, Code, Int8, Int32, Int64, compose, kernel
+from sim.jit.lanes import load_lanes, store_lanes
 
 LANGUAGES = ("en", "fr")
 
@@ -25,9 +31,10 @@ class Repertoire:
     arrows: type[Code]  # from 1
     actions: type[Code]
     lists: type[Code]
-    criteria: type[Code]
-    switches: type[Code]
     rules: type[Code]  # the fixed rules that it can cite
+    # The modules whose marked functions are its criteria and its quantities.
+    criteria_in: ModuleType
+    quantities_in: ModuleType
     # Seat options that it cannot play without.
     required_seat: Document
     # Seat options that are part of the sheet, and their choices.
@@ -36,6 +43,10 @@ class Repertoire:
     action_of: Callable[[Any, Any, int], int]
     # Given the rules and a language: what the wording may cite beside the rules file's own keys.
     figures: Callable[[Any, str], Document] = lambda rules, language: {}
+    # Given a view, the rules, a move and a language: that option in a few words.
+    option_words: Callable[[Any, Any, int, str], str]
+    # Given a rules document: the levels that it has without any of its own.
+    usual_levels: Callable[[Document], Document] = lambda rules: {}
     folder: Path
 
     @cached_property
@@ -43,24 +54,68 @@ class Repertoire:
         """Every text in every language. It also says which criteria each list may use."""
         return tomllib.loads((self.folder / "wording.toml").read_text(encoding="utf-8"))
 
+    @cached_property
+    def criteria(self) -> dict[str, Any]:
+        return marked_in(vars(self.criteria_in), Criterion)
+
+    @cached_property
+    def quantities(self) -> dict[str, Any]:
+        return marked_in(vars(self.quantities_in), Quantity)
+
+    @cached_property
+    def switches(self) -> dict[str, list[str]]:
+        return {name: list(choices) for name, choices in self.wording["switches"].items()}
+
+    @cached_property
+    def sheet_class(self) -> Any:
+        fields = {
+            "deck_size": Int8,
+            "has_conditions": Bool,  # on any action
+            "actions_in_deck": Int32,  # a set
+            "switches": compose("Switches", dict.fromkeys(self.switches, Int8)),
+            "own_entry": Int64,
+            "own_shell": Int64,
+            "deck": Annotated[Array[ActionCard], MAX_CARDS],
+            "lists": Annotated[Array[Priorities], MAX_LISTS],
+        }
+        return compose("Sheet", fields)
+
     def action_words(self) -> list[str]:
         return [word.replace("_", " ") for word in self.actions.words()]
 
-    def criteria_for(self, name: str) -> list[str]:
-        return list(self.wording["lists"][name]["criteria"])
-
-    def choices_for(self, switch: str) -> list[str]:
-        return list(self.wording["switches"][switch])
-
     def all_switches(self) -> dict[str, list[str]]:
         """Its own switches and the seat options on its sheet, with their choices."""
-        own = {switch: self.choices_for(switch) for switch in self.switches.words()}
-        return own | self.tunable_seat
-
-    def criterion_text(self, name: str, criterion: str, language: str = "en") -> str:
-        return str(self.wording["lists"][name]["criteria"][criterion][language])
+        return self.switches | self.tunable_seat
 
 
+@cache
 def repertoire_of(game: Game) -> Repertoire:
     repertoire: Repertoire = game_module(game, "dinobot").REPERTOIRE
+    _register(repertoire, game)
     return repertoire
+
+
+def _register(repertoire: Repertoire, game: Game) -> None:
+    one, sixteen = {}, {}
+    for number, (name, function) in enumerate(repertoire.criteria.items()):
+        call = f"{name}(view, {'context' if function.mark.takes_context else 'context.rules'}"
+        if function.mark.is_at_once:
+            moves = "load_lanes(context.scratch.moves, start)"
+            sixteen[number] = f"store_lanes(context.scratch.ratings, start, {call}, {moves}))"
+        else:
+            one[number] = f"int({call}, move))"
+    measures = {
+        number: f"int({name}(view, rules))" for number, name in enumerate(repertoire.quantities)
+    }
+    lanes = {"load_lanes": load_lanes, "store_lanes": store_lanes}
+    for part, arguments, cases, functions in (
+        (rate, "view, context, move", one, repertoire.criteria),
+        (rate_sixteen, "view, context, start", sixteen, repertoire.criteria),
+        (measure, "view, rules", measures, repertoire.quantities),
+    ):
+        scope = {
+            "__name__": __name__,
+            **lanes,
+            **{key: kernel(one) for key, one in functions.items()},
+        }
+        part.of(game.view)(switch(f"{part.__name__}_in_{game.name}", arguments, cases, scope))

@@ -1,9 +1,11 @@
 """A priority list is a sieve: each criterion keeps only the options that do best on it."""
 
+import math
 from typing import Any
 
-from policies.dinobot.records import MAX_CRITERIA, Note, Workspace, note
-from sim.jit import Array, count_members, generic, kernel, members, outlined
+from policies.dinobot.conditions import check
+from policies.dinobot.records import MAX_LINES, Line, Note, Rating, Way, Workspace, note
+from sim.jit import Array, call_at, contains, count_members, generic, kernel, members, outlined
 from sim.jit.lanes import (
     LANES,
     Flags,
@@ -19,29 +21,52 @@ from sim.jit.lanes import (
     strides,
     where,
 )
+from sim.match import NO_ANSWER
 from sim.rng import below
 
 LOWEST_RATING = -(1 << 31)
 
 
-@generic
-def rate(view: Any, context: Any, criterion: int, move: int) -> int:
-    """How well a move does on a criterion. Higher is better."""
+def _rate(number: int, view: Any, context: Any, move: int) -> int:
+    """How well a move does on the criterion of this number. Higher is better."""
     raise NotImplementedError
 
 
-@generic
-def rate_options(view: Any, moves: Array[int], context: Any, criterion: int) -> None:
-    """Write the rating of every option that stands. A game may rate many at once."""
+def _rate_sixteen(number: int, view: Any, context: Any, start: int) -> None:
+    """Write the ratings of the options from `start` on."""
 
 
-@rate_options.of(None)
-def rate_one_by_one(view: Any, moves: Array[int], context: Any, criterion: int) -> None:
+rate, rate_sixteen = generic(_rate, on=1), generic(_rate_sixteen, on=1)
+
+
+@outlined
+def rate_options(view: Any, context: Any, line: Line) -> None:
+    """Write the rating of every option that stands."""
     space = context.scratch
+    if line.way == Way.BY_ADDRESS:
+        rate_by_address(view, context, line.criterion)
+        return
     for start in strides(space.count):
+        if line.way == Way.AT_ONCE:
+            rate_sixteen(line.criterion, view, context, start)
+            continue
         for lane in members(space.standing[start // LANES]):
-            move = moves[space.options[start + lane]]
-            space.ratings[start + lane] = rate(view, context, criterion, move)
+            move = space.moves[start + lane]
+            space.ratings[start + lane] = rate(line.criterion, view, context, move)
+
+
+@kernel
+def rate_by_address(view: Any, context: Any, criterion: int) -> None:
+    """The user's own may give any number, so the best become 1 and the rest 0."""
+    space, sheet, rating, best = context.scratch, context.params, Rating(), -math.inf
+    for index in range(space.count):
+        if contains(space.standing[index // LANES], index % LANES):
+            rating.criterion, rating.move = criterion, space.moves[index]
+            answer = call_at(sheet.own_entry, view, rating, sheet.own_shell)
+            space.has_failed |= answer == NO_ANSWER or rating.value != rating.value
+            space.own_ratings[index], best = rating.value, max(best, rating.value)
+    for index in range(space.count):
+        space.ratings[index] = space.own_ratings[index] == best
 
 
 @kernel
@@ -59,31 +84,32 @@ def add_every_option(space: Workspace, moves: Array[int], count: int) -> None:
 
 
 @kernel
-def add_option(space: Workspace, index: int) -> None:
-    space.options[space.count] = index
+def add_option(space: Workspace, moves: Array[int], index: int) -> None:
+    space.options[space.count], space.moves[space.count] = index, moves[index]
     space.count += 1
 
 
-@kernel
-def add_option_if(space: Workspace, index: int, is_option: bool) -> None:
-    space.options[space.count] = index
-    space.count += is_option
-
-
-@kernel
-def sift(view: Any, moves: Array[int], context: Any, which: int) -> None:
+@outlined
+def sift(view: Any, context: Any, which: int) -> None:
     """Narrow the options by one list, until the list ends or one option is left."""
     space, priorities = context.scratch, context.params.lists[which]
     left = space.count
     if left <= 1:
         return
     space.consulted[which] += 1
+    note(context, Note.CONSULTS, which, left)
     let_all_stand(space)
     for rank in range(priorities.count):
-        rate_options(view, moves, context, priorities.criteria[rank])
+        line = priorities.lines[rank]
+        if line.condition.count and not check(
+            view, context, line.condition, Note.LINE_BARRED, which, rank
+        ):
+            continue
+        space.lines_read += 1
+        rate_options(view, context, line)
         before, left = left, keep_best(space)
-        space.narrowed[which * MAX_CRITERIA + rank] += left < before
-        space.decided[which * MAX_CRITERIA + rank] += left == 1
+        space.narrowed[which * MAX_LINES + rank] += left < before
+        space.decided[which * MAX_LINES + rank] += left == 1
         if space.is_watched:
             note_step(context, which, rank)
         if left == 1:
@@ -136,13 +162,14 @@ def load_ratings(space: Workspace, start: int) -> Lanes:
 @kernel
 def draw_option(context: Any) -> int:
     """What the sieve leaves is drawn at random."""
+    if context.scratch.has_failed:
+        return -1
     note(context, Note.LEFT, 0, 0)
     return int(context.scratch.options[below(context.stream, context.scratch.count)])
 
 
 @kernel
 def only_option(context: Any, index: int) -> int:
-    context.scratch.count = 0
-    add_option(context.scratch, index)
+    context.scratch.count, context.scratch.options[0] = 1, index
     note(context, Note.LEFT, 0, 0)
     return index

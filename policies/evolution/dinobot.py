@@ -3,8 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
-from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, Workspace, note
+from policies.dinobot.deck import (
+    actions_allowed,
+    do_action,
+    draw_card,
+    is_special,
+    reshuffle,
+    take_action,
+)
+from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
 from policies.dinobot.sieve import (
     add_every_option,
@@ -14,16 +21,15 @@ from policies.dinobot.sieve import (
     only_option,
     sift,
 )
-from policies.evolution.criteria import (
+from policies.evolution import criteria, quantities
+from policies.evolution.figures import figures, option_words
+from policies.evolution.judging import (
     STAPLES,
-    Arrow,
-    Criterion,
     costs_its_own,
     growth_it_can_feed,
     is_gored,
-    stops_attack,
+    would_be_safe,
 )
-from policies.evolution.figures import figures
 from policies.evolution.own_traits import and_their_likes
 from policies.evolution.reading import (
     largest_prey,
@@ -88,13 +94,6 @@ class List(Code):
     FEED = 6
 
 
-class Switch(Code):
-    BREED = 0
-    ROW = 1
-    LAST_ROUND = 2
-    DEFEND = 3
-
-
 class Rule(Code):
     DONE = 0
     BAN = 1
@@ -111,25 +110,20 @@ def choose(view: View, moves: Array[int], context: Any) -> int:
     if view.phase == Phase.FEED:
         return choose_feeding(view, moves, context)
     add_every_option(context.scratch, moves, len(moves))
-    sift(view, moves, context, List.FOOD)
+    sift(view, context, List.FOOD)
     return draw_option(context)
-
-
-@kernel
-def consider(space: Workspace, moves: Array[int], index: int) -> None:
-    space.moves[space.count] = moves[index]
-    add_option(space, index)
 
 
 def turns_begun(view: View) -> tuple[int, bool]:
     return view.round - (view.phase == Phase.FOOD), view.phase == Phase.PLAY
 
 
-@kernel
-def draw_next(context: Any) -> None:
+@outlined
+def draw_next(view: View, context: Any) -> None:
     draw_card(context)
     while is_special(context.memory):
-        reshuffle(context.memory)
+        if take_action(view, context) != NO_ACTION:
+            reshuffle(context.memory)
         draw_card(context)
 
 
@@ -139,20 +133,23 @@ def choose_play(view: View, moves: Array[int], context: Any) -> int:
     memory = context.memory
     if memory.turn != view.round:
         memory.turn = view.round
-        draw_next(context)
+        draw_next(view, context)
     useless = 1 << SPECIAL_ACTION
     while context.params.actions_in_deck & ~useless:
-        action = take_action(memory)
+        action = take_action(view, context)
         if action == NO_ACTION:
-            draw_next(context)
+            if context.params.has_conditions:
+                useless |= ~actions_allowed(view, context)
+            if context.params.actions_in_deck & ~useless:
+                draw_next(view, context)
             continue
         if useless >> action & 1 == 0:
             gather_plays(view, moves, context, action)
         if context.scratch.count > 0:
-            note(context, Note.DOES, action, 0)
-            sift(view, moves, context, min(action, List.MUTATE))  # lists follow the actions' order
+            do_action(context, action)
+            sift(view, context, min(action, List.MUTATE))  # lists follow the actions' order
             if action < Action.MUTATE_RED:
-                sift(view, moves, context, List.SPEND)
+                sift(view, context, List.SPEND)
             return draw_option(context)
         useless |= 1 << action
         note(context, Note.SKIPPED, action, 0)
@@ -191,10 +188,10 @@ def useful_cards(view: View, context: Any, action: int) -> Lanes:
             view, context, rules.families[action - Action.MUTATE_RED] & traits_in_hand(view)
         )
     if action == Action.POPULATE:
-        is_useful = growth_it_can_feed(view, rules) + switches[Switch.BREED] > 0
+        is_useful = growth_it_can_feed(view, rules) + switches.breed > 0
     elif action == Action.SPECIATE:
-        is_useful = first_lanes(1) & (row.count < SMALLEST_ROW_LIMIT + switches[Switch.ROW])
-    elif view.last_round and switches[Switch.LAST_ROUND] != 0:
+        is_useful = first_lanes(1) & (row.count < SMALLEST_ROW_LIMIT + switches.row)
+    elif view.last_round and switches.last_round != 0:
         is_useful = as_flags(0)
     else:
         is_useful = as_flags(
@@ -218,9 +215,9 @@ def suitable_traits(view: View, context: Any, held: int) -> Lanes:
             largest_prey_of_each(view, rules, every) > 0
         )
         suitable = where(can_hunt, suitable, suitable & ~(1 << Trait.CARNIVORE))
-    if view.last_round and switches[Switch.LAST_ROUND] != 0:
+    if view.last_round and switches.last_round != 0:
         return suitable
-    if switches[Switch.DEFEND] != 0 and held & rules.families[Family.YELLOW]:
+    if switches.defend != 0 and held & rules.families[Family.YELLOW]:
         return suitable & defences_that_help(view, rules, held)
     for_grazers, for_hunters = (
         and_their_likes(rules, GRAZING_AIDS),
@@ -234,7 +231,7 @@ def defences_that_help(view: View, rules: Rules, held: int) -> Lanes:
     helpful = lane_numbers() * 0
     for place in members(threatened_places(view, rules)):
         for trait in members(held):
-            is_helpful = stops_attack(view, rules, place, trait)
+            is_helpful = would_be_safe(view, rules, place, trait)
             helpful = helpful | ((lane_numbers() == place) & is_helpful) << trait
     return helpful
 
@@ -246,10 +243,10 @@ def choose_feeding(view: View, moves: Array[int], context: Any) -> int:
     if may_pass:
         for index in range(len(moves) - 1):
             if is_worth_a_card(view, rules, moves[index]):
-                consider(space, moves, index)
+                add_option(space, moves, index)
         if space.count > 0:
             note(context, Note.RULE, Rule.INTELLIGENCE, 0)
-            sift(view, moves, context, List.SPEND)
+            sift(view, context, List.SPEND)
             return draw_option(context)
     feedings = 0
     for index in range(len(moves)):
@@ -260,17 +257,17 @@ def choose_feeding(view: View, moves: Array[int], context: Any) -> int:
                 may_pass or wipes_out(view, rules, move)
             )
             if not is_avoided:
-                consider(space, moves, index)
+                add_option(space, moves, index)
     if space.count == 0 and may_pass:
         note(context, Note.RULE, Rule.PASS, 0)
         return only_option(context, len(moves) - 1)
     if space.count == 0:  # the rules leave no other choice
         for index in range(len(moves)):
             if kind_of(moves[index]) == Kind.ATTACK:
-                consider(space, moves, index)
+                add_option(space, moves, index)
     elif space.count < feedings:
         note(context, Note.RULE, Rule.OPTIONAL if may_pass else Rule.BAN, 0)
-    sift(view, moves, context, List.FEED)
+    sift(view, context, List.FEED)
     return draw_option(context)
 
 
@@ -300,15 +297,16 @@ REPERTOIRE = Repertoire(
     choose=choose,
     turns_begun=turns_begun,
     is_mid_card=lambda view: False,
-    arrows=Arrow,
+    arrows=criteria.Arrow,
     actions=Action,
     lists=List,
-    criteria=Criterion,
-    switches=Switch,
     rules=Rule,
+    criteria_in=criteria,
+    quantities_in=quantities,
     required_seat={},
     tunable_seat={},
     action_of=action_of,
     figures=figures,
+    option_words=option_words,
     folder=Path(__file__).parent,
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from policies.dinobot.sieve import rate, rate_one_by_one, rate_options
+from policies.dinobot.registry import Criterion, marked
 from policies.megafauna.losses import (
     disks_after,
     losses_of,
@@ -10,8 +10,7 @@ from policies.megafauna.losses import (
     may_cause_losses,
     total_of,
 )
-from sim.jit import Array, Code, count_members, kernel, members, outlined
-from sim.jit.lanes import LANES, as_set, load_lanes, store_lanes, strides, where
+from sim.jit import Code, count_members, kernel, outlined
 from sim.megafauna.cards import row_cost
 from sim.megafauna.climate import actions_reservoir, actions_with, limit_reservoir, limit_with
 from sim.megafauna.contests import first_colour
@@ -38,6 +37,8 @@ from sim.megafauna.state import Species, World
 CRATON_WIDTH = 4  # in the coordinates that the arrow compares
 LATITUDE_HEIGHT = 4
 
+of_a_move, with_context = marked(Criterion()), marked(Criterion(takes_context=True))
+
 
 class Arrow(Code):
     NORTH = 1
@@ -46,128 +47,120 @@ class Arrow(Code):
     WEST = 4
 
 
-class Switch(Code):
-    SPARE = 0
-    LOSSES = 1
+@kernel
+def mover(world: World, move: int) -> Species:
+    return species_of(world, world.seat, shape_of(move))
 
 
-class Criterion(Code):
-    # Of a species
-    MOST_NEWBORNS = 0
-    LEAST_PRESENT = 1
-    MOST_PRESENT = 2
-    MOST_ORGANS = 3
-    FEWEST_ORGANS = 4
-    FEWEST_POINTS = 5
-    MOST_POINTS = 6
-    MOST_ROOM = 7
-    # Of a card
-    CHEAPEST = 8
-    OWN_ROW = 9
-    SWIMMER = 10
-    FLYER = 11
-    LAND_SHAPE = 12
-    # Of the losses that a move causes
-    NO_LOSSES = 13
-    FEWEST_OWN_LOSSES = 14
-    MOST_ENEMY_LOSSES = 15
-    MOST_LEADER_LOSSES = 16
-    # Of a place or a reservoir
-    MOST_NEIGHBOURS = 17
-    FEWEST_ENEMY_NEIGHBOURS = 18
-    BEST_BIOME = 19
-    HERBIVORE = 20
-    CARNIVORE = 21
-    FARTHEST = 22
-    MOST_ACTIONS = 23
-    HIGHEST_LIMIT = 24
-    ARROW = 25
+# Of the species
 
 
-@rate_options.of(World)
+@of_a_move
+def most_newborns(world: World, rules: Rules, move: int) -> int:
+    return litter_of(mover(world, move), rules)
+
+
+@of_a_move
+def least_present(world: World, rules: Rules, move: int) -> int:
+    return -mover(world, move).living
+
+
+@of_a_move
+def most_present(world: World, rules: Rules, move: int) -> int:
+    return mover(world, move).living
+
+
+@of_a_move
+def most_organs(world: World, rules: Rules, move: int) -> int:
+    return organ_count(mover(world, move))
+
+
+@of_a_move
+def fewest_organs(world: World, rules: Rules, move: int) -> int:
+    return -organ_count(mover(world, move))
+
+
+@of_a_move
+def fewest_points(world: World, rules: Rules, move: int) -> int:
+    return -dispersal_points(mover(world, move))
+
+
+@of_a_move
+def most_points(world: World, rules: Rules, move: int) -> int:
+    return dispersal_points(mover(world, move))
+
+
+@of_a_move
+def most_room(world: World, rules: Rules, move: int) -> int:
+    near = neighbours(world, rules, hexes_of(mover(world, move)))
+    return count_members(near & world.habitat[shape_of(move)] & ~world.grazed)
+
+
+# Of the card
+
+
+@of_a_move
+def cheapest(world: World, rules: Rules, move: int) -> int:
+    return -row_cost(rules, detail_of(move))
+
+
+@of_a_move
+def own_row(world: World, rules: Rules, move: int) -> int:
+    row = Deck.GREEN_BLUE if is_plant(world.seat) else Deck.RED_YELLOW
+    return detail_of(move) // MAX_ROW == row
+
+
+@of_a_move
+def swimmer(world: World, rules: Rules, move: int) -> int:
+    return shape_of(move) == Shape.SWIMMER
+
+
+@of_a_move
+def flyer(world: World, rules: Rules, move: int) -> int:
+    return shape_of(move) == Shape.FLYER
+
+
+@of_a_move
+def land_shape(world: World, rules: Rules, move: int) -> int:
+    return shape_of(move) != Shape.SWIMMER
+
+
+# Of the losses that a move causes
+
+
+@kernel
+def losses_if_any(world: World, rules: Rules, move: int) -> int:
+    return counted_losses(world, rules, move) if may_cause_losses(world, move) else 0
+
+
 @outlined
-def rate_options_in_megafauna(
-    world: World, moves: Array[int], context: Any, criterion: int
-) -> None:
-    """The sheet's commonest criteria get loops of their own."""
-    if Criterion.NO_LOSSES <= criterion < Criterion.MOST_NEIGHBOURS:
-        rate_options_by_losses(world, context, criterion)
-    elif criterion == Criterion.MOST_NEIGHBOURS:
-        rate_one_by_one(world, moves, context, Criterion.MOST_NEIGHBOURS)
-    elif criterion == Criterion.BEST_BIOME:
-        rate_one_by_one(world, moves, context, Criterion.BEST_BIOME)
-    else:
-        rate_one_by_one(world, moves, context, criterion)
+def counted_losses(world: World, rules: Rules, move: int) -> int:
+    return losses_of(world, rules, move)
 
 
-@kernel
-def rate_options_by_losses(world: World, context: Any, criterion: int) -> None:
-    space, counts_losses = context.scratch, context.params.switches[Switch.LOSSES] != 0
-    asks_only_if_any = (criterion == Criterion.NO_LOSSES) & (not counts_losses)
-    for start in strides(space.count):
-        options = load_lanes(space.moves, start)
-        may_oust = may_cause_losses(world, options)
-        is_settled = (kind_of(options) == Kind.PLACE) & asks_only_if_any
-        store_lanes(space.ratings, start, where(may_oust & is_settled, -1, 0))
-        for lane in members(space.standing[start // LANES] & as_set(may_oust & ~is_settled)):
-            losses = losses_of(world, context.rules, space.moves[start + lane])
-            space.ratings[start + lane] = rate_losses(world, criterion, losses, counts_losses)
+@with_context
+def no_losses(world: World, context: Any, move: int) -> int:
+    is_counted = context.params.switches.losses != 0
+    if kind_of(move) == Kind.PLACE and not is_counted:
+        return -int(may_cause_losses(world, move))
+    losses = losses_if_any(world, context.rules, move)
+    return -total_of(losses) if is_counted else -int(losses != 0)
 
 
-@rate.of(World)
-def rate_in_megafauna(world: World, context: Any, criterion: int, move: int) -> int:
-    """By any criterion but the losses."""
-    if criterion < Criterion.CHEAPEST:
-        species = species_of(world, world.seat, shape_of(move))
-        return rate_species(world, context.rules, criterion, species)
-    if criterion < Criterion.NO_LOSSES:
-        return rate_card(world, context.rules, criterion, move)
-    if criterion == Criterion.ARROW:
-        return along_arrow(world, context.rules, context.memory.card.arrow, move)
-    return rate_place(world, context.rules, criterion, move)
+@of_a_move
+def fewest_own_losses(world: World, rules: Rules, move: int) -> int:
+    return -losses_of_seat(losses_if_any(world, rules, move), world.seat)
 
 
-@kernel
-def rate_species(world: World, rules: Rules, criterion: int, species: Species) -> int:
-    if criterion == Criterion.MOST_NEWBORNS:
-        return litter_of(species, rules)
-    if criterion == Criterion.LEAST_PRESENT:
-        return -species.living
-    if criterion == Criterion.MOST_PRESENT:
-        return species.living
-    if criterion == Criterion.MOST_ORGANS:
-        return organ_count(species)
-    if criterion == Criterion.FEWEST_ORGANS:
-        return -organ_count(species)
-    if criterion == Criterion.FEWEST_POINTS:
-        return -dispersal_points(species)
-    if criterion == Criterion.MOST_POINTS:
-        return dispersal_points(species)
-    near = neighbours(world, rules, hexes_of(species))
-    return count_members(near & world.habitat[species.shape] & ~world.grazed)
+@of_a_move
+def most_enemy_losses(world: World, rules: Rules, move: int) -> int:
+    losses = losses_if_any(world, rules, move)
+    return total_of(losses) - losses_of_seat(losses, world.seat)
 
 
-@kernel
-def rate_card(world: World, rules: Rules, criterion: int, move: int) -> int:
-    if criterion == Criterion.CHEAPEST:
-        return -row_cost(rules, detail_of(move))
-    if criterion == Criterion.OWN_ROW:
-        own_row = Deck.GREEN_BLUE if is_plant(world.seat) else Deck.RED_YELLOW
-        return int(detail_of(move) // MAX_ROW == own_row)
-    if criterion == Criterion.LAND_SHAPE:
-        return int(shape_of(move) != Shape.SWIMMER)
-    return int(shape_of(move) == (Shape.SWIMMER if criterion == Criterion.SWIMMER else Shape.FLYER))
-
-
-@kernel
-def rate_losses(world: World, criterion: int, losses: int, counts_losses: bool) -> int:
-    own = losses_of_seat(losses, world.seat)
-    if criterion == Criterion.NO_LOSSES:
-        return -total_of(losses) if counts_losses else -int(losses != 0)
-    if criterion == Criterion.FEWEST_OWN_LOSSES:
-        return -own
-    if criterion == Criterion.MOST_ENEMY_LOSSES:
-        return total_of(losses) - own
+@of_a_move
+def most_leader_losses(world: World, rules: Rules, move: int) -> int:
+    losses = losses_if_any(world, rules, move)
     return leader_losses(world, losses) if losses else 0
 
 
@@ -186,25 +179,54 @@ def leader_losses(world: World, losses: int) -> int:
     return lost
 
 
-@kernel
-def rate_place(world: World, rules: Rules, criterion: int, move: int) -> int:
-    seat, hex_, role = world.seat, hex_of(move), role_of(move)
-    if criterion == Criterion.MOST_NEIGHBOURS:
-        return creeples_on(world, seat, neighbours_of(world, rules, hex_))
-    if criterion == Criterion.BEST_BIOME:
-        species = species_of(world, seat, shape_of(move))
-        return species.organs[first_colour(world, rules, hex_, role)]
-    if criterion == Criterion.MOST_ACTIONS:
-        return actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
-    if criterion == Criterion.HIGHEST_LIMIT:
-        return limit_with(rules, seat, disks_after(world, move, limit_reservoir(seat)))
-    if criterion == Criterion.FEWEST_ENEMY_NEIGHBOURS:
-        near = neighbours_of(world, rules, hex_)
-        everyone = count_members(near & world.grazed) + count_members(near & world.hunted)
-        return creeples_on(world, seat, near) - everyone
-    if criterion == Criterion.FARTHEST:
-        return distance_to_life(world, rules, hex_)
-    return int(role == (Role.HERBIVORE if criterion == Criterion.HERBIVORE else Role.CARNIVORE))
+# Of the place or the reservoir
+
+
+@of_a_move
+def most_neighbours(world: World, rules: Rules, move: int) -> int:
+    return creeples_on(world, world.seat, neighbours_of(world, rules, hex_of(move)))
+
+
+@of_a_move
+def fewest_enemy_neighbours(world: World, rules: Rules, move: int) -> int:
+    near = neighbours_of(world, rules, hex_of(move))
+    everyone = count_members(near & world.grazed) + count_members(near & world.hunted)
+    return creeples_on(world, world.seat, near) - everyone
+
+
+@of_a_move
+def best_biome(world: World, rules: Rules, move: int) -> int:
+    return mover(world, move).organs[first_colour(world, rules, hex_of(move), role_of(move))]
+
+
+@of_a_move
+def herbivore(world: World, rules: Rules, move: int) -> int:
+    return role_of(move) == Role.HERBIVORE
+
+
+@of_a_move
+def carnivore(world: World, rules: Rules, move: int) -> int:
+    return role_of(move) == Role.CARNIVORE
+
+
+@of_a_move
+def farthest(world: World, rules: Rules, move: int) -> int:
+    return distance_to_life(world, rules, hex_of(move))
+
+
+@of_a_move
+def most_actions(world: World, rules: Rules, move: int) -> int:
+    return actions_with(rules, world.seat, disks_after(world, move, actions_reservoir(world.seat)))
+
+
+@of_a_move
+def highest_limit(world: World, rules: Rules, move: int) -> int:
+    return limit_with(rules, world.seat, disks_after(world, move, limit_reservoir(world.seat)))
+
+
+@with_context
+def arrow(world: World, context: Any, move: int) -> int:
+    return along_arrow(world, context.rules, context.memory.card.arrow, move)
 
 
 @kernel

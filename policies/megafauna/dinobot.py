@@ -3,11 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from policies.dinobot.deck import draw_card, is_special, reshuffle, take_action
+from policies.dinobot.deck import (
+    do_action,
+    draw_card,
+    is_allowed,
+    is_special,
+    reshuffle,
+    take_action,
+)
 from policies.dinobot.records import NO_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
 from policies.dinobot.sieve import add_every_option, add_options, draw_option, only_option, sift
-from policies.megafauna.criteria import Arrow, Criterion, Switch
+from policies.megafauna import criteria, quantities
+from policies.megafauna.figures import option_words
 from policies.megafauna.losses import ousted_by
 from sim.jit import Array, Code, kernel, members, outlined
 from sim.jit.lanes import as_flags, as_set, first_lanes, load_lanes, strides, where
@@ -84,7 +92,9 @@ def draw_for_turns_begun(world: World, context: Any) -> None:
             reshuffle(memory)
         draw_card(context)
         # Only Lazarus goes through its actions unasked, and it cannot claim Medea.
-        resolve_medea_card(context, is_acting and memory.turn == begun and can_claim_medea(world))
+        resolve_medea_card(
+            world, context, is_acting and memory.turn == begun and can_claim_medea(world)
+        )
 
 
 @kernel
@@ -93,27 +103,27 @@ def can_claim_medea(world: World) -> bool:
 
 
 @kernel
-def resolve_medea_card(context: Any, can_claim: bool) -> None:
+def resolve_medea_card(world: World, context: Any, can_claim: bool) -> None:
     """If it cannot claim Medea it draws again. Either way the turn ends with a reshuffle."""
     if not is_special(context.memory):
         return
-    while is_special(context.memory) and not can_claim:
+    while is_special(context.memory) and not (can_claim and is_allowed(world, context, 0)):
         context.scratch.count = 0
         note(context, Note.RULE, Rule.REDRAW, 0)
         draw_card(context)
     context.memory.must_reshuffle = True
 
 
-@outlined
-def choose_among_options(world: World, moves: Array[int], context: Any, which: int) -> int:
-    sift(world, moves, context, which)
+@kernel
+def choose_among_options(world: World, context: Any, which: int) -> int:
+    sift(world, context, which)
     return draw_option(context)
 
 
 @kernel
 def choose_by(world: World, moves: Array[int], context: Any, which: int) -> int:
     add_every_option(context.scratch, moves, len(moves))
-    return choose_among_options(world, moves, context, which)
+    return choose_among_options(world, context, which)
 
 
 @kernel
@@ -129,8 +139,8 @@ def action_of(world: World, move: Any) -> Any:
 @kernel
 def choose_action(world: World, moves: Array[int], context: Any) -> int:
     """The card's actions in order. One that is impossible is skipped, and costs nothing."""
-    resolve_medea_card(context, can_claim_medea(world))  # a position may have left it on top
-    action = take_action(context.memory)
+    resolve_medea_card(world, context, can_claim_medea(world))  # a position may have left it on top
+    action = take_action(world, context)
     while action != NO_ACTION:
         for start in strides(len(moves)):
             listed = load_lanes(moves, start)
@@ -139,11 +149,11 @@ def choose_action(world: World, moves: Array[int], context: Any) -> int:
                 options ^= (not has_allowed_place(world, context, moves[start + lane])) << lane
             add_options(context.scratch, start, as_flags(options), listed)
         if context.scratch.count > 0:
-            note(context, Note.DOES, action, 0)
+            do_action(context, action)
             which = List.SPECIATE if action == Action.SPECIATE else List.POPULATE
-            return choose_among_options(world, moves, context, which)
+            return choose_among_options(world, context, which)
         note(context, Note.SKIPPED, action, 0)
-        action = take_action(context.memory)
+        action = take_action(world, context)
     note(context, Note.RULE, Rule.CARD_ENDS, 0)
     return only_option(context, len(moves) - 1)  # pass comes last
 
@@ -167,13 +177,13 @@ def choose_place(world: World, moves: Array[int], context: Any) -> int:
         return only_option(context, places)
     if context.scratch.count < places:
         note(context, Note.RULE, Rule.BAN, 0)
-    return choose_among_options(world, moves, context, List.DISPERSE)
+    return choose_among_options(world, context, List.DISPERSE)
 
 
 @kernel
 def last_of_their_species(world: World, context: Any, newcomer: Species) -> int:
     """The hexes where a place could be banned."""
-    spares_all, hexes = context.params.switches[Switch.SPARE] != 0, 0
+    spares_all, hexes = context.params.switches.spare != 0, 0
     for seat in members((1 << world.seats) - 1 if spares_all else 1 << newcomer.seat):
         for shape in range(SHAPES):
             species = species_of(world, seat, shape)
@@ -184,7 +194,7 @@ def last_of_their_species(world: World, context: Any, newcomer: Species) -> int:
 @kernel
 def is_banned(world: World, context: Any, newcomer: Species, hex_: int, role: int) -> bool:
     """Whether the place would leave a species that it spares without living creeples."""
-    spares_all = context.params.switches[Switch.SPARE] != 0
+    spares_all = context.params.switches.spare != 0
     herbivore, carnivore = ousted_by(world, newcomer, hex_, role)
     return is_last_spared(world, newcomer, herbivore, spares_all) or is_last_spared(
         world, newcomer, carnivore, spares_all
@@ -218,14 +228,16 @@ REPERTOIRE = Repertoire(
     choose=choose,
     turns_begun=turns_begun,
     is_mid_card=lambda world: world.has_acted or world.placing != NONE,
-    arrows=Arrow,
+    arrows=criteria.Arrow,
     actions=Action,
     lists=List,
-    criteria=Criterion,
-    switches=Switch,
     rules=Rule,
+    criteria_in=criteria,
+    quantities_in=quantities,
     required_seat={"automa": True},
     tunable_seat={"level": Level.words()},
     action_of=lambda world, rules, move: action_of(world, move),
+    option_words=option_words,
+    usual_levels=lambda rules: rules["automa"]["levels"],
     folder=Path(__file__).parent,
 )

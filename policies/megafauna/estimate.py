@@ -2,6 +2,7 @@
 
 from sim.jit import Bool, Float, Int32, Record, kernel, record
 from sim.jit.lanes import where
+from sim.megafauna.cards import promotion_of
 from sim.megafauna.names import EMOTION_COLOURS, NONE, Colour
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import (
@@ -10,7 +11,6 @@ from sim.megafauna.species import (
     has_language,
     lacks,
     organ_count,
-    tool_count,
 )
 from sim.megafauna.state import Species, World
 
@@ -51,7 +51,7 @@ class Summary(Record):
 def summarise(species: Species, rules: Rules, summary: Summary) -> None:
     points = (species.living + NEWBORN * species.newborns) * rules.creeple_worth
     emotions = emotion_count(species)
-    points += emotions * rules.emotion_worth + tool_count(species) * rules.tool_worth
+    points += emotions * rules.emotion_worth + species.tools * rules.tool_worth
     if emotions >= rules.language_emotions and has_language(species, rules):
         points += rules.language_worth
     summary.points, summary.is_alive, summary.size = points, species.living > 0, species.size
@@ -81,8 +81,16 @@ def worth(summary: Summary, organ_limit: int, is_automa: bool, future: float) ->
 
 @kernel
 def promise_of(world: World, rules: Rules, species: Species, card: int) -> float:
-    """What a derived organ is worth beyond the organ: half of what promoting it would bring."""
-    shown = rules.cards[card]
+    """What a derived organ is worth beyond the organ: half of its better promotion."""
+    promise = promise_of_promotion(world, rules, species, card)
+    if rules.cards[card].promotions > 1:
+        promise = max(promise, promise_of_promotion(world, rules, species, promotion_of(card, 1)))
+    return promise
+
+
+@kernel
+def promise_of_promotion(world: World, rules: Rules, species: Species, promotion: int) -> float:
+    shown = rules.cards[promotion]
     if shown.shape != NONE and lacks(world, species.seat, shown.shape):
         return SPECIES / 2
     if shown.emotion == NONE:

@@ -24,7 +24,7 @@ from sim.jit import (
     outlined,
     record,
 )
-from sim.megafauna.cards import cost_for
+from sim.megafauna.cards import cost_for, promotion_of
 from sim.megafauna.climate import (
     actions_of,
     actions_reservoir,
@@ -149,8 +149,10 @@ def describe_world(notes: Notes, world: World, rules: Rules, features: Features)
     for index in range(world.derived_count):
         organ = world.derived[index]
         if organ.species // SHAPES == seat:
-            promise = promise_of(world, rules, world.species[organ.species], organ.card)
-            see(features, OWN_CARD, rules.cards[organ.card].colour, promise)
+            for side in range(rules.cards[organ.card].promotions):
+                promotion = promotion_of(organ.card, side)
+                promise = promise_of(world, rules, world.species[organ.species], promotion)
+                see(features, OWN_CARD, rules.cards[organ.card].colour, promise)
     if world.placing != NONE:
         note_dangers(notes, world, rules, species_of(world, seat, world.placing))
 
@@ -289,7 +291,8 @@ def describe_action(
         card = world.rows[detail]
         see(features, COST_BY_ACTIONS, cost_for(world, rules, species, detail), world.actions_left)
         describe_organ(notes, world, rules, species, 0, rules.cards[card].colour, features)
-        describe_card(notes, world, rules, species, 0, card, features)
+        for side in range(rules.cards[card].promotions):
+            describe_card(notes, world, rules, species, 0, promotion_of(card, side), features)
         return
     see(features, KIND_BY_SHAPE, kind, species.shape)
     see(features, KIND_BY_SIZE, kind, species.size)

@@ -41,8 +41,8 @@ from sim.megafauna.dispersal import range_of
 from sim.megafauna.geography import neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import NONE, ORGAN_COLOURS, SHAPES, Phase
-from sim.megafauna.rules import Rules
-from sim.megafauna.species import add_basal, litter_of, species_of
+from sim.megafauna.rules import SECOND, Rules
+from sim.megafauna.species import add_basal, gain_half_emotion, litter_of, species_of
 from sim.megafauna.state import Species, World
 
 ACTION = 0.3  # one more of them in each turn
@@ -159,7 +159,7 @@ def gain_of_promotion(world: World, rules: Rules, outlook: Outlook, move: int) -
     species, changed = species_of(world, world.seat, shape_of(move)), Species()
     copy(changed, species)
     besides = promote(world, rules, outlook, changed, move)
-    besides -= promise_of(world, rules, species, detail_of(move)) * outlook.future
+    besides -= promise_of(world, rules, species, detail_of(move) % SECOND) * outlook.future
     return judge(world, rules, outlook, changed) + besides - outlook.worth_now[species.shape]
 
 
@@ -181,7 +181,7 @@ def promote(world: World, rules: Rules, outlook: Outlook, parent: Species, move:
         for colour in range(ORGAN_COLOURS):
             add_basal(parent, colour, card.cubes[colour])
         if card.emotion != NONE:
-            parent.halves[card.emotion] += 1
+            gain_half_emotion(world, rules, parent, card.emotion)
         return 0.0
     daughter = Species()
     daughter.size, daughter.living = min(parent.size, rules.max_size[card.shape]), 1

@@ -13,7 +13,7 @@ import numpy as np
 
 from policies.plugins.source import is_users, plain_function
 from policies.plugins.trial import continue_trial, try_move
-from sim.jit import first_items
+from sim.jit import copy, first_items
 from sim.jit.compiler import entry_signature
 from sim.jit.entry import CompiledEntry
 from sim.jit.lowering import numba_type
@@ -41,13 +41,7 @@ def compile_plugin(
     context_class = dict(shell_class._fields_)["context"]
     arguments = (numba_type(view_class), numba.int32[::1], numba_type(context_class))
     done: dict[int, Any] = {}
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", numba.NumbaWarning)
-            choose = _with_defaults(_jitted(function, done, stamp), stamp)
-            choose.compile(arguments)
-    except Exception as error:  # Numba raises many kinds, not all of them its own
-        raise NotCompilable(_reason(error)) from None
+    choose = _compiled(function, arguments, stamp, done)
     returned = choose.overloads[arguments].signature.return_type
     if not isinstance(getattr(returned, "type", returned), numba.types.Integer):
         raise NotCompilable(f"it returns {returned}, not a whole number")
@@ -67,9 +61,40 @@ def compile_plugin(
     return entry
 
 
-def _with_defaults(function: Any, stamp: str) -> Any:
+def compile_criteria(function: Any, classes: Sequence[Any], stamp: str) -> CompiledEntry:
+    """`function(number, view, rules, move)` rates by one of a file's criteria."""
+    view_class, _, shell_class = classes
+    rules_class = dict(shell_class._fields_)["rules"]
+    arguments = (numba.int64, numba_type(view_class), numba_type(rules_class), numba.int64)
+    rate = _compiled(function, arguments, stamp, {})
+
+    def answer(view: Any, rating: Any, shell: Any) -> int:
+        copy(shell.view, view)
+        is_answered = 1
+        try:
+            rating.value = rate(rating.criterion, shell.view, shell.rules, rating.move)
+        except Exception:
+            is_answered = NO_ANSWER
+        return is_answered
+
+    build = numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)
+    return CompiledEntry(build(answer), len(classes))
+
+
+def _compiled(function: Any, arguments: tuple[Any, ...], stamp: str, done: dict[int, Any]) -> Any:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", numba.NumbaWarning)
+            twin = _with_defaults(_jitted(function, done, stamp), len(arguments), stamp)
+            twin.compile(arguments)
+    except Exception as error:  # Numba raises many kinds, not all of them its own
+        raise NotCompilable(_reason(error)) from None
+    return twin
+
+
+def _with_defaults(function: Any, arguments: int, stamp: str) -> Any:
     """Numba fills in default arguments only at a call."""
-    if len(inspect.signature(function.py_func).parameters) == 3:
+    if len(inspect.signature(function.py_func).parameters) == arguments:
         return function
 
     def choose(view: Any, moves: Any, context: Any) -> Any:

@@ -64,8 +64,7 @@ class Home:
             return spec.origin
         return None
 
-    def load(self, path: Path, text: str, name: str) -> Callable[..., int]:
-        """Run the file, and return its function of that name."""
+    def run(self, path: Path, text: str) -> ModuleType:
         module = ModuleType(f"dinolab_plugin_{hashlib.sha256(text.encode()).hexdigest()[:12]}")
         module.__file__ = str(path)
         self.modules[module.__name__] = module
@@ -93,6 +92,11 @@ class Home:
         finally:
             sys.dont_write_bytecode = usual
             sys.modules.update(namesakes)
+        return module
+
+    def load(self, path: Path, text: str, name: str) -> Callable[..., int]:
+        """Run the file, and return its function of that name."""
+        module = self.run(path, text)
         function = vars(module).get(name)
         if not callable(function):
             found = [key for key, value in vars(module).items() if is_users(plain_function(value))]

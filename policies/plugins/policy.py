@@ -1,9 +1,7 @@
 """A user's function as a policy."""
 
-import dataclasses
 import logging
 import operator
-import pickle
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +9,8 @@ from functools import cache
 from types import FrameType
 from typing import TYPE_CHECKING, Annotated, Any
 
-from policies.plugins.bot import Bot, packed
+from policies.plugins.bot import Bot
+from policies.plugins.coded import Coded
 from policies.plugins.source import at_line, described
 from policies.plugins.trial import (
     sandbox_class,
@@ -19,8 +18,8 @@ from policies.plugins.trial import (
     trial_classes,
     trial_entry,
 )
-from policies.policy import Mind, Nothing, Policy
-from sim.errors import InputError, quoted
+from policies.policy import Mind, Nothing
+from sim.errors import quoted
 from sim.game import Game
 from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
 from sim.jit.entry import Entry, jit_is_on
@@ -41,36 +40,18 @@ log = logging.getLogger("dinolab")
 _COMPILED: dict[tuple[str, str], "PluginEntry | None"] = {}
 
 
-class PolicyFailure(InputError):
-    """A user's policy raised an exception or gave an illegal answer."""
-
-
 @dataclass(frozen=True, kw_only=True)
-class Plugin(Policy):
+class Plugin(Coded):
     """A function of yours: FILE.py, FILE.py:function, or from Python the function itself."""
 
     kind = "plugin"
     is_light = False
 
     bot: Bot
-    # Runs as Python and notes the line of each return, to explain a failure.
-    is_traced: bool = False
-    # Already found so, which spares each worker the attempt and the warning.
-    is_uncompilable: bool = False
 
     @property
     def function(self) -> Callable[..., int]:
         return self.bot.function
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        fields["is_uncompilable"] = self.holds_the_gil
-        try:
-            return _unpickled, (packed(fields, self.bot.home),)
-        except Exception as error:  # pickling runs the user's code, which may raise anything
-            raise InputError(
-                f"{self.label} cannot be sent to another process ({error}): use --jobs 1"
-            ) from None
 
     @property
     def holds_the_gil(self) -> bool:
@@ -160,14 +141,6 @@ class Plugin(Policy):
             return NO_ANSWER
 
         return answer
-
-
-def traced(policy: Policy) -> Policy:
-    return dataclasses.replace(policy, is_traced=True) if isinstance(policy, Plugin) else policy
-
-
-def _unpickled(fields: bytes) -> Plugin:
-    return Plugin(**pickle.loads(fields))
 
 
 @cache

@@ -1,5 +1,6 @@
 """Tells the user's own code from ours and from libraries', also in an error."""
 
+import ast
 import linecache
 import sys
 import sysconfig
@@ -8,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
+
+from sim.files import read_text
 
 OUR_PACKAGES = ("sim", "policies", "experiments", "dinolab")
 LIBRARY_FOLDERS = [
@@ -67,3 +70,17 @@ def at_line(file: str, line: int) -> str:
     linecache.checkcache(file)
     code = linecache.getline(file, line).strip()
     return f"at {file}, line {line}" + (f": {code}" if code else "")
+
+
+def is_in_place(file: str | None, source: str | None, folder: Path) -> bool:
+    """A folder runs no code, so the file must be outside it, where its study found it.
+
+    It may differ only in comments and layout.
+    """
+    path = Path(file or "")
+    if not path.is_file() or path != path.resolve() or path.is_relative_to(folder.resolve()):
+        return False
+    try:
+        return ast.dump(ast.parse(read_text(path))) == ast.dump(ast.parse(source or ""))
+    except (SyntaxError, ValueError):
+        return False

@@ -21,7 +21,8 @@ def set_up_evolution(state: State, rules: Rules, seats: int, roles: Array[int], 
     state.round = 1
     state.lake = rules.start_lake
     for seat in range(seats):
-        state.players[seat].bag = rules.head_start[seat]
+        state.players[seat].bag = rules.head_start[seat] + (roles[seat] >> 24)
+        state.players[seat].extra_cards = roles[seat] >> 16 & 0xFF
         for gift in range(MAX_GIFTS):
             state.players[seat].gifts[gift] = roles[seat] >> 8 * gift & 0xFF
     copy(state.deck, rules.deck)
@@ -49,7 +50,8 @@ def deal(state: State, rules: Rules) -> None:
         if player.row.count == 0:
             add_species(player.row, rules, Side.RIGHT)
         hand, kept = player.hand, player.hand.count
-        draw(state, rules, hand, rules.cards_dealt + rules.cards_per_species * player.row.count)
+        due = rules.cards_dealt + rules.cards_per_species * player.row.count
+        draw(state, rules, hand, due + player.extra_cards)
         for gift in range(MAX_GIFTS):
             if player.gifts[gift] != NO_TRAIT and kept + gift < hand.count:
                 food = food_of(hand.cards[kept + gift])

@@ -2,35 +2,19 @@
 
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import BeforeValidator
-
-from sim.errors import normal
 from sim.evolution import fast, round, scoring  # noqa: F401 (they register the kernel's bodies)
 from sim.evolution.encoding import encoding
 from sim.evolution.files.card_sheet import CARD_SHEET
 from sim.evolution.files.picture import draw
 from sim.evolution.files.positions import read_position, write_position
 from sim.evolution.files.rules_file import RulesFile, build_rules, cautions
+from sim.evolution.files.seat_options import BONUSES, SeatOptions, role
 from sim.evolution.files.words import move_text, trait_named, trait_words
 from sim.evolution.rules import Rules
 from sim.evolution.state import TALLIED_ROUNDS, Event, State
 from sim.evolution.view import View
 from sim.game import Game, Intervention, Measure
-from sim.schema import Section, as_text
-
-Gift = Annotated[str, BeforeValidator(lambda given: normal(as_text(given)))]
-
-
-class SeatOptions(Section):
-    gift: Gift = "none"
-    second_gift: Gift = "none"
-
-
-def role(options: SeatOptions, rules: Rules) -> int:
-    gifts = [gift for gift in (options.gift, options.second_gift) if gift != "none"]
-    return sum(trait_named(rules, gift) << 8 * index for index, gift in enumerate(gifts))
 
 
 def real_traits(rules: Rules) -> list[str]:
@@ -81,6 +65,7 @@ GAME = Game(
     build_rules=build_rules,
     seat_options=SeatOptions,
     role=role,
+    bonuses=BONUSES,
     move_text=move_text,
     read_position=read_position,
     write_position=write_position,

@@ -10,6 +10,7 @@ from sim.jit import Array, Bool, Code, Float, Int8, Int16, Int32, Record, kernel
 MAX_STAT = 20  # of a size, a population or a trait's number
 MAX_FAT_PER_SIZE = 5
 MAX_FOOD_NUMBER = 99
+MAX_EXTRA_CARDS = 10
 MAX_EFFECTS = 4  # of one trait
 MAX_NAME = 40  # bytes
 

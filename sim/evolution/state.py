@@ -53,6 +53,7 @@ class Player(Record):
     food_card: Int16
     # Traits that the first cards of each of its deals turn into, when their worth is measured.
     gifts: Annotated[Array[Int8], MAX_GIFTS]
+    extra_cards: Int8  # an automa's bonus
     hand: Cards
 
 

@@ -30,7 +30,7 @@ def is_lazarus(world: World, seat: int) -> bool:
 def begin_actions(state: State, rules: Rules, seat: int) -> None:
     world = state.world
     world.to_move = seat
-    world.actions_left = actions_of(world, rules, seat)
+    world.actions_left = actions_of(world, rules, seat) + world.players[seat].extra_actions
     world.has_acted = False
     state.tally.lazarus[seat] += is_lazarus(world, seat)
 

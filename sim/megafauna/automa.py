@@ -1,7 +1,7 @@
 """The two actions that only an automa's seat has."""
 
 from sim.jit import kernel, members, only
-from sim.megafauna.cards import discard, take_from_row
+from sim.megafauna.cards import discard, promotion_of, take_from_row
 from sim.megafauna.contests import has_place
 from sim.megafauna.creeples import count, settle_after_losing_organs
 from sim.megafauna.geography import neighbours
@@ -25,20 +25,29 @@ def list_automa_actions(world: World, rules: Rules, moves: Moves) -> None:
         offer(moves, make_move(Kind.AUTOMA_MUTATE, 0, colour))
     hexes = speciation_hexes(world, rules, seat)
     for slot in members(showing_new_shapes(world, rules, seat)):
-        shape = rules.cards[world.rows[slot]].shape
-        if has_place(world, rules, species_of(world, seat, shape), hexes):
-            offer(moves, make_move(Kind.SPECIATE, shape, slot))
+        for shape in members(new_shapes_on(world, rules, seat, world.rows[slot])):
+            if has_place(world, rules, species_of(world, seat, shape), hexes):
+                offer(moves, make_move(Kind.SPECIATE, shape, slot))
+
+
+@kernel
+def new_shapes_on(world: World, rules: Rules, seat: int, card: int) -> int:
+    """The shapes that a card shows and the player lacks."""
+    shapes = 0
+    for side in range(rules.cards[card].promotions):
+        shape = rules.cards[promotion_of(card, side)].shape
+        if shape != NONE and lacks(world, seat, shape):
+            shapes |= only(shape)
+    return shapes
 
 
 @kernel
 def showing_new_shapes(world: World, rules: Rules, seat: int) -> int:
-    """The places in the rows whose card shows a shape that the player lacks."""
+    """The places in the rows whose card shows such a shape."""
     slots = 0
     for slot in range(2 * MAX_ROW):
-        if world.rows[slot] != NONE:
-            shape = rules.cards[world.rows[slot]].shape
-            if shape != NONE and lacks(world, seat, shape):
-                slots |= only(slot)
+        if world.rows[slot] != NONE and new_shapes_on(world, rules, seat, world.rows[slot]):
+            slots |= only(slot)
     return slots
 
 

@@ -2,7 +2,7 @@
 
 from sim.jit import copy, kernel, only, without
 from sim.megafauna.names import NONE
-from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, Rules
+from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, SECOND, Rules
 from sim.megafauna.species import emotions_in, number_of
 from sim.megafauna.state import Mechanism, Species, State, World
 from sim.rng import random_member
@@ -65,6 +65,12 @@ def row_cost(rules: Rules, slot: int) -> int:
 def cost_for(world: World, rules: Rules, species: Species, slot: int) -> int:
     cost, colour = row_cost(rules, slot), rules.cards[world.rows[slot]].colour
     return min(rules.emotion_cost, cost) if emotions_in(species, colour) > 0 else cost
+
+
+@kernel
+def promotion_of(card: int, side: int) -> int:
+    """The place in `Rules.cards` of a card's first (0) or second (1) promotion."""
+    return card + side * SECOND
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from sim.jit import contains, kernel, only, without
 from sim.megafauna.creeples import settle
-from sim.megafauna.names import DISK_COLOURS, SHAPES, Disk, Reservoir
+from sim.megafauna.names import DISK_COLOURS, SHAPES, Climate, Disk, Reservoir
 from sim.megafauna.rules import DISK_CASES, Rules
 from sim.megafauna.species import is_plant
 from sim.megafauna.state import State, World
@@ -16,6 +16,14 @@ def disks_in(world: World, reservoir: int) -> int:
     for disk in range(DISK_COLOURS):
         total += world.atmosphere[disk]
     return total
+
+
+@kernel
+def climate_of(world: World, rules: Rules) -> int:
+    disks = disks_in(world, Reservoir.ATMOSPHERE)
+    if disks >= rules.hot:
+        return Climate.HOT
+    return Climate.TEMPERATE if disks >= rules.temperate else Climate.COLD
 
 
 @kernel

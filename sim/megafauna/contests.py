@@ -3,7 +3,7 @@
 from sim.jit import kernel, members, only
 from sim.megafauna.names import LIVING_BIOMES, NONE, Colour, Role, Shape
 from sim.megafauna.rules import Rules
-from sim.megafauna.species import is_plant, number_of, tool_count
+from sim.megafauna.species import is_plant, number_of
 from sim.megafauna.state import Species, World
 
 
@@ -17,7 +17,7 @@ def can_eat(hunter: Species, prey: Species) -> bool:
     if number_of(hunter) == number_of(prey):
         return False
     is_archetype = prey.shape == Shape.ARCHETYPE
-    return is_archetype or prey.shape == hunter.shape or tool_count(hunter) > 0
+    return is_archetype or prey.shape == hunter.shape or hunter.tools > 0
 
 
 @kernel

@@ -17,13 +17,14 @@ from sim.megafauna.names import (
     SHAPES,
     Reservoir,
 )
-from sim.megafauna.rules import MAX_CREEPLES, MAX_ROW, Rules
+from sim.megafauna.rules import MAX_CREEPLES, MAX_ROW, SECOND, Rules
 from sim.megafauna.species import hexes_of, species_of
 from sim.megafauna.state import World
 from sim.seats import seats_after
 
 DERIVED_PLACES = 12  # a species' oldest derived organs, which alone can be promoted
 PLACES = 2 * HEXES
+PROMOTIONS = SHAPES * DERIVED_PLACES * (1 + MAX_CREEPLES)
 SLOTS = 2 * MAX_ROW
 NEAR = 10  # neighbours of a hex; the standard map has at most 6
 SPECIES_CELLS = 4 + 2 * ORGAN_COLOURS + EMOTION_COLOURS
@@ -42,7 +43,7 @@ ENCODING = Encoding(
         ("neoteny", SHAPES * ORGAN_COLOURS),
         ("automa_mutate", ORGAN_COLOURS),
         ("mutate_or_speciate", SHAPES * SLOTS),
-        ("promote", SHAPES * DERIVED_PLACES * (1 + MAX_CREEPLES)),
+        ("promote", PROMOTIONS),
         ("rescue", PLACES * NEAR),
     ],
     observation=[
@@ -60,6 +61,16 @@ _, FIRST, PLACE, DISK, GUN, DISEASE, SPECIES, RESIZE, NEOTENY, CUBE, CARD, PROMO
 _, CRATON_CELLS, HEX_CELLS, ROW_CELLS, DERIVED_CELLS, PLAYER_CELLS, _ = starts(
     ENCODING.observation
 ).values()
+
+
+PROMOTE_SECOND = starts(ENCODING.actions)["end"]
+
+
+def encoding(rules: Rules) -> Encoding:
+    """Second promotions come last, and only where there are any."""
+    if all(card.promotions < 2 for card in rules.cards):
+        return ENCODING
+    return Encoding([*ENCODING.actions, ("promote_second", PROMOTIONS)], ENCODING.observation)
 
 
 @kernel
@@ -110,7 +121,7 @@ def older_organs(world: World, rules: Rules, promotion: int) -> int:
     for index in range(world.derived_count):
         organ = world.derived[index]
         if organ.species == world.seat * SHAPES + shape_of(promotion):
-            if rules.cards[organ.card].kind == detail_of(promotion):
+            if rules.cards[organ.card].kind == detail_of(promotion) % SECOND:
                 break
             older += 1
     return older
@@ -128,7 +139,8 @@ def promotion_action(world: World, organ: int, move: int) -> int:
     """By the organ's age, then by the creeple that a daughter replaces, from 1 in hex order."""
     species = species_of(world, world.seat, shape_of(move))
     creeple = (kind_of(move) != Kind.PROMOTE) * (1 + rank_in(hexes_of(species), hex_of(move)))
-    action = PROMOTE + (species.shape * DERIVED_PLACES + organ) * (1 + MAX_CREEPLES) + creeple
+    start = PROMOTE if detail_of(move) < SECOND else PROMOTE_SECOND
+    action = start + (species.shape * DERIVED_PLACES + organ) * (1 + MAX_CREEPLES) + creeple
     return action if organ < DERIVED_PLACES else NO_ACTION
 
 

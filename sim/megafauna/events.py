@@ -3,7 +3,7 @@
 from sim.jit import contains, kernel, members, only, outlined, without
 from sim.megafauna.actions import begin_actions
 from sim.megafauna.afflictions import disease, list_disease_victims, mutagen, radiation
-from sim.megafauna.climate import covered, place_disk, release_disk
+from sim.megafauna.climate import climate_of, covered, place_disk, release_disk
 from sim.megafauna.creeples import count
 from sim.megafauna.geography import continent_of, east_of
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, make_disk_move
@@ -22,9 +22,10 @@ def advance_event(state: State, rules: Rules, moves: Moves) -> None:
     if world.event == NONE and world.turn > 1:
         draw_event(state, rules)
     elif world.event == NONE or world.icon == rules.events[world.event].count:
-        world.event, world.icon = NONE, 0
-        world.phase = Phase.ACTIONS
-        begin_actions(state, rules, world.first)
+        world.event, world.icon = draw_second_event(state, rules), 0
+        if world.event == NONE:
+            world.phase = Phase.ACTIONS
+            begin_actions(state, rules, world.first)
     else:
         world.to_move = world.medea
         resolve_icon(state, rules, rules.events[world.event].icons[world.icon], moves)
@@ -38,12 +39,27 @@ def draw_event(state: State, rules: Rules) -> None:
     world, drawn = state.world, state.world.turn - 2
     left_in_pile = max(rules.safe_events + rules.mixed_events + 1 - drawn, 1)
     is_chicxulub = drawn >= rules.safe_events and below(state.event_stream, left_in_pile) == 0
-    if is_chicxulub or world.events_left == 0:
+    pile = world.events_left & rules.first_events
+    if is_chicxulub or pile == 0:
         world.phase, world.ending = Phase.OVER, Ending.CHICXULUB
         return
-    world.event = random_member(state.event_stream, world.events_left)
+    world.event = random_member(state.event_stream, pile)
     world.events_left = without(world.events_left, only(world.event))
     world.first = rules.events[world.event].first % world.seats
+
+
+@kernel
+def draw_second_event(state: State, rules: Rules) -> int:
+    """From the climate's deck, if the card just resolved calls for one and one is left."""
+    world = state.world
+    if world.event == NONE or not rules.events[world.event].calls_second:
+        return NONE
+    deck = world.events_left & rules.second_events[climate_of(world, rules)]
+    if deck == 0:
+        return NONE
+    card = random_member(state.second_event_stream, deck)
+    world.events_left = without(world.events_left, only(card))
+    return card
 
 
 @kernel
@@ -83,8 +99,9 @@ def move_continent(world: World, craton: int, latitude: int) -> None:
 
 @kernel
 def drift(state: State, rules: Rules, craton: int, step: int) -> None:
-    latitude = state.world.latitude[craton] + step
-    if 1 <= latitude <= rules.latitudes:
+    """As far as the map goes."""
+    latitude = min(max(state.world.latitude[craton] + step, 1), rules.latitudes)
+    if latitude != state.world.latitude[craton]:
         move_continent(state.world, craton, latitude)
         count(state, Mechanism.DRIFT)
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from sim.game import Game, Intervention, Measure
 from sim.megafauna import fast, turn  # noqa: F401 (they register the kernel's bodies)
-from sim.megafauna.encoding import ENCODING
+from sim.megafauna.encoding import encoding
 from sim.megafauna.files.card_sheet import CARD_SHEET
 from sim.megafauna.files.picture import draw
 from sim.megafauna.files.position_reader import read_position
 from sim.megafauna.files.position_writer import write_position
 from sim.megafauna.files.rules_file import RulesFile, cautions
-from sim.megafauna.files.seat_options import SeatOptions, role
+from sim.megafauna.files.seat_options import BONUSES, SeatOptions, role
 from sim.megafauna.files.tables import build_rules
 from sim.megafauna.files.words import move_text
 from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, Seat, Shape
@@ -32,17 +32,19 @@ GAME = Game(
     view=World,
     rules=Rules,
     rules_text=Path(__file__).with_name("rules.toml").read_text(encoding="utf-8"),
+    editions={"v1": Path(__file__).with_name("v1.toml")},
     card_sheet=CARD_SHEET,
     cautions=cautions,
     rules_model=RulesFile,
     build_rules=build_rules,
     seat_options=SeatOptions,
     role=role,
+    bonuses=BONUSES,
     move_text=move_text,
     read_position=read_position,
     write_position=write_position,
     draw=draw,
-    encoding=lambda rules: ENCODING,
+    encoding=encoding,
     measures=lambda rules: [
         Measure("ending", "How the game ended", Ending.words(), "share of games"),
         Measure("points", "Where points come from", Points.words(), "points, all players"),
@@ -64,6 +66,11 @@ GAME = Game(
             for shape in Shape.words()[1:]
         ),
     ],
+    assumed={
+        "seat": ["atmosphere", "climate", "clouds", "dispersal", "head_start", "oxygen"],
+        "organ": ["contests", "events", "oxygen", "clouds"],
+        "shape": ["habitats", "dispersal", "mutations"],
+    },
     intervention_groups={
         "organ": "One seat's first species starts with a basal cube of this colour.",
         "shape": "One seat may never have a species of this shape. Its worth is what that costs.",

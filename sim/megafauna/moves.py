@@ -76,7 +76,7 @@ def detail_of(move: int) -> int:
     """What else the move names, which depends on its kind.
 
     A reservoir for a disk's move; a species' number for `DISEASE`; an index into `World.rows` for
-    `MUTATE` and `SPECIATE`; a card for a promotion; a colour for `NEOTENY` and `AUTOMA_MUTATE`;
-    the hex where the creeple fell for `RESCUE`.
+    `MUTATE` and `SPECIATE`; one into `Rules.cards` for a promotion; a colour for `NEOTENY` and
+    `AUTOMA_MUTATE`; the hex where the creeple fell for `RESCUE`.
     """
     return move >> 15

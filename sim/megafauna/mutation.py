@@ -1,7 +1,14 @@
 """A player's mutations and promotions, and the daughters that they bear."""
 
 from sim.jit import kernel, outlined
-from sim.megafauna.cards import add_derived, cost_for, discard_derived, newest_like, take_from_row
+from sim.megafauna.cards import (
+    add_derived,
+    cost_for,
+    discard_derived,
+    newest_like,
+    promotion_of,
+    take_from_row,
+)
 from sim.megafauna.creeples import count, lift, offer_at, put, settle, settle_after_losing_organs
 from sim.megafauna.moves import Kind, make_move
 from sim.megafauna.names import NONE, ORGAN_COLOURS, Deck, Role
@@ -9,6 +16,7 @@ from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import (
     add_basal,
     found_species,
+    gain_half_emotion,
     hexes_of,
     is_plant,
     lacks,
@@ -51,11 +59,13 @@ def list_promotions(world: World, rules: Rules, moves: Moves) -> None:
         species, card = world.species[organ.species], rules.cards[organ.card].kind
         if species.seat != world.to_move or index != newest_like(world, rules, organ.species, card):
             continue
-        hexes = daughter_hexes(world, rules, species, card)
-        if hexes:
-            offer_daughters(species, card, hexes, moves)
-        else:
-            offer(moves, make_move(Kind.PROMOTE, species.shape, card))
+        for side in range(rules.cards[card].promotions):
+            promotion = promotion_of(card, side)
+            hexes = daughter_hexes(world, rules, species, promotion)
+            if hexes:
+                offer_daughters(species, promotion, hexes, moves)
+            else:
+                offer(moves, make_move(Kind.PROMOTE, species.shape, promotion))
 
 
 @kernel
@@ -72,7 +82,7 @@ def promote(state: State, rules: Rules, species: Species, card: int) -> None:
     for colour in range(ORGAN_COLOURS):
         add_basal(species, colour, rules.cards[card].cubes[colour])
     if rules.cards[card].emotion != NONE:
-        species.halves[rules.cards[card].emotion] += 1
+        gain_half_emotion(world, rules, species, rules.cards[card].emotion)
     settle_after_losing_organs(state, species)
     count(state, Mechanism.PROMOTION)
 

@@ -109,6 +109,12 @@ class Icon(Code):
     DISEASE = 7
 
 
+class Climate(Code):
+    COLD = 0
+    TEMPERATE = 1
+    HOT = 2
+
+
 class Ending(Code):
     CHICXULUB = 0
     LANGUAGE = 1

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.jit import Array, Float, Int8, Int16, Int64, Record, record
+from sim.jit import Array, Bool, Float, Int8, Int16, Int64, Record, record
 from sim.megafauna.names import (
     CRATONS,
     DISK_COLOURS,
@@ -12,6 +12,7 @@ from sim.megafauna.names import (
     SEATS,
     SHAPES,
     SPOTS,
+    Climate,
     Disk,
     Level,
     Terrain,
@@ -21,9 +22,12 @@ MAX_CREEPLES = 12
 MAX_DISKS = 30  # of each colour
 MAX_SIZE = 20
 MAX_ACTIONS = 10
+MAX_EXTRA_ACTIONS = 5
 MAX_ROW = 8
 MAX_DECK = 60  # mutation cards in each deck, and event cards: a set of them is a 64-bit mask
 DECK_STRIDE = 64  # a card's number is its deck's times this, plus its place in the deck
+SECOND = 2 * DECK_STRIDE  # added to a card's number, this names its second promotion
+MAX_NAME = 40  # bytes
 MAX_ICONS = 8
 MAX_EVENTS_PLAYED = 40
 MAX_STEP_COST = 30
@@ -34,11 +38,19 @@ DISK_CASES = len(Disk)
 
 @record
 class Card(Record):
+    """A mutation card, with one of its promotions."""
+
     colour: Int8
     shape: Int8  # or `NONE`
     emotion: Int8  # the colour of its half emotion, or `NONE`
     kind: Int8  # the number of the first card that is just like it
+    promotions: Int8  # 1 or 2
     cubes: Annotated[Array[Int8], ORGAN_COLOURS]
+
+
+@record
+class Name(Record):
+    letters: Annotated[Array[Int8], MAX_NAME]
 
 
 @record
@@ -51,6 +63,7 @@ class EventIcon(Record):
 @record
 class EventCard(Record):
     first: Int8
+    calls_second: Bool
     count: Int8
     icons: Annotated[Array[EventIcon], MAX_ICONS]
 
@@ -65,6 +78,7 @@ class Bonus(Record):
 class Rules(Record):
     creeples: Int8
     disks: Int8
+    tools: Int16
     max_size: Annotated[Array[Int8], SHAPES]
     head_start: Annotated[Array[Int16], SEATS]
 
@@ -93,6 +107,8 @@ class Rules(Record):
     start_oxygen: Int8
     start_clouds: Int8
     greenhouse: Int8
+    temperate: Int8  # the fewest disks in the atmosphere of that climate
+    hot: Int8
     animal_actions: Annotated[Array[Int8], BANDED]
     animal_organ_limit: Annotated[Array[Int8], BANDED]
     plant_actions: Annotated[Array[Int8], BANDED]
@@ -129,10 +145,14 @@ class Rules(Record):
     emotion_cost: Int8
     costs: Annotated[Array[Int8], MAX_ROW]
     deck_size: Annotated[Array[Int8], 2]
-    cards: Annotated[Array[Card], 2 * DECK_STRIDE]
-    shape_of_card: Annotated[Array[Int8], 2 * DECK_STRIDE]  # for the twins, to read a row at once
+    cards: Annotated[Array[Card], 2 * SECOND]
+    shapes_of_card: Annotated[Array[Int8], SECOND]  # for the twins, to read a row at once
 
     safe_events: Int8
     mixed_events: Int8
     event_count: Int8
+    first_events: Int64  # a set of cards
+    second_events: Annotated[Array[Int64], len(Climate)]
     events: Annotated[Array[EventCard], MAX_DECK]
+
+    card_names: Annotated[Array[Name], SECOND]

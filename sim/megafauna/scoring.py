@@ -10,7 +10,6 @@ from sim.megafauna.species import (
     emotions_in,
     has_language,
     species_of,
-    tool_count,
 )
 from sim.megafauna.state import TALLIED_TURNS, State, World
 
@@ -39,7 +38,7 @@ def points_of(world: World, rules: Rules, seat: int) -> tuple[int, int, int, int
         species = species_of(world, seat, shape)
         living += species.living
         emotions += emotion_count(species)
-        tools += tool_count(species)
+        tools += species.tools
     has_spoken = emotions >= rules.language_emotions and speaks(world, rules, seat)
     return (
         world.players[seat].fossils * rules.fossil_points,

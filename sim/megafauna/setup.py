@@ -25,11 +25,15 @@ from sim.megafauna.species import add_basal, found_species, reset_species, speci
 from sim.megafauna.state import State, World
 from sim.rng import sub_key
 
+# The parts of a seat's role, four bits each. The cubes have one for each colour.
+IS_AUTOMA, LEVEL, GIFT, DENIED, ACTIONS, CUBES = range(6)
+FOSSILS = CUBES + ORGAN_COLOURS
+OWN_LEVEL = 15  # its bonuses are in the role, and not in the rules
+
 
 @kernel
-def parts_of(role: int) -> tuple[int, int, int, int]:
-    """Whether it is an automa, its level, its gift and the shape that it is denied."""
-    return role & 0xF, role >> 4 & 0xF, role >> 8 & 0xF, role >> 12
+def part_of(role: int, part: int) -> int:
+    return role >> 4 * part & 0xF
 
 
 @set_up.of(State)
@@ -74,6 +78,7 @@ def seed_streams(state: State, key: int) -> None:
     state.deck_streams[0].position = sub_key(key, 1)
     state.deck_streams[1].position = sub_key(key, 2)
     state.accident_stream.position = sub_key(key, 3)
+    state.second_event_stream.position = sub_key(key, 4)
 
 
 @kernel
@@ -92,18 +97,21 @@ def fill_atmosphere(world: World, rules: Rules) -> None:
 @kernel
 def seat_player(state: State, rules: Rules, seat: int, role: int) -> None:
     world, player = state.world, state.world.players[seat]
-    is_automa, level, gift, denied = parts_of(role)
-    player.is_automa = is_automa != 0
+    level, gift, denied = part_of(role, LEVEL), part_of(role, GIFT), part_of(role, DENIED)
+    player.is_automa = part_of(role, IS_AUTOMA) != 0
+    player.extra_actions = part_of(role, ACTIONS)
     player.barred = only(denied) if denied else 0
-    player.fossils = rules.head_start[seat]
+    player.fossils = rules.head_start[seat] + (role >> 4 * FOSSILS)
     reset_player(world, rules, seat)
     archetype = species_of(world, seat, Shape.ARCHETYPE)
     found_species(world, archetype)
     put(world, archetype, rules.home[seat], Role.HERBIVORE)
     if gift:
         add_basal(archetype, gift - 1, 1)
-    if is_automa:
+    has_usual_level = player.is_automa and level != OWN_LEVEL
+    if has_usual_level:
         player.fossils += rules.levels[level].fossils
-        for colour in range(ORGAN_COLOURS):
-            for _ in range(rules.levels[level].cubes[colour]):
-                gain_cube(state, rules, archetype, colour)
+    for colour in range(ORGAN_COLOURS):
+        own = part_of(role, CUBES + colour)
+        for _ in range(rules.levels[level].cubes[colour] if has_usual_level else own):
+            gain_cube(state, rules, archetype, colour)

@@ -120,8 +120,20 @@ def emotion_count(species: Species) -> int:
 
 
 @kernel
-def tool_count(species: Species) -> int:
-    return emotions_in(species, Colour.PURPLE)
+def tools_left(world: World, rules: Rules) -> int:
+    """The tool cards that no species holds."""
+    left = rules.tools
+    for number in range(world.seats * SHAPES):
+        left -= world.species[number].tools
+    return left
+
+
+@kernel
+def gain_half_emotion(world: World, rules: Rules, species: Species, colour: int) -> None:
+    """A whole purple one brings a tool, if one is left."""
+    species.halves[colour] += 1
+    if colour == Colour.PURPLE and species.halves[colour] % 2 == 0:
+        species.tools += tools_left(world, rules) > 0
 
 
 @kernel

@@ -40,6 +40,7 @@ class Species(Record):
     basal: Annotated[Array[Int16], ORGAN_COLOURS]
     halves: Annotated[Array[Int16], EMOTION_COLOURS]  # of emotions
     fell_at: Annotated[Array[Int8], MAX_CREEPLES]  # the hex of each endangered creeple
+    tools: Int16
 
 
 @record
@@ -47,6 +48,7 @@ class Player(Record):
     is_automa: Bool
     shapes: Int8  # the set that it has
     barred: Int8  # the set that it may never have, when their worth is measured
+    extra_actions: Int8  # an automa's bonus
     fossils: Int16
 
 
@@ -158,6 +160,7 @@ class State(Record):
     seats: Int8
     world: World
     event_stream: Stream
+    second_event_stream: Stream
     deck_streams: Annotated[Array[Stream], 2]
     accident_stream: Stream  # which creeples a disease takes, and which cubes a mutagen
     tally: Tally

@@ -83,7 +83,9 @@ def test_balance_names_a_head_start_first():
     assert result.findings[0].startswith("Seat 2 (black) has an advantage")
     endings = result.measures.query("measure == 'ending'")
     assert endings.value.sum() == pytest.approx(1)
-    assert "hold for greedy" in " ".join(result.notes)
+    assert "the play of greedy" in " ".join(result.notes)
+    assert "[Rests on assumed numbers: atmosphere," in result.findings[0]
+    assert "head_start" not in result.findings[0]
 
 
 def test_a_sweep_varies_rules_options_and_players_on_shared_deals(dinolab):

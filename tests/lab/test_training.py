@@ -49,7 +49,7 @@ def test_the_level_of_the_scores_does_not_drift(trained, tmp_path):
         chooser[0], chooser[1] = np.resize([64, -128], 64), 2000
         chooser[2:] = chooser[2:].clip(-40, 40)
         np.savez(tmp_path / "active.npz", **{**stored, "chooser": chooser})
-    experiments.train(PIG, from_=tmp_path / "active.npz", games=128, out=tmp_path / "on", **QUIET)
+    experiments.train(PIG, from_=tmp_path / "active.npz", games=1024, out=tmp_path / "on", **QUIET)
     with np.load(tmp_path / "on" / "best.npz") as learned:
         assert (learned["chooser"][1] == 2000).all()
         assert (learned["chooser"][2:] != chooser[2:]).any()

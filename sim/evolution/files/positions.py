@@ -21,13 +21,14 @@ from sim.evolution.deal import set_cards_aside, shuffle_deck
 from sim.evolution.files.rules_file import FoodNumber
 from sim.evolution.files.words import card_text, trait_named, trait_word
 from sim.evolution.play import show
-from sim.evolution.rules import MAX_STAT, Rules, trait_limit
+from sim.evolution.rules import MAX_EXTRA_CARDS, MAX_STAT, Rules, trait_limit
 from sim.evolution.species import add_trait, has, most_fat
 from sim.evolution.state import MAX_ROW, Phase, Row, Species, State
 from sim.evolution.traits import Trait
 from sim.files import Document
 from sim.game import MAX_SEATS
 from sim.jit import contains, members
+from sim.levels import FEWEST_POINTS
 from sim.schema import Section, as_text, one_of, switch, validate, whole
 
 MAX_FOOD = 1_000_000
@@ -64,7 +65,8 @@ class SpeciesEntry(Section):
 
 
 class PlayerEntry(Section):
-    bag: int | None = whole(0, MAX_FOOD, None)
+    bag: int | None = whole(FEWEST_POINTS, MAX_FOOD, None)
+    extra_cards: int = whole(0, MAX_EXTRA_CARDS, 0)
     hand: Pile = []
     food_card: CardName | None = None
     species: list[SpeciesEntry] = Field([], max_length=MAX_ROW)
@@ -168,6 +170,7 @@ def _cards_shown(file: PositionFile) -> list[NamedCard]:
 def _seat_player(state: State, rules: Rules, seat: int, entry: PlayerEntry, stock: Stock) -> None:
     player = state.players[seat]
     player.bag = rules.head_start[seat] if entry.bag is None else entry.bag
+    player.extra_cards = entry.extra_cards
     if entry.food_card:
         has_had_turn = (seat - state.first) % state.seats < (
             state.to_move - state.first
@@ -286,6 +289,7 @@ def write_position(state: State, rules: Rules) -> Document:
     players = [
         {
             "bag": player.bag,
+            **({"extra_cards": player.extra_cards} if player.extra_cards else {}),
             "hand": _texts(rules, player.hand),
             "food_card": None
             if player.food_card == NO_CARD

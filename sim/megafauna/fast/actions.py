@@ -1,13 +1,13 @@
 """Lists the actions without branches, and the rows' cards all at once."""
 
-from sim.jit import faster, members
+from sim.jit import faster, kernel, members
 from sim.jit.lanes import as_flags, as_set, gather, greater, lane_numbers, load_lanes, where
 from sim.megafauna import automa, cards, mutation
 from sim.megafauna.cards import cost_for
 from sim.megafauna.fast.organs import OwnOrgans, comes_again, list_own_organs, shape_and_card
 from sim.megafauna.moves import Kind, make_move
 from sim.megafauna.names import NONE, Colour, Deck
-from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.rules import MAX_ROW, SECOND, Rules
 from sim.megafauna.species import (
     emotion_count,
     emotions_in,
@@ -60,18 +60,26 @@ def list_promotions(world: World, rules: Rules, moves: Moves) -> None:
     for index in range(own.count):
         shape, card = shape_and_card(own.items[index])
         species, is_newest = species_of(world, world.to_move, shape), not comes_again(own, index)
-        hexes = daughter_hexes(world, rules, species, card) * is_newest
-        offer_if(moves, is_newest & (hexes == 0), make_move(Kind.PROMOTE, shape, card))
-        if hexes:
-            mutation.offer_daughters(species, card, hexes, moves)
+        offer_promotion(world, rules, species, card, is_newest, moves)
+        if rules.cards[card].promotions > 1:
+            offer_promotion(world, rules, species, card + SECOND, is_newest, moves)
+
+
+@kernel
+def offer_promotion(
+    world: World, rules: Rules, species: Species, promotion: int, is_newest: bool, moves: Moves
+) -> None:
+    hexes = daughter_hexes(world, rules, species, promotion) * is_newest
+    offer_if(moves, is_newest & (hexes == 0), make_move(Kind.PROMOTE, species.shape, promotion))
+    if hexes:
+        mutation.offer_daughters(species, promotion, hexes, moves)
 
 
 @faster(automa.showing_new_shapes)
 def showing_new_shapes(world: World, rules: Rules, seat: int) -> int:
     shown, player = load_lanes(world.rows, 0), world.players[seat]
-    shapes = gather(rules.shape_of_card, greater(shown, 0))
-    is_lacking = (player.shapes | player.barred) >> (shapes & 7) & 1 == 0
-    return as_set((shown != NONE) & (shapes != NONE) & is_lacking)
+    shapes = gather(rules.shapes_of_card, greater(shown, 0))
+    return as_set((shown != NONE) & (shapes & ~(player.shapes | player.barred) != 0))
 
 
 @faster(cards.slide_left)

@@ -8,7 +8,7 @@ from sim.megafauna.creeples import offer_at
 from sim.megafauna.moves import at_place
 from sim.megafauna.names import HEXES, SEATS, Colour, Role, Shape
 from sim.megafauna.rules import Rules
-from sim.megafauna.species import is_plant, species_of, tool_count
+from sim.megafauna.species import is_plant, species_of
 from sim.megafauna.state import Species, World
 from sim.moves import Moves, offer_where
 
@@ -23,14 +23,14 @@ def may_hunt(species: Species) -> bool:
 @faster(plain.can_eat)
 def can_eat(hunter: Species, prey: Species) -> bool:
     is_own_shape = prey.shape == hunter.shape
-    is_edible = is_own_shape | (prey.shape == Shape.ARCHETYPE) | (tool_count(hunter) > 0)
+    is_edible = is_own_shape | (prey.shape == Shape.ARCHETYPE) | (hunter.tools > 0)
     return is_edible & (not (is_own_shape & (hunter.seat == prey.seat)))
 
 
 @kernel
 def hexes_with_prey(world: World, hunter: Species) -> int:
     """`can_eat` for the whole map."""
-    edible = where(tool_count(hunter) > 0, world.grazed, 0)
+    edible = where(hunter.tools > 0, world.grazed, 0)
     for seat in range(SEATS):
         edible |= species_of(world, seat, Shape.ARCHETYPE).herbivores
         edible |= species_of(world, seat, hunter.shape).herbivores

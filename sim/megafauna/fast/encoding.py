@@ -28,7 +28,7 @@ from sim.megafauna.names import (
     ORGAN_COLOURS,
     Reservoir,
 )
-from sim.megafauna.rules import Rules
+from sim.megafauna.rules import SECOND, Rules
 from sim.megafauna.state import World
 from sim.moves import Moves
 
@@ -60,7 +60,8 @@ def actions_in_megafauna(world: World, rules: Rules, moves: Moves, start: int) -
         list_own_organs(world, rules, world.seat, own)
         for lane in members(promotions):
             one = moves.items[start + lane]
-            promoting = promotion_action(world, older_than(own, shape_of(one), detail_of(one)), one)
+            older = older_than(own, shape_of(one), detail_of(one) % SECOND)
+            promoting = promotion_action(world, older, one)
             action = where(lane_numbers() == lane, promoting, action)
     for lane in members(as_set(is_listed & (kind == Kind.RESCUE))):
         rescuing = rescue_action(world, rules, moves.items[start + lane])

@@ -2,7 +2,7 @@
 
 import re
 
-from sim.errors import InputError, located
+from sim.errors import InputError, located, normal
 from sim.files import Document
 from sim.megafauna.files.rules_file import CardEntry, EventEntry
 from sim.megafauna.names import SEATS
@@ -10,13 +10,22 @@ from sim.megafauna.rules import MAX_DECK
 from sim.schema import validate
 from sim.spreadsheets import CardSheet, Cells, Rows, cell, whole_number
 
-OF_MUTATIONS, OF_EVENTS = ["colour", "cubes", "shape", "emotion"], ["first", "icons"]
+SIDE = ["cubes", "shape", "emotion"]
+OF_MUTATIONS = ["colour", *SIDE, *(f"second_{column}" for column in SIDE)]
+OF_EVENTS = ["first", "climate", "icons"]
+CALL = "second event"  # written as the last icon
 
 
 def _write(rules: Document) -> list[Document]:
-    mutations = [card | {"cubes": " ".join(card["cubes"])} for card in rules["mutations"]["cards"]]
-    events = [card | {"icons": " + ".join(card["icons"])} for card in rules["events"]["cards"]]
-    return [*mutations, *events]
+    rows = []
+    for card in rules["mutations"]["cards"]:
+        second = {f"second_{key}": value for key, value in card.get("second", {}).items()}
+        row = {key: value for key, value in card.items() if key != "second"} | second
+        rows.append(row | {key: " ".join(row[key]) or "none" for key in row if "cubes" in key})
+    for card in rules["events"]["cards"]:
+        icons = " + ".join(card["icons"] + [CALL] * card["calls_second"])
+        rows.append({key: card[key] for key in OF_EVENTS if key in card} | {"icons": icons})
+    return rows
 
 
 def _read(rules: Document, rows: Rows) -> Document:
@@ -34,17 +43,27 @@ def _read(rules: Document, rows: Rows) -> Document:
 
 
 def _mutation(cells: Cells) -> Document:
-    shown: Document = {column: cells[column] for column in ("shape", "emotion") if column in cells}
-    cubes = re.findall(r"[^\s+,;]+", cells.get("cubes", ""))
-    return {"colour": cell(cells, "colour"), "cubes": cubes, **shown}
+    card = {"name": cells.get("name"), "colour": cell(cells, "colour"), **_promotion(cells, "")}
+    has_second = any(column.startswith("second_") for column in cells)
+    return card | {"second": _promotion(cells, "second_") if has_second else None}
+
+
+def _promotion(cells: Cells, prefix: str) -> Document:
+    cubes, shape, emotion = (cells.get(prefix + column) for column in SIDE)
+    listed = [word for word in re.findall(r"[^\s+,;]+", cubes or "") if normal(word) != "none"]
+    return {"cubes": listed, "shape": shape, "emotion": emotion}
 
 
 def _event(cells: Cells) -> Document:
     for column in OF_MUTATIONS:
         if column in cells:
             raise InputError(f"it has an event's first or icons, and also a mutation's {column}")
-    icons = [icon for icon in re.split(r"[+,;\n]", cells.get("icons", "")) if icon.strip()]
-    return {"first": whole_number(cells, "first", 0, SEATS - 1), "icons": icons}
+    written = [icon for icon in re.split(r"[+,;\n]", cells.get("icons", "")) if icon.strip()]
+    icons = [icon for icon in written if normal(icon) != normal(CALL)]
+    card: Document = {"climate": cells.get("climate"), "icons": icons}
+    if "first" in cells or "climate" not in cells:
+        card["first"] = whole_number(cells, "first", 0, SEATS - 1)
+    return card | {"calls_second": icons != written}
 
 
 def _summary(rules: Document) -> str:
@@ -53,8 +72,8 @@ def _summary(rules: Document) -> str:
 
 
 CARD_SHEET = CardSheet(
-    [*OF_MUTATIONS, "copies", *OF_EVENTS],
-    [{"colour", "cubes"}, set(OF_EVENTS)],
+    ["name", *OF_MUTATIONS, "copies", *OF_EVENTS],
+    [{"colour", "cubes"}, {"first", "icons"}, {"climate", "icons"}],
     _write,
     _read,
     _summary,

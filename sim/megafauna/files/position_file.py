@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sim.levels import FEWEST_POINTS
 from sim.megafauna.files.rules_file import (
     CratonName,
     DiskName,
@@ -19,6 +20,7 @@ from sim.megafauna.rules import (
     MAX_DECK,
     MAX_DISKS,
     MAX_EVENTS_PLAYED,
+    MAX_EXTRA_ACTIONS,
     MAX_ICONS,
     MAX_ROW,
     MAX_SIZE,
@@ -37,6 +39,7 @@ class SpeciesEntry(Section):
     derived: CardNames = []
     emotions: dict[EmotionName, Small] = {}
     half_emotions: list[EmotionName] = []
+    tools: int | None = whole(0, 100, None)
     newborns: int = whole(0, MAX_CREEPLES, 0)
     herbivores: Hexes = []
     carnivores: Hexes = []
@@ -45,7 +48,8 @@ class SpeciesEntry(Section):
 
 class PlayerEntry(Section):
     automa: bool = switch(False)
-    fossils: int = whole(0, 10_000, 0)
+    fossils: int = whole(FEWEST_POINTS, 10_000, 0)
+    extra_actions: int = whole(0, MAX_EXTRA_ACTIONS, 0)
     species: dict[ShapeName, SpeciesEntry] = {}
 
 
@@ -73,7 +77,7 @@ class PositionFile(Section):
     to_move: int | None = whole(0, SEATS - 1, None)
     medea: int = whole(0, SEATS - 1, 0)
     event: EventEntry | None = None
-    actions_left: int | None = whole(0, MAX_ACTIONS, None)
+    actions_left: int | None = whole(0, MAX_ACTIONS + MAX_EXTRA_ACTIONS, None)
     has_acted: bool | None = switch(None)
     placing: ShapeName | None = None
     rescues_left: int | None = whole(0, 10_000, None)

@@ -1,6 +1,6 @@
 """Builds a state from a position file, and refuses one that the rules could not reach."""
 
-from sim.errors import InputError, known, located
+from sim.errors import InputError, known, located, normal
 from sim.files import Document
 from sim.jit import fill, members
 from sim.megafauna.actions import is_lazarus
@@ -8,7 +8,7 @@ from sim.megafauna.cards import add_derived, discard, draw_card
 from sim.megafauna.climate import actions_of, disks_in, set_disk
 from sim.megafauna.creeples import has_prey, put
 from sim.megafauna.files.position_file import EventEntry, PlayerEntry, PositionFile, SpeciesEntry
-from sim.megafauna.files.words import card_text
+from sim.megafauna.files.words import all_cards, card_name, card_text
 from sim.megafauna.geography import ALL_SEAMS, east_of
 from sim.megafauna.names import (
     DISK_WORDS,
@@ -29,7 +29,15 @@ from sim.megafauna.names import (
 )
 from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, Rules
 from sim.megafauna.setup import fill_atmosphere, lay_empty_table, reset_player
-from sim.megafauna.species import add_basal, found_species, lacks, pool_of, species_of
+from sim.megafauna.species import (
+    add_basal,
+    emotions_in,
+    found_species,
+    lacks,
+    pool_of,
+    species_of,
+    tools_left,
+)
 from sim.megafauna.state import Species, State, World
 from sim.schema import validate
 
@@ -96,6 +104,7 @@ def _read_disks(world: World, rules: Rules, file: PositionFile) -> None:
 def _read_player(world: World, rules: Rules, seat: int, entry: PlayerEntry) -> None:
     world.players[seat].is_automa = entry.automa
     world.players[seat].fossils = entry.fossils
+    world.players[seat].extra_actions = entry.extra_actions
     reset_player(world, rules, seat)
     for name, species_entry in entry.species.items():
         species = species_of(world, seat, Shape.named(name))
@@ -121,6 +130,12 @@ def _read_body(world: World, rules: Rules, species: Species, entry: SpeciesEntry
     for emotion in Colour:
         halves = 2 * entry.emotions.get(emotion.word, 0) + (emotion.word in entry.half_emotions)
         species.halves[emotion] = halves
+    most = min(emotions_in(species, Colour.PURPLE), tools_left(world, rules))
+    species.tools = most if entry.tools is None else entry.tools
+    if species.tools > most:
+        raise InputError(
+            f"tools: with its purple emotions and the tools left, it has at most {most}"
+        )
     for name in entry.derived:
         add_derived(world, rules, species, _take_card(world, rules, name))
 
@@ -144,12 +159,14 @@ def _read_creeples(world: World, rules: Rules, species: Species, entry: SpeciesE
 
 def _take_card(world: World, rules: Rules, name: str) -> int:
     """Take the card of this name out of its deck."""
-    cards = [deck * DECK_STRIDE + place for deck in Deck for place in range(rules.deck_size[deck])]
-    texts = [card_text(rules, card) for card in cards]
-    wanted = known("".join(name.split()), texts, "card")
-    for card, text in zip(cards, texts, strict=True):
+    names = {
+        card: (card_text(rules, card), normal(card_name(rules, card))) for card in all_cards(rules)
+    }
+    valid = [word for words in names.values() for word in words if word]
+    wanted = normal(name) if normal(name) in valid else known("".join(name.split()), valid, "card")
+    for card, words in names.items():
         deck, place = divmod(card, DECK_STRIDE)
-        if text == wanted and world.undrawn[deck] >> place & 1:
+        if wanted in words and world.undrawn[deck] >> place & 1:
             world.undrawn[deck] &= ~(1 << place)
             return card
     raise InputError(f"the decks do not have that many {wanted} cards")
@@ -206,6 +223,7 @@ def _read_turn(world: World, rules: Rules, file: PositionFile) -> None:
         _read_event(world, rules, file.event)
     if world.phase == Phase.ACTIONS:
         allowed = actions_of(world, rules, world.to_move)
+        allowed += world.players[world.to_move].extra_actions
         world.actions_left = allowed if file.actions_left is None else file.actions_left
         world.has_acted = world.actions_left < allowed if file.has_acted is None else file.has_acted
     if world.phase == Phase.OVER:

@@ -49,6 +49,7 @@ def _species(world: World, rules: Rules, species: Species) -> Document:
         "derived": [card_text(rules, card) for card in derived_cards(world, species)],
         "emotions": {colour.word: emotions_in(species, colour) for colour in Colour},
         "half_emotions": [colour.word for colour in Colour if species.halves[colour] % 2],
+        **({"tools": species.tools} if emotions_in(species, Colour.PURPLE) > species.tools else {}),
         "newborns": species.newborns,
         "herbivores": _hexes(species.herbivores),
         "carnivores": _hexes(species.carnivores),
@@ -93,13 +94,14 @@ def write_position(state: State, rules: Rules) -> Document:
         "events_drawn": list(members(~world.events_left & (1 << rules.event_count) - 1)),
         "players": [
             {
-                "automa": world.players[seat].is_automa,
-                "fossils": world.players[seat].fossils,
+                "automa": player.is_automa,
+                "fossils": player.fossils,
+                **({"extra_actions": player.extra_actions} if player.extra_actions else {}),
                 "species": {
                     Shape(species.shape).word: _species(world, rules, species)
                     for species in species_by_age(world, seat)
                 },
             }
-            for seat in range(world.seats)
+            for seat, player in enumerate(world.players[: world.seats])
         ],
     }

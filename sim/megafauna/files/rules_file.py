@@ -15,6 +15,7 @@ from sim.megafauna.names import (
     ORGAN_WORDS,
     SEATS,
     Biome,
+    Climate,
     Colour,
     Craton,
     Disk,
@@ -33,12 +34,13 @@ from sim.megafauna.rules import (
     MAX_DISKS,
     MAX_EVENTS_PLAYED,
     MAX_ICONS,
+    MAX_NAME,
     MAX_ROW,
     MAX_SEAM_LINKS,
     MAX_SIZE,
     MAX_STEP_COST,
 )
-from sim.schema import Section, as_text, one_of, whole
+from sim.schema import Section, as_text, one_of, switch, whole
 
 ShapeName = Annotated[str, one_of(Shape.words(), "shape")]
 OrganName = Annotated[str, one_of(ORGAN_WORDS, "colour")]
@@ -56,7 +58,7 @@ DECK_NAMES = ("red and yellow", "green and blue")
 
 # What follows each icon's name: the kind of each word, and its choices.
 ICON_WORDS: dict[str, list[tuple[str, list[str]]]] = {
-    "drift": [("craton", Craton.words()), ("direction", ["north", "south"])],
+    "drift": [("craton", Craton.words()), ("direction", ["north", "south"]), ("steps", ["1", "2"])],
     "collide": [("craton", Craton.words())],
     "rift": [("craton", Craton.words())],
     "place": [("colour", DISK_WORDS), ("terrain", Terrain.words())],
@@ -65,16 +67,17 @@ ICON_WORDS: dict[str, list[tuple[str, list[str]]]] = {
     "radiation": [("colour", ORGAN_WORDS)],
     "disease": [],
 }
+OPTIONAL_WORDS = {"ending": "[gun]", "steps": "[2]"}
 
 
 def _icon_text(given: Any) -> str:
     name, *words = normal(as_text(given)).split("_")
     name = known(name, Icon.words(), "icon")
     expected = ICON_WORDS[name]
-    if name == "release" and len(words) == 1:
-        expected = expected[:1]
+    if len(words) == len(expected) - 1 and expected[-1][0] in OPTIONAL_WORDS:
+        expected = expected[:-1]
     if len(words) != len(expected):
-        form = " ".join([name, *(kind.upper() for kind, _ in expected)]).replace("ENDING", "[gun]")
+        form = " ".join([name, *(OPTIONAL_WORDS.get(kind, kind.upper()) for kind, _ in expected)])
         raise InputError(f"{quoted(given)} must have the form '{form}'")
     pairs = zip(words, expected, strict=True)
     return " ".join([name, *(known(word, valid, kind) for word, (kind, valid) in pairs)])
@@ -83,6 +86,7 @@ def _icon_text(given: Any) -> str:
 class PiecesSection(Section):
     creeples: int = whole(1, MAX_CREEPLES)
     disks: int = whole(0, MAX_DISKS)
+    tools: int = whole(0, 1000, 1000)
 
 
 class CratonEntry(Section):
@@ -153,6 +157,18 @@ class AtmosphereSection(BandedSection):
     greenhouse: int = whole(1, 100)
 
 
+class ClimateSection(Section):
+    temperate: int = whole(0, 100, 100)
+    hot: int = whole(0, 100, 100)
+    hot_plant_actions: int = whole(0, MAX_ACTIONS, 0)
+
+    @model_validator(mode="after")
+    def _warms_in_order(self) -> Self:
+        if self.temperate > self.hot:
+            raise InputError("temperate may not begin above hot")
+        return self
+
+
 Contest = dict[BiomeName, Annotated[list[OrganName], Field(min_length=2, max_length=2)]]
 
 
@@ -203,12 +219,32 @@ class AutomaSection(Section):
     levels: dict[Annotated[str, one_of(Level.words(), "level")], LevelEntry]
 
 
+class Promotion(Section):
+    cubes: list[OrganName] = Field(max_length=6)
+    shape: ShapeName | None = None
+    emotion: EmotionName | None = None
+
+
+def _card_name(given: Any) -> str:
+    name = " ".join(as_text(given).split())
+    if len(name.encode()) > MAX_NAME or not name.isprintable():
+        raise InputError(f"a card's name must be printable, and at most {MAX_NAME} bytes long")
+    return name
+
+
 class CardEntry(Section):
+    name: Annotated[str, BeforeValidator(_card_name)] | None = None
     colour: Annotated[str, one_of(ORGAN_WORDS[:4], "colour of card")]
     cubes: list[OrganName] = Field(max_length=6)
     shape: ShapeName | None = None
     emotion: EmotionName | None = None
+    second: Promotion | None = None
     copies: int = whole(0, MAX_DECK, 1)
+
+    @property
+    def promotions(self) -> list[Promotion]:
+        first = Promotion(cubes=self.cubes, shape=self.shape, emotion=self.emotion)
+        return [first, self.second] if self.second else [first]
 
     @property
     def deck(self) -> int:
@@ -230,8 +266,18 @@ class MutationsSection(Section):
 
 
 class EventEntry(Section):
-    first: int = whole(0, SEATS - 1)
+    first: int | None = whole(0, SEATS - 1, None)
+    climate: Annotated[str, one_of(Climate.words(), "climate")] | None = None
     icons: list[Annotated[str, BeforeValidator(_icon_text)]] = Field(max_length=MAX_ICONS)
+    calls_second: bool = switch(False)
+
+    @model_validator(mode="after")
+    def _belongs_to_one_deck(self) -> Self:
+        if (self.first is None) == (self.climate is None):
+            raise InputError("an event card needs either first, or the climate of a second event")
+        if self.climate and self.calls_second:
+            raise InputError("a second event cannot call another")
+        return self
 
 
 class EventsSection(Section):
@@ -241,7 +287,7 @@ class EventsSection(Section):
 
     @model_validator(mode="after")
     def _pile_can_be_made(self) -> Self:
-        most = min(len(self.cards), MAX_EVENTS_PLAYED)
+        most = min(sum(not card.climate for card in self.cards), MAX_EVENTS_PLAYED)
         if self.safe + self.mixed > most:
             raise InputError(f"safe and mixed may add up to at most {most} with these cards")
         return self
@@ -260,6 +306,7 @@ class RulesFile(Section):
     oxygen: OxygenSection
     clouds: CloudsSection
     atmosphere: AtmosphereSection
+    climate: ClimateSection = ClimateSection()
     contests: ContestsSection
     dispersal: DispersalSection
     eras: ErasSection
@@ -297,8 +344,14 @@ def cautions(document: Document) -> list[str]:
         count = sum(card.deck == deck for card in cards)
         if count < 2 * len(mutations.costs):
             found.append(f"There are only {count} {name} cards, so their row will soon run dry.")
-    if not any(card.shape for card in cards):
+    shown = [promotion for card in cards for promotion in card.promotions]
+    if not any(promotion.shape for promotion in shown):
         found.append("No mutation card shows a shape, so none can found a species.")
-    if not any(card.emotion for card in cards):
+    if not any(promotion.emotion for promotion in shown):
         found.append("No mutation card shows an emotion, so none can lead to language.")
+    events = EventsSection.model_validate(document["events"]).cards
+    if any(card.calls_second for card in events) != any(card.climate for card in events):
+        found.append(
+            "A second event needs a card that calls it and one of a climate: none can occur."
+        )
     return found

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sim.jit import Array, fill
 from sim.megafauna.fast.geography import fill_tables
-from sim.megafauna.files.rules_file import ICON_WORDS, CardEntry, MapSection, RulesFile
+from sim.megafauna.files.rules_file import ICON_WORDS, MapSection, RulesFile
 from sim.megafauna.names import (
     BIOME_WORDS,
     CRATONS,
@@ -15,6 +15,7 @@ from sim.megafauna.names import (
     ORGAN_WORDS,
     SPOTS,
     Biome,
+    Climate,
     Colour,
     Craton,
     Disk,
@@ -25,7 +26,15 @@ from sim.megafauna.names import (
     Spot,
     Terrain,
 )
-from sim.megafauna.rules import BANDED, DECK_STRIDE, DISK_CASES, EventIcon, Rules
+from sim.megafauna.rules import (
+    BANDED,
+    DECK_STRIDE,
+    DISK_CASES,
+    MAX_ACTIONS,
+    SECOND,
+    EventIcon,
+    Rules,
+)
 
 NEIGHBOUR_OFFSETS = {(0, 2), (1, 1)}
 USUAL_POINTS = 7  # the sum of the [score] table that the bots' weights were set under
@@ -35,6 +44,7 @@ def build_rules(file: RulesFile) -> Rules:
     rules = Rules(
         creeples=file.pieces.creeples,
         disks=file.pieces.disks,
+        tools=file.pieces.tools,
         step=file.dispersal.step,
         raft_latitudes=file.dispersal.raft_latitudes,
         era_ends=mask_of(file.eras.end_after),
@@ -129,6 +139,10 @@ def _build_reservoirs(rules: Rules, file: RulesFile) -> None:
         (rules.plant_actions, file.atmosphere.bands, file.atmosphere.plant_actions),
     ):
         fill(table, (values[bisect_right(bands, disks) - 1] for disks in range(BANDED)))
+    rules.temperate, rules.hot = file.climate.temperate, file.climate.hot
+    for disks in range(rules.hot, BANDED):
+        actions = rules.plant_actions[disks] + file.climate.hot_plant_actions
+        rules.plant_actions[disks] = min(actions, MAX_ACTIONS)
 
 
 def _build_mutations(rules: Rules, file: RulesFile) -> None:
@@ -136,28 +150,34 @@ def _build_mutations(rules: Rules, file: RulesFile) -> None:
     rules.emotion_cost = file.mutations.emotion_cost
     kinds: dict[object, int] = {}
     for entry in file.mutations.cards:
+        faces = tuple(
+            (tuple(sorted(one.cubes)), one.shape, one.emotion) for one in entry.promotions
+        )
         for _ in range(entry.copies):
             number = entry.deck * DECK_STRIDE + rules.deck_size[entry.deck]
             rules.deck_size[entry.deck] += 1
-            card = rules.cards[number]
-            card.colour = Colour.named(entry.colour)
-            card.shape = Shape.named(entry.shape) if entry.shape else NONE
-            rules.shape_of_card[number] = card.shape
-            card.emotion = Colour.named(entry.emotion) if entry.emotion else NONE
-            card.kind = kinds.setdefault(_face(entry), number)
-            _count_cubes(card.cubes, entry.cubes)
-
-
-def _face(entry: CardEntry) -> object:
-    return entry.colour, tuple(sorted(entry.cubes)), entry.shape, entry.emotion
+            fill(rules.card_names[number].letters, (entry.name or "").encode())
+            for side, promotion in enumerate(entry.promotions):
+                card = rules.cards[number + side * SECOND]
+                card.colour, card.promotions = Colour.named(entry.colour), len(faces)
+                card.kind = kinds.setdefault((entry.colour, faces), number)
+                card.shape = Shape.named(promotion.shape) if promotion.shape else NONE
+                card.emotion = Colour.named(promotion.emotion) if promotion.emotion else NONE
+                _count_cubes(card.cubes, promotion.cubes)
+                rules.shapes_of_card[number] |= 1 << card.shape if promotion.shape else 0
 
 
 def _build_events(rules: Rules, file: RulesFile) -> None:
     rules.safe_events, rules.mixed_events = file.events.safe, file.events.mixed
     rules.event_count = len(file.events.cards)
-    for card, entry in zip(rules.events, file.events.cards, strict=False):
-        card.first = entry.first
+    for number, entry in enumerate(file.events.cards):
+        card = rules.events[number]
+        card.first, card.calls_second = entry.first or 0, entry.calls_second
         card.count = fill(card.icons, map(_icon, entry.icons))
+        if entry.climate:
+            rules.second_events[Climate.named(entry.climate)] |= 1 << number
+        else:
+            rules.first_events |= 1 << number
 
 
 def _icon(text: str) -> EventIcon:
@@ -165,7 +185,7 @@ def _icon(text: str) -> EventIcon:
     numbers = [valid.index(word) for word, (_, valid) in zip(words, ICON_WORDS[name], strict=False)]
     subject, detail = [*numbers, 0, 0][:2]
     if name == "drift":
-        detail = -1 if words[1] == "north" else 1
+        detail = (-1 if words[1] == "north" else 1) * (1 + ("2" in words))
     elif name == "release":
         detail = "gun" in words
     return EventIcon(Icon.named(name), subject, detail)

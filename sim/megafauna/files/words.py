@@ -13,12 +13,21 @@ from sim.megafauna.names import (
     Role,
     Shape,
 )
-from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, SECOND, Card, Rules
 
 
-def card_text(rules: Rules, number: int) -> str:
+def card_name(rules: Rules, number: int) -> str:
+    """Empty if it has none."""
+    return bytes(rules.card_names[number % SECOND].letters).rstrip(b"\0").decode()
+
+
+def all_cards(rules: Rules) -> list[int]:
+    return [deck * DECK_STRIDE + place for deck in Deck for place in range(rules.deck_size[deck])]
+
+
+def promotion_text(rules: Rules, promotion: int) -> str:
     """Its cubes, then what it shows: `red+white:flyer`, or `green:purple` for half an emotion."""
-    card = rules.cards[number]
+    card = rules.cards[promotion]
     own = Colour(card.colour).word
     cubes = [
         word for word, count in zip(ORGAN_WORDS, card.cubes, strict=True) for _ in range(count)
@@ -28,6 +37,25 @@ def card_text(rules: Rules, number: int) -> str:
     if card.shape != NONE:
         text += f":{Shape(card.shape).word}"
     return text if card.emotion == NONE else f"{text}:{Colour(card.emotion).word}"
+
+
+def card_text(rules: Rules, number: int) -> str:
+    """Its first promotion, and its second after a slash if only that tells it from another card."""
+    card, first = rules.cards[number], promotion_text(rules, number)
+    has_a_double = card.promotions > 1 and any(
+        other.kind != card.kind and _first_side(other) == _first_side(card)
+        for other in map(rules.cards.__getitem__, all_cards(rules))
+    )
+    return f"{first}/{promotion_text(rules, number + SECOND)}" if has_a_double else first
+
+
+def _first_side(card: Card) -> object:
+    return card.colour, card.shape, card.emotion, bytes(card.cubes)
+
+
+def _promoted(rules: Rules, promotion: int) -> str:
+    text = card_text(rules, promotion % SECOND)
+    return text if promotion < SECOND else f"{text} as {promotion_text(rules, promotion)}"
 
 
 def move_text(rules: Rules, move: int) -> str:
@@ -47,9 +75,9 @@ def move_text(rules: Rules, move: int) -> str:
         case Kind.MUTATE | Kind.SPECIATE:
             return f"{kind.word} {shape} {Deck(detail // MAX_ROW).word}.{detail % MAX_ROW}"
         case Kind.PROMOTE:
-            return f"promote {shape} {card_text(rules, detail)}"
+            return f"promote {shape} {_promoted(rules, detail)}"
         case Kind.BEAR_DAUGHTER:
-            return f"promote {shape} {card_text(rules, detail)} {place}"
+            return f"promote {shape} {_promoted(rules, detail)} {place}"
         case Kind.POPULATE | Kind.DISPERSE | Kind.GROW | Kind.SHRINK:
             return f"{kind.word} {shape}"
         case Kind.NEOTENY:

@@ -1,0 +1,53 @@
+"""One turn of a Dinobot from a real game, told in the words of its sheet."""
+
+from experiments.inspect.stepping import opening
+from policies.dinobot.advice import Step
+from policies.dinobot.records import Note
+from policies.dinobot.text import SheetText
+
+TURN, SEAT, MOST_LINES = 3, 1, 9
+
+
+def worked_turn(text: SheetText) -> list[str]:
+    bot = text.bot
+    position, seats = opening(text.rulebook, [bot, bot], 0, 0, 0)
+    turns: dict[int, list[str]] = {}
+    while not position.is_over and position.length <= TURN:
+        seat, view = seats[position.to_move], position.view()
+        move = seat.choose(position)
+        trace = bot.trace(seat.mind)
+        if position.to_move == SEAT:
+            lines = turns.setdefault(position.length, [])
+            option = bot.repertoire.option_words(view, position.rules, move, text.language)
+            lines += _told(text, trace, option)
+        position.play_code(move)
+    lines = next(filter(None, reversed(turns.values())), [])
+    return lines[:MOST_LINES] + [text.words["and_so_on"]] * (len(lines) > MOST_LINES)
+
+
+def _told(text: SheetText, trace: list[Step], option: str) -> list[str]:
+    bot, words, lines, choice = text.bot, text.words, [], list[str]()
+    actions, doing, standing = bot.repertoire.action_words(), "", 0
+    for kind, first, second, kept in trace:
+        if kind == Note.DREW:
+            card = text.cards()[first]
+            listed = (f"{one['text']} {one['condition']}".strip() for one in card["actions"])
+            lines.append(words["draws"].format(card=f"{card['sign']} {', '.join(listed)}"))
+        elif kind in (Note.SKIPPED, Note.ACTION_BARRED):
+            why = words["skipped" if kind == Note.SKIPPED else "barred"]
+            lines.append(why.format(action=text.action(actions[first])))
+        elif kind == Note.DOES:
+            doing = text.action(actions[first])
+        elif kind == Note.CONSULTS:
+            title, standing = text.title(bot.repertoire.lists(first).word), second
+            choice.append(words["options"].format(title=title, count=second))
+        elif kind == Note.STEP and len(kept) < standing:
+            name, standing = bot.repertoire.lists(first).word, len(kept)
+            line = text.lists[name].index(bot.lists[name][second]) + 1
+            choice.append(words["leaves"].format(line=line, count=standing))
+        elif kind == Note.LEFT and len(kept) > 1:
+            choice.append(words["drawn"].format(count=len(kept)))
+    choice = choice or [words["only"].format(action=doing)] * bool(doing)
+    if choice and option:
+        lines.append(" ".join([*choice, words["chosen"].format(option=option)]))
+    return lines

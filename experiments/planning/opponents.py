@@ -1,0 +1,46 @@
+"""Whom a study seats when the user names nobody."""
+
+from collections.abc import Sequence
+
+from policies.loading import load_policy, policy_names
+from policies.policy import Policy
+from sim.errors import InputError
+from sim.rulebook import Rulebook
+
+USUAL_SEATS = 4
+
+
+def has_experts(rulebook: Rulebook) -> bool:
+    return "expert" in policy_names(rulebook.game)
+
+
+def _can_play(rulebook: Rulebook, name: str) -> bool:
+    try:
+        load_policy(rulebook.game, name).start(rulebook, compiled=False)
+    except InputError:
+        return False
+    return True
+
+
+def mixed_fields(rulebook: Rulebook) -> list[list[str]]:
+    """Line-ups of several styles, so that a bot cannot fit itself to one."""
+    rivals = min(max(USUAL_SEATS, rulebook.game.seats[0]), rulebook.game.seats[-1]) - 1
+    if has_experts(rulebook):
+        return [["greedy"] * rivals, ["expert:skill=3", "dinobot", "greedy"]]
+    names = [name for name in ("greedy", "random") if _can_play(rulebook, name)]
+    return [[names[seat % len(names)] for seat in range(rivals)]]
+
+
+def stranger(rulebook: Rulebook, met: Sequence[Policy]) -> Policy | None:
+    """A player that is none of these, nor one of these at another skill."""
+    names = ["expert_b:skill=3", "expert:skill=3"] * has_experts(rulebook)
+    for name in [*names, "greedy", "random", "search:budget=8"]:
+        if _can_play(rulebook, name):
+            policy = load_policy(rulebook.game, name)
+            if all(_family(policy) != _family(other) for other in met):
+                return policy
+    return None
+
+
+def _family(policy: Policy) -> object:
+    return policy.kind, policy.settings.get("weights")

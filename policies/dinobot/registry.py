@@ -1,0 +1,66 @@
+"""Criteria and quantities are plain functions, which compiled code picks by number."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sim.errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """Of its function `rate(view, rules, move)`, the highest value stays in the sieve."""
+
+    lists: Sequence[str] = ()
+    text: Mapping[str, str] = field(default_factory=dict)  # by language
+    is_at_once: bool = False  # it takes sixteen moves as lanes
+    takes_context: bool = False  # in place of the rules, to see Dinobot's card and switches
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """Its function takes `(view, rules)`."""
+
+    usual: range  # the values that the tuner compares it with
+
+
+def marked(mark: Criterion | Quantity) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        vars(function)["mark"] = mark
+        return function
+
+    return decorate
+
+
+def criterion(
+    *, lists: Sequence[str], text: str | Mapping[str, str]
+) -> Callable[[Function], Function]:
+    """Make `function(view, rules, move)` a criterion of a Dinobot that `uses` its file.
+
+    The moves with the highest value stay in the sieve. `lists` names those that may have it.
+    `text` is its line on the sheet, or such lines by language: {"en": ..., "fr": ...}.
+    """
+    texts = {"en": text} if isinstance(text, str) else dict(text)
+    if "en" not in texts or not all(isinstance(one, str) and one.strip() for one in texts.values()):
+        raise InputError("a criterion needs a text, or texts by language that include 'en'")
+    return marked(Criterion([lists] if isinstance(lists, str) else list(lists), texts))
+
+
+def marked_in(names: Mapping[str, Any], kind: type) -> dict[str, Any]:
+    """Of a module's names, the functions that have such a mark, in the order written."""
+    return {name: one for name, one in names.items() if isinstance(getattr(one, "mark", 0), kind)}
+
+
+def switch(name: str, arguments: str, cases: Mapping[int, str], scope: Mapping[str, Any]) -> Any:
+    """A function of `(number, ARGUMENTS)` that returns the expression of that case.
+
+    Numba cannot index a list of functions, and LLVM makes a jump table of these branches.
+    """
+    *earlier, last = [*cases.items()] or [(0, "None")]
+    lines = [f"def {name}(number, {arguments}):"]
+    lines += [f"    if number == {number}: return {value}" for number, value in earlier]
+    made = dict(scope)
+    exec(compile("\n".join([*lines, f"    return {last[1]}"]), f"<{name}>", "exec"), made)
+    return made[name]

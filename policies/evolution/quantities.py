@@ -1,0 +1,87 @@
+"""What a condition of Dinobot's may ask in Evolution. `wording.toml` says each in words."""
+
+from policies.dinobot.registry import Quantity, marked
+from policies.evolution.reading import grazers_in, rivals_of, threatened_places
+from sim.evolution.fast.rows import places_with
+from sim.evolution.rules import Rules
+from sim.evolution.species import population_of, trait_count_of
+from sim.evolution.state import Row
+from sim.evolution.traits import Trait
+from sim.evolution.view import View
+from sim.jit import count_members, kernel, members
+
+
+@kernel
+def points_shown(row: Row, rules: Rules) -> int:
+    return population_of(row) * rules.population_points + trait_count_of(row) * rules.trait_points
+
+
+@kernel
+def hunters_in(row: Row) -> int:
+    return count_members(places_with(row, 1 << Trait.CARNIVORE))
+
+
+@marked(Quantity(range(1, 8)))
+def round(view: View, rules: Rules) -> int:
+    return view.round
+
+
+@marked(Quantity(range(-8, 9)))
+def lead(view: View, rules: Rules) -> int:
+    best = 0
+    for seat in members(rivals_of(view)):
+        best = max(best, points_shown(view.rows[seat], rules))
+    return points_shown(view.rows[view.seat], rules) - best
+
+
+@marked(Quantity(range(1, 7)))
+def species(view: View, rules: Rules) -> int:
+    return view.rows[view.seat].count
+
+
+@marked(Quantity(range(0)))
+def players(view: View, rules: Rules) -> int:
+    return view.seats
+
+
+@marked(Quantity(range(1, 7)))
+def hand(view: View, rules: Rules) -> int:
+    return view.hand.count
+
+
+@marked(Quantity(range(0, 13)))
+def lake(view: View, rules: Rules) -> int:
+    return view.lake
+
+
+@marked(Quantity(range(10, 60, 5)))
+def deck(view: View, rules: Rules) -> int:
+    return view.deck_size
+
+
+@marked(Quantity(range(0, 2)))
+def last_round(view: View, rules: Rules) -> int:
+    return view.last_round
+
+
+@marked(Quantity(range(1, 12)))
+def grazers(view: View, rules: Rules) -> int:
+    return grazers_in(view.rows[view.seat])
+
+
+@marked(Quantity(range(0, 2)))
+def carnivores(view: View, rules: Rules) -> int:
+    return hunters_in(view.rows[view.seat])
+
+
+@marked(Quantity(range(0, 4)))
+def rival_carnivores(view: View, rules: Rules) -> int:
+    hunters = 0
+    for seat in members(rivals_of(view)):
+        hunters += hunters_in(view.rows[seat])
+    return hunters
+
+
+@marked(Quantity(range(0, 3)))
+def threatened(view: View, rules: Rules) -> int:
+    return count_members(threatened_places(view, rules))
