@@ -21,8 +21,10 @@ from .results.result import Result as Result
 from .results.run import RunResult as RunResult
 from .results.solo import Solo as Solo
 from .results.sweep import Sweep as Sweep
+from .results.table import TableResult as TableResult
 from .results.train import Training as Training
 from .results.tune import Tuning as Tuning
+from .serving.host import table as table
 from .studies.ablate import ablate as ablate
 from .studies.balance import balance as balance
 from .studies.bench import bench as bench

@@ -13,6 +13,7 @@ from policies.dinobot.policy import Dinobot
 from policies.dinobot.repertoire import repertoire_of
 from policies.expert.policy import Expert, ExpertSettings
 from policies.greedy import Greedy
+from policies.human import Human
 from policies.plugins.bot import Bot
 from policies.plugins.coded import code_of
 from policies.plugins.handle import Handle
@@ -44,6 +45,7 @@ KINDS = {
     for kind in (
         Kind(Random),
         Kind(Greedy),
+        Kind(Human),
         Kind(Dinobot, lambda game: settings_model(repertoire_of(game))),
         Kind(Expert, lambda game: ExpertSettings),
         Kind(Search, lambda game: SearchSettings),
@@ -98,7 +100,7 @@ def _from_text(game: Game, text: str) -> Policy:
         name, _, options = text.partition(":")
         if normal(name) not in policy_names(game) and os.path.isfile(text):  # noqa: PTH113
             raise InputError(f"{text}: the name of a policy's file must end in .toml, .json or .py")
-        name = known(name, policy_names(game), "policy")
+        name = known(name, [*policy_names(game), Human.kind], "policy")
         shipped = named_files(game).get(name)
         document = _read(shipped) if shipped else {"policy": name}
     elif file[2].lower() == "py":

@@ -56,6 +56,7 @@ class Policy(ABC):
     kind: ClassVar[str]
     # Cheap enough to run as Python for a single game, which spares compiling it.
     is_light: ClassVar[bool] = True
+    has_reasons: ClassVar[bool] = False
 
     label: str
     game: Game
@@ -108,6 +109,10 @@ class Policy(ABC):
 
     def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
         """Why a watched mind gave its last answer."""
+        return {}
+
+    def remembered(self, mind: Mind, length: int) -> Document:
+        """What a position in this round or turn should note of the mind's memory."""
         return {}
 
     def required_seat(self) -> Document:

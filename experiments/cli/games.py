@@ -21,9 +21,21 @@ from experiments.cli.shared import (
     emit,
 )
 
+Step = Annotated[
+    int | None,
+    typer.Option("--position", metavar="STEP", help="Print the position before this step, from 0."),
+]
+
 
 def _page(given: str | None, default: Path) -> Path | None:
     return None if given is None else Path(given) if given else default
+
+
+def _emit_game(transcript: Any, step: int | None, as_json: bool, page: Path | None) -> None:
+    if step is None:
+        _emit_with_page(transcript, as_json, page)
+    else:
+        emit(transcript.position(step), as_json)
 
 
 def _emit_with_page(result: Any, as_json: bool, page: Path | None) -> None:
@@ -36,7 +48,11 @@ def _emit_with_page(result: Any, as_json: bool, page: Path | None) -> None:
 def replay(
     folder: Folder,
     number: Annotated[int, typer.Argument(help="The game's number, from 0.")],
+    arm: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which line-up, in a study that has several.")
+    ] = None,
     html: Html = None,
+    step: Step = None,
     policy: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE.py", help="A plug-in of the run that has moved."),
@@ -46,11 +62,12 @@ def replay(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """What happened in that game of a run, move by move?"""
+    """What happened in that stored game, move by move?"""
     page = _page(html, folder / f"replay-{number}.html")
-    _emit_with_page(
-        experiments.replay(folder, number, policy=policy or [], game=game, html=page), as_json, page
+    transcript = experiments.replay(
+        folder, number, arm=arm, policy=policy or [], game=game, html=page
     )
+    _emit_game(transcript, step, as_json, page)
 
 
 @app.command()
@@ -63,6 +80,7 @@ def play(
     rules: Rules = None,
     set: Set = None,
     html: Html = None,
+    step: Step = None,
     as_json: Json = False,
 ) -> None:
     """One game, move by move, with the policies in these seats."""
@@ -77,7 +95,35 @@ def play(
         set=changes(set),
         html=page,
     )
-    _emit_with_page(transcript, as_json, page)
+    _emit_game(transcript, step, as_json, page)
+
+
+@app.command()
+def table(
+    game: GameName,
+    policies: Lineup,
+    port: Annotated[int | None, typer.Option(help="On this machine.  [default: any]")] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keeps the games.  [default: in runs/]")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Decides the deals.  [default: any]")] = None,
+    rules: Rules = None,
+    set: Set = None,
+) -> None:
+    """Play in the browser. The policy `human` takes a seat."""
+    experiments.table(
+        game,
+        *policies,
+        port=port,
+        browser=not no_browser,
+        out=out,
+        seed=seed,
+        rules=rules,
+        set=changes(set),
+    )
 
 
 @app.command()

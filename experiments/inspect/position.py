@@ -63,12 +63,21 @@ class Answer(Fields):
 
     def html(self) -> str:
         """A page with the board."""
-        from experiments.reporting.boards import Frame, boards_page
+        from experiments.inspect.frames import board_now
+        from experiments.inspect.stepping import teller_for
+        from experiments.reporting.boards import viewer_page
 
-        reasons = self._fields.get("advice", {}).get("reasoning", [])
-        frame = Frame(self.svg(), self._caption(), reasons)
+        reached, advice = self._reached, self._fields.get("advice", {})
+        if reached is None:
+            raise InputError(self.error)
+        teller = teller_for(reached.rulebook, reached.state)
+        marks = (
+            teller.clicks(reached.to_move, reached.code_of(advice["move"])).spots if advice else []
+        )
+        frame = {"says": self._caption(), "events": [], "marks": marks, **board_now(reached, None)}
+        frame |= {"why": advice.get("why", ""), "reasons": advice.get("reasoning", [])}
         moves = f"Legal moves: {'; '.join(self.moves)}" if self.moves else ""
-        return boards_page("A position", "", [frame], [moves, *self.notes], self._command)
+        return viewer_page(teller, "A position", [], [frame], [moves, *self.notes], self._command)
 
     def _caption(self) -> str:
         if self.over:

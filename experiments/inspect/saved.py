@@ -8,12 +8,15 @@ from typing import Any
 
 import experiments.studies
 from experiments.analysis.standings import Standings
+from experiments.planning.counts import MAX_GAMES
 from experiments.reporting.pages import write_report
 from experiments.results.result import Result
 from experiments.results.run import RunResult
+from experiments.results.table import TableResult
 from experiments.runner.archive import RUN_GAMES, Archive
 from experiments.runner.folder import RESULT, blaming, how_to_finish, read_manifest, read_result
 from experiments.runner.manifest import Manifest
+from experiments.runner.scoresheets import read_scoresheet
 from experiments.runner.store import ChunkStore
 from sim.errors import InputError, known
 from sim.files import expanded
@@ -27,6 +30,8 @@ def load(folder: str | Path) -> Any:
     manifest = read_manifest(folder)
     if manifest.study == "run":
         return _load_run(folder, manifest)
+    if manifest.study == "table":
+        return _load_table(folder, manifest)
     cls, finish = _result_class(manifest.study), how_to_finish(folder, manifest)
     if not (folder / RESULT).is_file():
         raise InputError(f"{folder} is unfinished: it has no {RESULT}. {finish}")
@@ -89,3 +94,30 @@ def _load_run(folder: Path, manifest: Manifest) -> RunResult:
             log.warning("%s. The games themselves were counted.", error)
     arm = {"name": "", "start": 0, "stop": manifest.games} if is_finished else {"name": ""}
     return RunResult(fields, Archive(folder, "run", {RUN_GAMES: arm}))
+
+
+def _load_table(folder: Path, manifest: Manifest) -> TableResult:
+    about, labels = manifest.about, [policy["label"] for policy in manifest.policies]
+    standings, played = Standings(about.seat_names, labels, 1), []
+    for stored in ChunkStore(folder / RUN_GAMES).within(0, MAX_GAMES, mend=False):
+        chunk, sheet = stored.read(), read_scoresheet(folder, stored.start)
+        standings.add(chunk)
+        won = [f"{about.seat_names[seat]}: {labels[seat]}" for seat in chunk.shares[0].nonzero()[0]]
+        played.append(
+            {"game": sheet.game, "scores": ", ".join(map(str, chunk.by_seat("score")[0]))}
+            | {"winners": "; ".join(won), "undos": sheet.undos, "hints": sheet.hints}
+            | {"helped": bool(sheet.undos or sheet.hints)}
+        )
+    if not played:
+        raise InputError(f"{folder} has no finished game yet. {how_to_finish(folder, manifest)}")
+    helped = sum(bool(row["helped"]) for row in played)
+    fields = {
+        **manifest.result_fields(),
+        **standings.run_fields(0.0),
+        "played": played,
+        "finished": True,
+        "findings": [f"Games with undo or hints: {helped} of {len(played)}."] * bool(helped),
+        "notes": [about.notice] if about.notice else [],
+        "command": manifest.command,
+    }
+    return TableResult(fields, Archive(folder, "table", {RUN_GAMES: {"name": ""}}))

@@ -65,8 +65,8 @@ def sheet(
 ) -> Sheet:
     """A Dinobot's page and cards. On a screen the same page is its deck.
 
-    `out` is an `.html` or `.pdf` file, or a folder for `sheet-LANG.html`. Without `rules` and `set`,
-    it is for the rules that the Dinobot was made for.
+    `out` is an `.html` or `.pdf` file, or a folder for `sheet-LANG.html`. Without `rules` and
+    `set`, it is for the rules that the Dinobot was made for.
     """
     found, lang = find_game(game), known(lang, LANGUAGES, "language")
     bot = load_policy(found, policy)

@@ -1,6 +1,6 @@
 """One turn of a Dinobot from a real game, told in the words of its sheet."""
 
-from experiments.inspect.stepping import opening
+from experiments.inspect.stepping import Match
 from policies.dinobot.advice import Step
 from policies.dinobot.records import Note
 from policies.dinobot.text import SheetText
@@ -10,7 +10,8 @@ TURN, SEAT, MOST_LINES = 3, 1, 9
 
 def worked_turn(text: SheetText) -> list[str]:
     bot = text.bot
-    position, seats = opening(text.rulebook, [bot, bot], 0, 0, 0)
+    match = Match(text.rulebook, [bot, bot], 0, 0, 0)
+    position, seats = match.position, match.seats
     turns: dict[int, list[str]] = {}
     while not position.is_over and position.length <= TURN:
         seat, view = seats[position.to_move], position.view()

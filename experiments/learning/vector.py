@@ -14,7 +14,7 @@ from experiments.planning.counts import MAX_SEED, player_count, whole_number
 from experiments.planning.roster import Policies, flattened
 from experiments.stats.intervals import Numbers
 from policies.loading import load_policy
-from policies.plugins.policy import PolicyFailure
+from policies.plugins.coded import PolicyFailure
 from policies.policy import Policy
 from sim.batch import make_schedule
 from sim.catalog import find_game

@@ -14,7 +14,7 @@ def has_experts(rulebook: Rulebook) -> bool:
     return "expert" in policy_names(rulebook.game)
 
 
-def _can_play(rulebook: Rulebook, name: str) -> bool:
+def can_play(rulebook: Rulebook, name: str) -> bool:
     try:
         load_policy(rulebook.game, name).start(rulebook, compiled=False)
     except InputError:
@@ -27,7 +27,7 @@ def mixed_fields(rulebook: Rulebook) -> list[list[str]]:
     rivals = min(max(USUAL_SEATS, rulebook.game.seats[0]), rulebook.game.seats[-1]) - 1
     if has_experts(rulebook):
         return [["greedy"] * rivals, ["expert:skill=3", "dinobot", "greedy"]]
-    names = [name for name in ("greedy", "random") if _can_play(rulebook, name)]
+    names = [name for name in ("greedy", "random") if can_play(rulebook, name)]
     return [[names[seat % len(names)] for seat in range(rivals)]]
 
 
@@ -35,7 +35,7 @@ def stranger(rulebook: Rulebook, met: Sequence[Policy]) -> Policy | None:
     """A player that is none of these, nor one of these at another skill."""
     names = ["expert_b:skill=3", "expert:skill=3"] * has_experts(rulebook)
     for name in [*names, "greedy", "random", "search:budget=8"]:
-        if _can_play(rulebook, name):
+        if can_play(rulebook, name):
             policy = load_policy(rulebook.game, name)
             if all(_family(policy) != _family(other) for other in met):
                 return policy

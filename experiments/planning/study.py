@@ -19,8 +19,10 @@ from experiments.runner.lab import Lab
 from experiments.runner.manifest import About, Manifest, code_hash
 from experiments.runner.matchup import Matchup
 from experiments.runner.progress import ProgressBar
+from policies.human import Human
 from policies.policy import Policy
 from sim.catalog import find_game, source_of
+from sim.errors import InputError
 from sim.files import Document, expanded
 from sim.options import nested
 from sim.rulebook import STANDARD_EDITION, Rulebook, edition_named, load_rules
@@ -61,6 +63,8 @@ class Study:
 
     def load(self, *sources: Policies) -> list[Policy]:
         loaded = [self.roster.add(source) for source in flattened(sources)]
+        if any(isinstance(one, Human) for one in loaded):
+            raise InputError("a human plays only with `dinolab table`")
         self.caution(loaded, self.rulebook)
         return loaded
 
@@ -92,7 +96,7 @@ class Study:
 
     @contextmanager
     def open(
-        self, games: int, words: Sequence[str], question: Document, *, total: int = 0
+        self, games: int | None, words: Sequence[str], question: Document, *, total: int = 0
     ) -> Iterator[Lab]:
         """`words` follow the game in the command. `question` is all else that must not change."""
         self.command = self.command_with(
@@ -108,7 +112,7 @@ class Study:
             game_source=source_of(self.game),
             edition=self._edition,
             seed=self.seed,
-            games=games,
+            games=games or 1,
             policies=self.roster.entries(),
             question=question,
             rules=self.rulebook.document,
@@ -121,11 +125,11 @@ class Study:
                 for policy in self.roster.policies:
                     for name, content in policy.attachments().items():
                         write_whole(self.folder / name, content, durable=True)
-            progress = ProgressBar(self.kind, total or games, self.options["progress"])
+            progress = ProgressBar(self.kind, total or games or 1, self.options["progress"])
             self._lab = Lab(
                 stack.enter_context(closing(self._pool)),
                 stack.enter_context(closing(progress)),
-                Archive(self.folder, self.kind),
+                Archive(self.folder, self.kind, rules=self.rulebook.document),
                 has_other_code=earlier is not None and earlier.code != manifest.code,
             )
             yield self._lab

@@ -1,37 +1,72 @@
-"""The page that steps through boards."""
+"""The viewer: one page for a replay, a position and the table."""
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from html import escape
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any
 
-from experiments.reporting.pages import render
+from markupsafe import Markup
 
-SHAPE_START = re.compile(r"(?=<(?!/))")
+from experiments.reporting.pages import TEMPLATES, render, template_from
+from sim.files import Document
+from sim.telling import Teller
+
+# Boards share most of their pieces, so a replay lists each board's by number.
+PIECE_START = re.compile(r'(?=<(?:div|section|g class="\w+" data-spot|rect|text x))')
 
 
-class Frame(NamedTuple):
-    picture: str  # SVG
-    caption: str
-    reasons: Sequence[str] = ()
+@cache
+def _macros(file: Path | None) -> Any:
+    return template_from(file or TEMPLATES / "plain_board.html").module
 
 
-def boards_page(
-    title: str, lineup: str, frames: Sequence[Frame], notes: Sequence[str], command: str | None
+def board_of(teller: Teller, seat: int | None, to_move: int | None) -> Document:
+    """The part of a frame that shows the game as it now stands."""
+    board = _macros(teller.template).board(teller.scene(seat, to_move))
+    return {"board": str(board), "scores": teller.scores_seen(seat)}
+
+
+def viewer_page(
+    teller: Teller,
+    title: str,
+    labels: Sequence[str],
+    frames: Sequence[Document],
+    notes: Sequence[str],
+    command: str | None,
 ) -> str:
-    shapes: dict[str, int] = {}
-    listed = [
-        {
-            "shapes": [
-                shapes.setdefault(one, len(shapes)) for one in SHAPE_START.split(frame.picture)
-            ],
-            "caption": frame.caption,
-            "reasons": list(frame.reasons),
+    """Without frames, it asks the table's server for them."""
+    pieces: dict[str, int] = {}
+    numbered = [
+        frame
+        | {
+            "board": [
+                pieces.setdefault(one, len(pieces)) for one in PIECE_START.split(frame["board"])
+            ]
         }
         for frame in frames
     ]
-    values = {"title": title, "lineup": lineup, "notes": notes, "command": command}
-    return render("replay.html", shapes=list(shapes), frames=listed, **values)
+    macros, unit = _macros(teller.template), teller.game.length_unit
+    names = [teller.name(seat) for seat in range(teller.state.seats)]
+    return render(
+        "viewer.html",
+        title=title,
+        unit=unit,
+        style=Markup(macros.style()),
+        key=Markup(macros.key()),
+        notes=notes,
+        command=command,
+        is_live=not frames,
+        has_steps=len(frames) != 1,
+        game={
+            "unit": unit,
+            "names": names,
+            "labels": labels,
+            "pieces": [*pieces],
+            "frames": numbered,
+        },
+    )
 
 
 def framed(page: str, height: int) -> str:

@@ -11,16 +11,21 @@ import pandas as pd
 from experiments.disk import write_whole
 from experiments.reporting.layout import Exhibit, Report, as_text, is_numeric
 
+TEMPLATES = Path(__file__).with_name("templates")
 MOST_OPEN_ROWS = 12  # a longer table starts folded, if a plot shows it
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @cache
 def _templates() -> jinja2.Environment:
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    loader = jinja2.FileSystemLoader(TEMPLATES)
     return jinja2.Environment(
         loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
     )
+
+
+def template_from(file: Path) -> jinja2.Template:
+    return _templates().from_string(file.read_text(encoding="utf-8"))
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,10 +1,13 @@
 """Where the games of one study are kept: in its folder, or else in memory."""
 
+import json
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from experiments.disk import write_whole
 from experiments.runner.chunk import Chunk
+from experiments.runner.manifest import FOLDER_FORMAT, PROGRAM
 from experiments.runner.matchup import Matchup
 from experiments.runner.store import ChunkStore
 from sim.errors import InputError
@@ -15,11 +18,18 @@ if TYPE_CHECKING:
 
 MOST_GAMES_HELD = 1_000_000
 RUN_GAMES = "games"
+LINEUP = "_lineup.json"  # Parquet readers skip names that start so
 
 
 class Archive:
-    def __init__(self, folder: Path | None, study: str, arms: Document | None = None) -> None:
-        self.folder, self._is_run = folder, study == "run"
+    def __init__(
+        self,
+        folder: Path | None,
+        study: str,
+        arms: Document | None = None,
+        rules: Document | None = None,
+    ) -> None:
+        self.folder, self._is_run, self._rules = folder, study in ("run", "table"), rules
         # By path in the folder: each matchup's name, its first game, and the one after its last.
         self.arms: Document = arms or {}
         self._held: list[tuple[Matchup, Chunk]] = []
@@ -40,6 +50,8 @@ class Archive:
             self._names[name] += 1
             name += f" ({self._names[name]})" * (self._names[name] > 1)
             self.arms[path] = {"name": name, "start": chunk.start}
+            if self.folder and not self._is_run:
+                self._describe(self.folder, matchup, name)
         self.arms[path]["stop"] = chunk.stop
         self._games += chunk.games
         if self.folder or self._games > MOST_GAMES_HELD:
@@ -47,6 +59,25 @@ class Archive:
         else:
             bare = Chunk(chunk.start, chunk.seats, chunk.rotations, chunk.outcomes)
             self._held.append((matchup, bare))
+
+    def _describe(self, folder: Path, matchup: Matchup, name: str) -> None:
+        """All that replaying its games takes."""
+        for policy in matchup.lineup:
+            for file, content in policy.attachments().items():
+                if not (folder / file).exists():
+                    write_whole(folder / file, content, durable=True)
+        document = {
+            "format": FOLDER_FORMAT,
+            "program": PROGRAM,
+            "name": name,
+            "rotations": matchup.rotations,
+            "opens_at_random": matchup.opens_at_random,
+            "rules": None
+            if matchup.rulebook.document == self._rules
+            else matchup.rulebook.document,
+            "policies": [{"label": one.label, **one.stored_document()} for one in matchup.lineup],
+        }
+        write_whole(folder / self._path(matchup) / LINEUP, json.dumps(document, ensure_ascii=False))
 
     def rows(self) -> "pd.DataFrame":
         import pandas as pd

@@ -34,7 +34,7 @@ class OtherCode(InputError):
     """A folder's games were played by code that this Dinolab cannot go on from."""
 
 
-def _read_stored(path: Path) -> Document:
+def read_stored(path: Path) -> Document:
     text = read_text(path, LARGEST_STORED_JSON)
     try:
         document = json.loads(text)
@@ -61,7 +61,7 @@ def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         problem = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
         raise InputError(f"{folder} is not a Dinolab result: {problem}")
-    document = _read_stored(folder / MANIFEST)
+    document = read_stored(folder / MANIFEST)
     with blaming(folder / MANIFEST):
         for step in MANIFEST_STEPS[document["format"] - 1 :]:
             document = step(document)
@@ -70,7 +70,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 def read_result(folder: Path, manifest: Manifest) -> Document:
     """The `result`, with the `games` that were asked for and the `arms` that it rests on."""
-    document = _read_stored(folder / RESULT)
+    document = read_stored(folder / RESULT)
     with blaming(folder / RESULT):
         for step in RESULT_STEPS[document["format"] - 1 :]:
             document = step(document, manifest)

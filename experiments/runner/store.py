@@ -75,6 +75,9 @@ class ChunkStore:
                 "run the study again to mend it"
             )
 
+    def first_game(self) -> int | None:
+        return next((one.start for one in self._listed()), None)
+
     def holding(self, number: int) -> Stored | None:
         found = (one for one in self._listed() if one.start <= number < one.stop and one.is_whole())
         return next(found, None)

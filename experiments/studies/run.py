@@ -21,7 +21,7 @@ def run(
     fixed_seats: bool = False,
     **options: Unpack[Options],
 ) -> RunResult:
-    """Play a line-up, one policy for each seat. Unless `fixed_seats`, they rotate on shared deals."""
+    """Play a line-up, one policy a seat. Unless `fixed_seats`, they rotate on shared deals."""
     asked = game_count(games)
     study = Study("run", game, options)
     lineup = study.load(*policies)

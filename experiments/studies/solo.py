@@ -191,7 +191,7 @@ def _targets(wins: Any) -> list[float]:
     targets = [fraction(one, "each of wins") for one in given]
     if len(targets) != len(LEVELS) or any(low >= high for high, low in pairwise(targets)):
         raise InputError(
-            "wins must be the player's three win rates, falling from easy to hard, as in 70%,50%,30%"
+            "wins must be the player's three rates, falling from easy to hard, as in 70%,50%,30%"
         )
     return targets
 

@@ -56,7 +56,8 @@ def tune(
     `against` is one field of opponents or a list of fields, by default a mixed one. `only` names
     the parts that may change. Privileges, such as a level, change only for a target or when `only`
     names them. `keep` has cards' numbers, and lines as "LIST.CRITERION". `most_effort` limits the
-    look-ups in a turn. Every kind of action stays in use, unless `drop_actions`.
+    look-ups in a turn, by default to half as many again as now. Every kind of action stays in use,
+    unless `drop_actions`.
     """
     budget = game_count(games)
     goal_rate = None if target is None else fraction(target, "target")
@@ -122,9 +123,8 @@ def tune(
             "changes": space.differences(best),
             "progress": search.history,
         }
-        study.notes.append(
-            f"Tuned against: {'; '.join(', '.join(one.label for one in field) for field in fields)}."
-        )
+        met = "; ".join(", ".join(one.label for one in field) for field in fields)
+        study.notes.append(f"Tuned against: {met}.")
         return study.finish(Tuning, answer, findings(answer, goal.most_effort))
 
 

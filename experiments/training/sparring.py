@@ -11,7 +11,7 @@ from experiments.training.pupil import Pupil
 from policies.expert.apprentice import Journal, Schooling, choose_and_record
 from policies.expert.lesson import Lesson, learn_from
 from policies.expert.net import WIN, Brain, attention_class
-from policies.plugins.policy import PolicyFailure
+from policies.plugins.coded import PolicyFailure
 from policies.policy import Mind, start_kernel
 from sim.batch import batch_class, batch_entry, make_schedule
 from sim.jit import compose

@@ -24,6 +24,8 @@ TARGET_PRECISION = 0.006  # the half-width at which the search trusts that it is
 RAREST_ACTION = 0.02  # its share of all that are done, unless it was rarer at the start
 # The win rate that it costs to let an action die, and to double the most effort.
 DEAD_ACTION_COST, EFFORT_COST = 1.0, 10.0
+# Of the effort, where no limit is given. Unchecked, a bot wins by leafing through its whole deck.
+USUAL_GROWTH = 1.5
 EFFORT_MARGIN = 0.99  # so that fresh deals stay within the limit too
 
 
@@ -64,8 +66,8 @@ class Runner:
 
     @property
     def effort(self) -> float:
-        return sum(one.lookups for *_, one in self.stages) / sum(
-            one.turns for *_, one in self.stages
+        return sum(one.lookups for *_, one in self.stages) / max(
+            sum(one.turns for *_, one in self.stages), 1
         )
 
     def share(self, action: str) -> float:
@@ -90,7 +92,7 @@ class Search:
         self.best = space.start
         self.games = self.trials = 0
         self.history: list[Document] = []
-        self._is_within_limits = True
+        self.most_effort, self._is_within_limits = goal.most_effort, True
         self._floors: dict[str, float] = {}
         self._next_block, self._size = 0, float(FIRST_SIZE)
 
@@ -111,8 +113,8 @@ class Search:
         merit = closeness - self.space.cost(runner.candidate)
         for action, floor in self._floors.items():
             merit -= DEAD_ACTION_COST * max(1 - runner.share(action) / floor, 0)
-        if self.goal.most_effort:
-            merit -= EFFORT_COST * max(runner.effort / self.goal.most_effort - EFFORT_MARGIN, 0)
+        if self.most_effort:
+            merit -= EFFORT_COST * max(runner.effort / self.most_effort - EFFORT_MARGIN, 0)
         return merit
 
     def _challengers(self) -> list[Runner]:
@@ -135,6 +137,7 @@ class Search:
             challengers = challengers[:runners]
             self._play([holder, *challengers], size * length)
             if not self.history:
+                self.most_effort = self.goal.most_effort or USUAL_GROWTH * holder.effort
                 shares = {action: holder.share(action) for action in sorted(self.goal.alive)}
                 # Halved, or the start itself would fall short by chance.
                 self._floors = {
@@ -150,7 +153,7 @@ class Search:
         ]
         winner = better[0] if better else holder
         self.best = winner.candidate
-        self._is_within_limits = not self.goal.most_effort or winner.effort <= self.goal.most_effort
+        self._is_within_limits = not self.most_effort or winner.effort <= self.most_effort
         return rate_interval(winner.moments(), self.goal.most), bool(better)
 
     def _play(self, runners: list[Runner], blocks: int) -> None:

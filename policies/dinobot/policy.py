@@ -29,6 +29,7 @@ class Dinobot(Coded):
     """The paper automa: a deck of action cards and a few priority lists."""
 
     kind = "dinobot"
+    has_reasons = True
 
     @classmethod
     def made(
@@ -115,6 +116,16 @@ class Dinobot(Coded):
     def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
         return explained(self, self.trace(mind), moves)
 
+    def remembered(self, mind: Mind, length: int) -> Document:
+        memory, sheet = mind.context.memory, mind.context.params
+        for card, written in zip(sheet.deck, self.settings["deck"], strict=False):
+            if bytes(card) == bytes(memory.card):
+                actions = (
+                    written["actions"][memory.next_action :] if memory.turn == length else None
+                )
+                return {"arrow": written["arrow"], "actions": actions} | _discards(memory)
+        return {}
+
     def required_seat(self) -> Document:
         return self.repertoire.required_seat
 
@@ -140,6 +151,10 @@ class Dinobot(Coded):
             # The action that it advises is not yet played.
             is_doing = any(step.kind == Note.DOES for step in steps)
             note["actions"] = actions[memory.next_action - is_doing :]
-            note["discards"] = [number + 1 for number in members(memory.discarded)]
-            note["reshuffle"] = memory.must_reshuffle
+            note |= _discards(memory)
         return choice
+
+
+def _discards(memory: Memory) -> Document:
+    numbers = [number + 1 for number in members(memory.discarded)]
+    return {"discards": numbers, "reshuffle": memory.must_reshuffle}

@@ -46,9 +46,11 @@ from sim.jit.lanes import (
 )
 from sim.seats import seats_after
 
+MEAT_EATERS = 1 << Trait.CARNIVORE | 1 << Trait.PACK_HUNTING | 1 << Trait.SCAVENGER
 SHELTERS = 1 << Trait.CLIMBING | 1 << Trait.WARNING_CALL | 1 << Trait.HARD_SHELL
 
 of_a_move, of_sixteen = marked(Criterion()), marked(Criterion(is_at_once=True))
+with_context = marked(Criterion(is_at_once=True, takes_context=True))
 
 
 class Arrow(Code):
@@ -117,6 +119,21 @@ def keep_staples(view: View, rules: Rules, moves: Lanes) -> Lanes:
 
 
 @of_sixteen
+def keep_red(view: View, rules: Rules, moves: Lanes) -> Lanes:
+    return has_card_among(moves, ~rules.families[Family.RED])
+
+
+@of_sixteen
+def meat_eater(view: View, rules: Rules, moves: Lanes) -> Lanes:
+    return has_card_among(moves, MEAT_EATERS)
+
+
+@of_sixteen
+def keep_meat_eaters(view: View, rules: Rules, moves: Lanes) -> Lanes:
+    return has_card_among(moves, ~MEAT_EATERS)
+
+
+@of_sixteen
 def long_neck(view: View, rules: Rules, moves: Lanes) -> Lanes:
     return has_card_among(moves, 1 << Trait.LONG_NECK)
 
@@ -134,9 +151,10 @@ def keep_shelters(view: View, rules: Rules, moves: Lanes) -> Lanes:
 # Of the species
 
 
-@of_sixteen
-def most_newborns(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(growth_it_can_feed(view, rules), place_of(moves))
+@with_context
+def most_newborns(view: View, context: Any, moves: Lanes) -> Lanes:
+    is_eager = context.params.switches.hunt != 0
+    return look_up(growth_it_can_feed(view, context.rules, is_eager), place_of(moves))
 
 
 @of_sixteen
@@ -261,7 +279,7 @@ def pays_at_once(view: View, rules: Rules, move: int) -> int:
     return bank_plants_with(rules, view.rows[view.seat], place_of(move), trait_of(card_of(move)))
 
 
-@marked(Criterion(is_at_once=True, takes_context=True))
+@with_context
 def arrow(view: View, context: Any, moves: Lanes) -> Lanes:
     """Its own species first. Then the prey, with the rows laid end to end from its own."""
     points = context.memory.card.arrow

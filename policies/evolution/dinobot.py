@@ -123,6 +123,7 @@ def draw_next(view: View, context: Any) -> None:
     draw_card(context)
     while is_special(context.memory):
         if take_action(view, context) != NO_ACTION:
+            context.scratch.done[SPECIAL_ACTION] += 1
             reshuffle(context.memory)
         draw_card(context)
 
@@ -188,7 +189,7 @@ def useful_cards(view: View, context: Any, action: int) -> Lanes:
             view, context, rules.families[action - Action.MUTATE_RED] & traits_in_hand(view)
         )
     if action == Action.POPULATE:
-        is_useful = growth_it_can_feed(view, rules) + switches.breed > 0
+        is_useful = growth_it_can_feed(view, rules, switches.hunt != 0) + switches.breed > 0
     elif action == Action.SPECIATE:
         is_useful = first_lanes(1) & (row.count < SMALLEST_ROW_LIMIT + switches.row)
     elif view.last_round and switches.last_round != 0:
@@ -211,9 +212,9 @@ def suitable_traits(view: View, context: Any, held: int) -> Lanes:
         0,
     )
     if held >> Trait.CARNIVORE & 1:
-        can_hunt = (every.traits & and_their_likes(rules, STAPLES) == 0) & (
-            largest_prey_of_each(view, rules, every) > 0
-        )
+        can_hunt = every.traits & and_their_likes(rules, STAPLES) == 0
+        if switches.hunt == 0:
+            can_hunt = can_hunt & (largest_prey_of_each(view, rules, every) > 0)
         suitable = where(can_hunt, suitable, suitable & ~(1 << Trait.CARNIVORE))
     if view.last_round and switches.last_round != 0:
         return suitable

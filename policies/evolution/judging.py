@@ -75,7 +75,7 @@ def lake_share(view: View, rules: Rules) -> int:
 
 
 @kernel
-def growth_it_can_feed(view: View, rules: Rules) -> Lanes:
+def growth_it_can_feed(view: View, rules: Rules, is_eager: bool) -> Lanes:
     """A carnivore counts on its largest prey. Herbivores share the lake, and staples add to it."""
     row = view.rows[view.seat]
     every = side_by_side(row.species)
@@ -84,7 +84,7 @@ def growth_it_can_feed(view: View, rules: Rules) -> Lanes:
     growth = lake_share(view, rules) + staples + summed(staples - grazers)
     for place in members(places_with(row, 1 << Trait.CARNIVORE)):
         hunter = row.species[place]
-        meat = largest_prey(view, rules, hunter, 0)
+        meat = rules.max_population if is_eager else largest_prey(view, rules, hunter, 0)
         growth = where(lane_numbers() == place, meat + 1 - hunter.population, growth)
     return lesser(growth, rules.max_population - every.population)
 

@@ -85,3 +85,11 @@ def rival_carnivores(view: View, rules: Rules) -> int:
 @marked(Quantity(range(0, 3)))
 def threatened(view: View, rules: Rules) -> int:
     return count_members(threatened_places(view, rules))
+
+
+@marked(Quantity(range(1, 6)))
+def hunter_size(view: View, rules: Rules) -> int:
+    row, size = view.rows[view.seat], 0
+    for place in members(places_with(row, 1 << Trait.CARNIVORE)):
+        size = max(size, row.species[place].size)
+    return size

@@ -6,8 +6,9 @@ from sim.evolution.meals import set_off, set_off_everywhere, take_meal
 from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, is_gone
 from sim.evolution.state import Event, Species, State
-from sim.evolution.traits import Trait
-from sim.jit import contains, copy, kernel, outlined
+from sim.evolution.told import Told
+from sim.evolution.traits import NO_TRAIT, Trait
+from sim.jit import contains, copy, kernel, outlined, tell
 from sim.seats import seat_in_turn
 
 
@@ -20,9 +21,9 @@ def attack(state: State, rules: Rules, place: int, prey_seat: int, prey_place: i
     copy(fight.prey, prey)
     state.tally.events[Event.ATTACKS] += 1
 
-    lose_population(victim, prey, 1)
+    lose_population(victim, prey, 1, NO_TRAIT)
     if has(prey, Trait.HORNS) and not contains(ignored, Trait.HORNS):
-        lose_population(hunter, attacker, rules.horns_damage)
+        lose_population(hunter, attacker, rules.horns_damage, Trait.HORNS)
 
     if is_gone(prey):
         go_extinct(state, rules, prey_seat, prey, Event.EXTINCTIONS_BY_ATTACK)
@@ -51,4 +52,5 @@ def feed_scavengers(state: State, rules: Rules) -> None:
         seat = seat_in_turn(state, state.to_move, turn)
         for place in range(state.players[seat].row.count):
             if has(state.players[seat].row.species[place], Trait.SCAVENGER):
+                tell(Told.OWED, Trait.SCAVENGER, 0)
                 take_meal(state, rules, seat, place, rules.scavenger_meat, Source.BANK_MEAT)

@@ -7,8 +7,9 @@ from sim.evolution.meals import set_off, take_meal
 from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, hunger
 from sim.evolution.state import TALLIED_ROUNDS, Phase, State
+from sim.evolution.told import Told
 from sim.evolution.traits import Trait
-from sim.jit import kernel, outlined
+from sim.jit import kernel, outlined, tell
 from sim.seats import seat_in_turn
 
 
@@ -21,8 +22,10 @@ def begin_feeding(state: State, rules: Rules) -> None:
         player = state.players[seat]
         if player.food_card != NO_CARD:
             state.lake += food_of(player.food_card)
+            tell(Told.FOOD_CARD, player)
             push(state.discards, player.food_card)
             player.food_card = NO_CARD
+    tell(Told.FEEDING_BEGINS)
     state.lake = max(state.lake, 0)
     if state.round <= TALLIED_ROUNDS:
         state.tally.lake[state.round - 1] = state.lake
@@ -34,6 +37,7 @@ def begin_feeding(state: State, rules: Rules) -> None:
 def ready_row(state: State, rules: Rules, seat: int) -> None:
     row = state.players[seat].row
     for place in range(row.count):
+        tell(Told.TURNED_UP, row.species[place])
         row.species[place].face_down = 0
     for place in range(row.count):
         act_before_feeding(state, rules, seat, place)
@@ -43,13 +47,15 @@ def ready_row(state: State, rules: Rules, seat: int) -> None:
 def act_before_feeding(state: State, rules: Rules, seat: int, place: int) -> None:
     species = state.players[seat].row.species[place]
     if has(species, Trait.FERTILE) and state.lake > 0:
-        species.population = min(
-            species.population + rules.fertile_population, rules.max_population
-        )
+        born = min(rules.fertile_population, rules.max_population - species.population)
+        species.population += born
+        tell(Told.BRED, species, born, Trait.FERTILE)
     moved = min(species.fat, hunger(species))  # only Fat Tissue holds any
     species.fat -= moved
     species.food += moved
+    tell(Told.USED_FAT, species, moved)
     if has(species, Trait.LONG_NECK):
+        tell(Told.OWED, Trait.LONG_NECK, 0)
         take_meal(state, rules, seat, place, rules.long_neck_plants, Source.BANK_PLANTS)
     if species.traits & rules.acting[When.BEFORE_FEEDING]:
         set_off(state, rules, seat, place, When.BEFORE_FEEDING, Fight())

@@ -5,9 +5,10 @@ from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.species import add_species
 from sim.evolution.state import MAX_GIFTS, Phase, State
+from sim.evolution.told import Told
 from sim.evolution.traits import NO_TRAIT
 from sim.game import set_up
-from sim.jit import Array, clear, copy, kernel, outlined
+from sim.jit import Array, clear, copy, kernel, outlined, tell
 from sim.rng import shuffle, sub_key
 from sim.seats import seat_in_turn
 
@@ -45,10 +46,12 @@ def set_cards_aside(state: State, rules: Rules) -> None:
 
 @outlined
 def deal(state: State, rules: Rules) -> None:
+    tell(Told.ROUND_BEGINS)
     for turn in range(state.seats):
         player = state.players[seat_in_turn(state, state.first, turn)]
         if player.row.count == 0:
             add_species(player.row, rules, Side.RIGHT)
+            tell(Told.FOUNDED, player)
         hand, kept = player.hand, player.hand.count
         due = rules.cards_dealt + rules.cards_per_species * player.row.count
         draw(state, rules, hand, due + player.extra_cards)
@@ -56,6 +59,7 @@ def deal(state: State, rules: Rules) -> None:
             if player.gifts[gift] != NO_TRAIT and kept + gift < hand.count:
                 food = food_of(hand.cards[kept + gift])
                 hand.cards[kept + gift] = make_card(player.gifts[gift], food)
+        tell(Told.DREW, player, kept)
         sort_hand(hand)
     state.phase = Phase.FOOD
     state.to_move = state.first
@@ -80,4 +84,5 @@ def reshuffle(state: State, rules: Rules) -> None:
         state.last_round = True
     copy(state.deck, state.discards)
     state.discards.count = 0
+    tell(Told.RESHUFFLED)
     shuffle(state.stream, state.deck.cards, state.deck.count)

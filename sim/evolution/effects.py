@@ -17,8 +17,9 @@ from sim.evolution.moves import Side
 from sim.evolution.rules import Condition, Effect, Rules, When, Who
 from sim.evolution.species import add_species, has, hunger, is_gone, most_fat
 from sim.evolution.state import MAX_ROW, Event, Player, Species, State
+from sim.evolution.told import Told
 from sim.evolution.traits import Trait
-from sim.jit import contains, kernel, only, outlined
+from sim.jit import contains, kernel, only, outlined, tell
 
 
 @kernel
@@ -94,16 +95,21 @@ def do_effect(
     """Its meals come last: plants, then meat, then grazing."""
     owner = state.players[seat]
     species = owner.row.species[place]
-    change_population(rules, owner, species, effect.population)
+    tell(Told.EFFECT, species, effect, chain.count)
+    change_population(rules, owner, species, effect)
     change_size(rules, owner, species, effect.size)
     if is_gone(species):
         go_extinct(state, rules, seat, species, Event.EXTINCTIONS_BY_OWN_TRAITS)
+    tell(Told.LAKE_CHANGED, max(effect.lake, -state.lake))
     state.lake = max(state.lake + effect.lake, 0)
     if effect.cards > 0:
+        kept = owner.hand.count
         draw(state, rules, owner.hand, effect.cards)
+        tell(Told.DREW, owner, kept)
         sort_hand(owner.hand)
     if effect.new_species and has_space(owner, rules):
         add_species(owner.row, rules, Side.RIGHT)
+        tell(Told.FOUNDED, owner)
         state.tally.events[Event.SPECIES_FOUNDED] += 1
     if effect.rest:
         owner.row.resting |= only(place)
@@ -113,20 +119,25 @@ def do_effect(
 
 
 @kernel
-def change_population(rules: Rules, owner: Player, species: Species, change: int) -> None:
-    if change < 0:
-        lose_population(owner, species, -change)
+def change_population(rules: Rules, owner: Player, species: Species, effect: Effect) -> None:
+    if effect.population < 0:
+        lose_population(owner, species, -effect.population, effect.trait)
     else:
-        species.population = min(species.population + change, rules.max_population)
+        born = min(effect.population, rules.max_population - species.population)
+        species.population += born
+        tell(Told.BRED, species, born, effect.trait)
 
 
 @kernel
 def change_size(rules: Rules, owner: Player, species: Species, change: int) -> None:
     """Fat that no longer fits goes to the bag."""
-    species.size = max(min(species.size + change, rules.max_size), 1)
+    size = max(min(species.size + change, rules.max_size), 1)
+    tell(Told.RESIZED, species, size)
+    species.size = size
     surplus = max(species.fat - most_fat(species, rules), 0)
     owner.bag += surplus
     species.fat -= surplus
+    tell(Told.SPILLED, species, 0, surplus)
 
 
 @kernel

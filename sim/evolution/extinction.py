@@ -9,29 +9,35 @@ from sim.evolution.deal import draw
 from sim.evolution.rules import Rules
 from sim.evolution.species import is_gone
 from sim.evolution.state import Player, Row, Species, State
-from sim.jit import clear, copy, first_members, kernel, members, only, outlined, without
+from sim.evolution.told import Told
+from sim.jit import clear, copy, first_members, kernel, members, only, outlined, tell, without
 
 NOWHERE = -1
 
 
 @kernel
-def lose_population(owner: Player, species: Species, loss: int) -> None:
-    """Food above a population goes to the bag."""
-    species.population = max(species.population - loss, 0)
+def lose_population(owner: Player, species: Species, loss: int, cause: int) -> None:
+    """Food above a population goes to the bag. The cause is a trait, or none for an attack."""
+    lost = min(loss, species.population)
+    species.population -= lost
+    tell(Told.LOST_POPULATION, species, lost, cause)
     surplus = max(species.food - species.population, 0)
     owner.bag += surplus
     species.food -= surplus
+    tell(Told.SPILLED, species, surplus, 0)
 
 
 @kernel
 def go_extinct(state: State, rules: Rules, seat: int, species: Species, cause: int) -> None:
     owner = state.players[seat]
     owner.bag += species.food + species.fat
-    traits = species.card_count
+    tell(Told.DIED_OUT, species)
+    traits, kept = species.card_count, owner.hand.count
     discard_traits(state.discards, species)
     clear(species)
     state.with_gaps |= only(seat)
     draw(state, rules, owner.hand, traits)
+    tell(Told.DREW, owner, kept)
     sort_hand(owner.hand)
     state.tally.events[cause] += 1
 

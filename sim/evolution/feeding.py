@@ -22,8 +22,9 @@ from sim.evolution.round_end import end_round
 from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, hunger, is_gone, lacks, room
 from sim.evolution.state import Event, Row, State
+from sim.evolution.told import Told
 from sim.evolution.traits import NO_TRAIT, Trait
-from sim.jit import clear, contains, kernel, members, only, outlined, without
+from sim.jit import clear, contains, kernel, members, only, outlined, tell, without
 from sim.moves import Moves, offer
 from sim.seats import seat_after
 
@@ -117,6 +118,7 @@ def use_intelligence(state: State, rules: Rules, move: int) -> None:
     take_from_hand(state.players[state.to_move].hand, card_of(move))
     push(state.discards, card_of(move))
     if other_trait_of(move) == NO_TRAIT:
+        tell(Told.OWED, Trait.INTELLIGENCE, 0)
         take_meal(state, rules, state.to_move, place, rules.intelligence_plants, Source.BANK_PLANTS)
         keep_ignoring(state)
         close_rows(state)

@@ -1,5 +1,6 @@
 """Evolution as the rest of the lab sees it."""
 
+from importlib import import_module
 from itertools import combinations
 from pathlib import Path
 
@@ -70,6 +71,7 @@ GAME = Game(
     read_position=read_position,
     write_position=write_position,
     draw=draw,
+    teller=lambda: import_module("sim.evolution.telling.teller").EvolutionTeller,
     encoding=encoding,
     measures=measures,
     interventions=interventions,

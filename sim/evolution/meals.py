@@ -6,8 +6,9 @@ from sim.evolution.extinction import NOWHERE, neighbour
 from sim.evolution.rules import Rules, When
 from sim.evolution.species import has, hunger, room
 from sim.evolution.state import Species, State
+from sim.evolution.told import Told
 from sim.evolution.traits import Trait
-from sim.jit import copy, kernel, outlined
+from sim.jit import copy, kernel, outlined, tell
 from sim.seats import seat_in_turn
 
 
@@ -28,6 +29,7 @@ def eat(state: State, rules: Rules, species: Species, amount: int, source: int) 
     eaten = min(taken, hunger(species))
     species.food += eaten
     species.fat += taken - eaten
+    tell(Told.ATE, species, eaten, taken - eaten, source)
     return taken > 0
 
 
@@ -46,6 +48,7 @@ def serve(state: State, rules: Rules, chain: Chain, meal: Link) -> None:
     seat, place, source = meal.seat, meal.place, meal.kind
     species = state.players[seat].row.species[place]
     was_hungry = hunger(species) > 0
+    tell(Told.SERVED, chain.count)
     if not eat(state, rules, species, meal.number, source):
         return
     if has(species, Trait.COOPERATION):
@@ -60,6 +63,7 @@ def serve(state: State, rules: Rules, chain: Chain, meal: Link) -> None:
 def cooperate(state: State, chain: Chain, share: Link) -> None:
     right = neighbour(state.players[share.seat].row, share.place, 1)
     if right != NOWHERE:
+        tell(Told.OWED, Trait.COOPERATION, chain.count)
         add_link(chain, Happening.MEAL, share.seat, right, share.kind, share.number)
 
 

@@ -15,8 +15,9 @@ from sim.evolution.moves import (
 from sim.evolution.rules import Rules, trait_limit
 from sim.evolution.species import add_species, add_trait, copy_row, lacks, remove_trait
 from sim.evolution.state import Event, Phase, Player, Row, Species, State
+from sim.evolution.told import Told
 from sim.evolution.traits import NO_TRAIT, Trait
-from sim.jit import kernel, only, outlined, without
+from sim.jit import kernel, only, outlined, tell, without
 from sim.moves import Moves, offer
 from sim.seats import seat_after
 
@@ -90,6 +91,7 @@ def play_trait(state: State, player: Player, move: int) -> None:
         push(state.discards, remove_trait(species, replaced))
     if replaced == Trait.FAT_TISSUE:
         player.bag += species.fat
+        tell(Told.SPILLED, species, 0, species.fat)
         species.fat = 0
     add_trait(species, card_of(move))
     species.face_down += 1

@@ -6,7 +6,8 @@ from sim.evolution.meals import set_off_everywhere
 from sim.evolution.rules import Rules, When, own_trait
 from sim.evolution.species import hunger, is_gone
 from sim.evolution.state import Event, Phase, Species, State
-from sim.jit import kernel, members, outlined
+from sim.evolution.told import Told
+from sim.jit import kernel, members, outlined, tell
 from sim.seats import seat_after, seat_in_turn
 
 
@@ -38,7 +39,9 @@ def starve(state: State, rules: Rules, seat: int) -> None:
         starved = max(hunger(species) - spared(species, rules), 0)
         state.tally.events[Event.POPULATION_STARVED] += starved
         species.population -= starved
+        tell(Told.STARVED, species, starved)
         player.bag += species.food
+        tell(Told.BAGGED, species)
         species.food = 0
         if is_gone(species):
             go_extinct(state, rules, seat, species, Event.EXTINCTIONS_BY_HUNGER)

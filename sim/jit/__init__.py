@@ -25,6 +25,7 @@ from sim.jit.kernels import (
     outlined,
     prefetch,
     record_at,
+    tell,
     without,
 )
 from sim.jit.records import (
@@ -76,5 +77,6 @@ __all__ = [
     "prefetch",
     "record",
     "record_at",
+    "tell",
     "without",
 ]

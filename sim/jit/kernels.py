@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from enum import EnumType, IntEnum
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, Self, TypeVar, cast
@@ -116,6 +117,16 @@ def clear(target: Record) -> None:
 
 def prefetch(target: Record, start: int, size: int) -> None:
     """Ask the processor for these bytes of a record, which will soon be wanted. A hint only."""
+
+
+# Who is told what the rules do. Only a game that is watched has anyone.
+LISTENER: ContextVar[Callable[..., None] | None] = ContextVar("listener", default=None)
+
+
+def tell(*news: Any) -> None:
+    """Say what has just happened, and to what. Compiled, this is nothing at all."""
+    if listener := LISTENER.get():
+        listener(*news)
 
 
 def nth(first: SomeRecord, index: int) -> SomeRecord:

@@ -354,6 +354,7 @@ primitive(
     _copy_start,
     lambda target, source, size: signature(types.none, target, target, _INT),
 )
+primitive(kernels.tell, lambda *_: None, lambda what, a=None, b=None, c=None, d=None: types.none)
 primitive(kernels.clear, _clear, lambda target: types.none)
 primitive(
     kernels.prefetch,

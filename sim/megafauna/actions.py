@@ -1,6 +1,6 @@
 """The action phase."""
 
-from sim.jit import kernel, members, outlined
+from sim.jit import kernel, members, outlined, tell
 from sim.megafauna.automa import (
     list_automa_actions,
     mutate_every_species,
@@ -18,6 +18,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import add_basal, found_species, litter_of, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
+from sim.megafauna.told import Told
 from sim.moves import Moves, offer, offer_if
 
 
@@ -33,6 +34,7 @@ def begin_actions(state: State, rules: Rules, seat: int) -> None:
     world.actions_left = actions_of(world, rules, seat) + world.players[seat].extra_actions
     world.has_acted = False
     state.tally.lazarus[seat] += is_lazarus(world, seat)
+    tell(Told.ACTIONS_BEGIN, seat)
 
 
 @outlined

@@ -1,6 +1,6 @@
 """Mutagens, radiation and disease."""
 
-from sim.jit import count_members, kernel, members
+from sim.jit import count_members, kernel, members, tell
 from sim.megafauna.cards import ANY_COLOUR, discard_derived, newest_derived
 from sim.megafauna.climate import organ_limit
 from sim.megafauna.creeples import count, die_out, remove_creeple, settle_after_losing_organs
@@ -9,6 +9,7 @@ from sim.megafauna.names import NONE, SHAPES, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import add_basal, basal_count, organ_count, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
+from sim.megafauna.told import Told
 from sim.moves import Moves, offer
 from sim.rng import below, random_member
 
@@ -25,11 +26,14 @@ def mutagen(state: State, rules: Rules) -> None:
                     lose_random_cube(state, species)
                     count(state, Mechanism.ORGAN_LOST_TO_MUTAGEN)
             elif basal_count(species) > limit:
+                tell(Told.OVERBURDENED, species, limit)
                 die_out(state, rules, species)
                 count(state, Mechanism.SPECIES_KILLED_BY_MUTAGEN)
             else:
                 while organ_count(species) > limit:
-                    discard_derived(world, rules, newest_derived(world, rules, species, ANY_COLOUR))
+                    newest = newest_derived(world, rules, species, ANY_COLOUR)
+                    tell(Told.LOST_ORGAN, world.derived[newest])
+                    discard_derived(world, rules, newest)
                     count(state, Mechanism.ORGAN_LOST_TO_MUTAGEN)
             settle_after_losing_organs(state, species)
 
@@ -41,6 +45,7 @@ def lose_random_cube(state: State, species: Species) -> None:
         cube -= species.basal[colour]
         colour += 1
     add_basal(species, colour, -1)
+    tell(Told.LOST_CUBE, species, colour)
 
 
 @kernel
@@ -53,10 +58,12 @@ def radiation(state: State, rules: Rules, colour: int) -> None:
                 if species.basal[colour] == 0:
                     continue
                 add_basal(species, colour, -1)
+                tell(Told.LOST_CUBE, species, colour)
             else:
                 newest = newest_derived(world, rules, species, colour)
                 if newest == NONE:
                     continue
+                tell(Told.LOST_ORGAN, world.derived[newest])
                 discard_derived(world, rules, newest)
             count(state, Mechanism.ORGAN_LOST_TO_RADIATION)
             settle_after_losing_organs(state, species)

@@ -1,6 +1,6 @@
 """The two actions that only an automa's seat has."""
 
-from sim.jit import kernel, members, only
+from sim.jit import kernel, members, only, tell
 from sim.megafauna.cards import discard, promotion_of, take_from_row
 from sim.megafauna.contests import has_place
 from sim.megafauna.creeples import count, settle_after_losing_organs
@@ -10,6 +10,7 @@ from sim.megafauna.names import NONE, ORGAN_COLOURS
 from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.species import add_basal, hexes_of_player, lacks, species_of
 from sim.megafauna.state import Mechanism, Species, State, World
+from sim.megafauna.told import Told
 from sim.moves import Moves, offer
 
 
@@ -74,6 +75,7 @@ def cubes_to_emotion(species: Species, rules: Rules, colour: int) -> bool:
         return False
     add_basal(species, colour, -rules.cubes_for_emotion)
     species.halves[colour] += 2
+    tell(Told.TRADED_CUBES, species, colour)
     return True
 
 

@@ -1,6 +1,6 @@
 """The burial phase."""
 
-from sim.jit import kernel, members, only, outlined, without
+from sim.jit import kernel, members, only, outlined, tell, without
 from sim.megafauna.contests import carnivore_places
 from sim.megafauna.creeples import count, die_out, offer_at, take_place
 from sim.megafauna.geography import neighbours_of
@@ -10,6 +10,7 @@ from sim.megafauna.rules import Rules
 from sim.megafauna.seating import pass_to_next_seat
 from sim.megafauna.species import species_of
 from sim.megafauna.state import Mechanism, Species, State, World
+from sim.megafauna.told import Told
 from sim.megafauna.turn_end import end_turn
 from sim.moves import Moves, offer
 
@@ -80,6 +81,7 @@ def rescue(state: State, move: int) -> None:
 
 @kernel
 def bury(state: State, rules: Rules, species: Species) -> None:
+    tell(Told.BURIED, species)
     species.endangered = 0
     if species.living == 0:
         die_out(state, rules, species)

@@ -1,11 +1,12 @@
 """Disks, the biomes that they make, and what the reservoirs govern."""
 
-from sim.jit import contains, kernel, only, without
+from sim.jit import contains, kernel, only, tell, without
 from sim.megafauna.creeples import settle
 from sim.megafauna.names import DISK_COLOURS, SHAPES, Climate, Disk, Reservoir
 from sim.megafauna.rules import DISK_CASES, Rules
 from sim.megafauna.species import is_plant
 from sim.megafauna.state import State, World
+from sim.megafauna.told import Told
 
 
 @kernel
@@ -100,6 +101,7 @@ def add_to_reservoir(world: World, disk: int, reservoir: int, disks: int) -> Non
 @kernel
 def place_disk(state: State, rules: Rules, disk: int, hex_: int, reservoir: int) -> None:
     add_to_reservoir(state.world, disk, reservoir, -1)
+    tell(Told.BIOME_CHANGED, hex_, disk)
     set_disk(state.world, rules, hex_, disk)
     settle(state, hex_)
 
@@ -107,5 +109,6 @@ def place_disk(state: State, rules: Rules, disk: int, hex_: int, reservoir: int)
 @kernel
 def release_disk(state: State, rules: Rules, disk: int, hex_: int, reservoir: int) -> None:
     add_to_reservoir(state.world, disk, reservoir, 1)
+    tell(Told.BIOME_CHANGED, hex_, Disk.NONE)
     set_disk(state.world, rules, hex_, Disk.NONE)
     settle(state, hex_)

@@ -1,7 +1,7 @@
 """Trophic places: who can eat whom, who wins a contest, and which places a species can take."""
 
 from sim.jit import kernel, members, only
-from sim.megafauna.names import LIVING_BIOMES, NONE, Colour, Role, Shape
+from sim.megafauna.names import LIVING_BIOMES, NONE, Colour, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import is_plant, number_of
 from sim.megafauna.state import Species, World
@@ -16,8 +16,7 @@ def may_hunt(species: Species) -> bool:
 def can_eat(hunter: Species, prey: Species) -> bool:
     if number_of(hunter) == number_of(prey):
         return False
-    is_archetype = prey.shape == Shape.ARCHETYPE
-    return is_archetype or prey.shape == hunter.shape or hunter.tools > 0
+    return prey.is_easy_prey or prey.shape == hunter.shape or hunter.tools > 0
 
 
 @kernel

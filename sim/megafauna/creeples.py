@@ -3,7 +3,7 @@
 A view shows each creeple twice, by hex and by species, so only `put` and `lift` move one.
 """
 
-from sim.jit import contains, kernel, members, only, outlined, without
+from sim.jit import contains, kernel, members, only, outlined, tell, without
 from sim.megafauna.cards import discard_derived
 from sim.megafauna.contests import can_eat, carnivore_places, herbivore_places, may_hunt
 from sim.megafauna.moves import at_place
@@ -11,6 +11,7 @@ from sim.megafauna.names import NONE, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import number_of, reset_species
 from sim.megafauna.state import Mechanism, Species, State, World
+from sim.megafauna.told import Told
 from sim.moves import Moves, offer
 
 
@@ -56,6 +57,7 @@ def endanger(state: State, hex_: int, role: int) -> None:
     species.fell_at[species.endangered] = hex_
     species.endangered += 1
     count(state, Mechanism.CREEPLE_ENDANGERED)
+    tell(Told.ENDANGERED, species, hex_, role)
 
 
 @kernel
@@ -104,7 +106,8 @@ def take_place(state: State, species: Species, hex_: int, role: int) -> None:
 @kernel
 def remove_creeple(state: State, hex_: int, role: int) -> None:
     """Send a creeple straight to its pool."""
-    lift(state.world, hex_, role)
+    species = lift(state.world, hex_, role)
+    tell(Told.REMOVED, species, hex_, role)
     settle(state, hex_)
 
 
@@ -120,6 +123,7 @@ def die_out(state: State, rules: Rules, species: Species) -> None:
             discard_derived(world, rules, index)
     player = world.players[species.seat]
     player.shapes = without(player.shapes, only(species.shape))
+    tell(Told.DIED_OUT, species)
     reset_species(world, rules, species.seat, species.shape)
 
 

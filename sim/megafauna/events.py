@@ -1,6 +1,6 @@
 """The event phase. The holder of Medea makes every choice."""
 
-from sim.jit import contains, kernel, members, only, outlined, without
+from sim.jit import contains, kernel, members, only, outlined, tell, without
 from sim.megafauna.actions import begin_actions
 from sim.megafauna.afflictions import disease, list_disease_victims, mutagen, radiation
 from sim.megafauna.climate import climate_of, covered, place_disk, release_disk
@@ -10,6 +10,7 @@ from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, make_
 from sim.megafauna.names import NONE, Disk, Ending, Icon, Phase, Reservoir
 from sim.megafauna.rules import EventIcon, Rules
 from sim.megafauna.state import Mechanism, State, World
+from sim.megafauna.told import Told
 from sim.moves import Moves, offer
 from sim.rng import below, random_member
 from sim.seats import seat_after
@@ -42,10 +43,12 @@ def draw_event(state: State, rules: Rules) -> None:
     pile = world.events_left & rules.first_events
     if is_chicxulub or pile == 0:
         world.phase, world.ending = Phase.OVER, Ending.CHICXULUB
+        tell(Told.CHICXULUB)
         return
     world.event = random_member(state.event_stream, pile)
     world.events_left = without(world.events_left, only(world.event))
     world.first = rules.events[world.event].first % world.seats
+    tell(Told.EVENT_DRAWN, world.event)
 
 
 @kernel
@@ -59,6 +62,7 @@ def draw_second_event(state: State, rules: Rules) -> int:
         return NONE
     card = random_member(state.second_event_stream, deck)
     world.events_left = without(world.events_left, only(card))
+    tell(Told.EVENT_DRAWN, card)
     return card
 
 
@@ -84,8 +88,10 @@ def resolve_icon(state: State, rules: Rules, icon: EventIcon, moves: Moves) -> N
     elif icon.icon == Icon.RELEASE:
         list_releases(world, icon.subject, icon.detail != 0, moves)
     elif icon.icon == Icon.MUTAGEN:
+        tell(Told.ICON, icon)
         mutagen(state, rules)
     elif icon.icon == Icon.RADIATION:
+        tell(Told.ICON, icon)
         radiation(state, rules, icon.subject)
     else:
         list_disease_victims(world, moves)
@@ -104,6 +110,7 @@ def drift(state: State, rules: Rules, craton: int, step: int) -> None:
     if latitude != state.world.latitude[craton]:
         move_continent(state.world, craton, latitude)
         count(state, Mechanism.DRIFT)
+        tell(Told.DRIFTED, craton)
 
 
 @kernel
@@ -114,6 +121,7 @@ def collide(state: State, craton: int) -> None:
         world.joined |= only(craton)
         world.is_colliding = True
         count(state, Mechanism.COLLISION)
+        tell(Told.COLLIDED, craton)
 
 
 @kernel
@@ -121,6 +129,7 @@ def rift(state: State, craton: int) -> None:
     if contains(state.world.joined, craton):
         state.world.joined = without(state.world.joined, only(craton))
         count(state, Mechanism.RIFT)
+        tell(Told.RIFTED, craton)
 
 
 @kernel
@@ -161,6 +170,7 @@ def choose_in_event(state: State, rules: Rules, move: int) -> None:
             release_disk(state, rules, disk_of(move), hex_, detail_of(move))
         world.medea = seat_after(world, world.medea)
         count(state, Mechanism.GUN_FIRED)
+        tell(Told.MEDEA_PASSED)
     else:
         disease(state, world.species[detail_of(move)])
     end_icon(world)

@@ -1,5 +1,6 @@
 """Megafauna as the rest of the lab sees it."""
 
+from importlib import import_module
 from pathlib import Path
 
 from sim.game import Game, Intervention, Measure
@@ -44,6 +45,7 @@ GAME = Game(
     read_position=read_position,
     write_position=write_position,
     draw=draw,
+    teller=lambda: import_module("sim.megafauna.telling.teller").MegafaunaTeller,
     encoding=encoding,
     measures=lambda rules: [
         Measure("ending", "How the game ended", Ending.words(), "share of games"),

@@ -81,6 +81,7 @@ class Rules(Record):
     tools: Int16
     max_size: Annotated[Array[Int8], SHAPES]
     head_start: Annotated[Array[Int16], SEATS]
+    two_player_start: Annotated[Array[Int16], 2]
 
     latitudes: Int8
     start_latitude: Annotated[Array[Int8], CRATONS]
@@ -114,6 +115,7 @@ class Rules(Record):
     plant_actions: Annotated[Array[Int8], BANDED]
     plant_organ_limit: Annotated[Array[Int8], BANDED]
 
+    easy_prey: Int8  # a set of shapes
     first_colour: Annotated[Array[Int8], 2 * LIVING_BIOMES]  # by role, then by biome
     second_colour: Annotated[Array[Int8], 2 * LIVING_BIOMES]
 

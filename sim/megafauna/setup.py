@@ -102,6 +102,8 @@ def seat_player(state: State, rules: Rules, seat: int, role: int) -> None:
     player.extra_actions = part_of(role, ACTIONS)
     player.barred = only(denied) if denied else 0
     player.fossils = rules.head_start[seat] + (role >> 4 * FOSSILS)
+    if world.seats == 2:
+        player.fossils += rules.two_player_start[seat]
     reset_player(world, rules, seat)
     archetype = species_of(world, seat, Shape.ARCHETYPE)
     found_species(world, archetype)

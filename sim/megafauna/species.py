@@ -1,9 +1,10 @@
 """Plain facts about a species or a player."""
 
-from sim.jit import clear, contains, kernel, only
+from sim.jit import clear, contains, kernel, only, tell
 from sim.megafauna.names import EMOTION_COLOURS, ORGAN_COLOURS, SHAPES, Colour, Seat
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import Species, World
+from sim.megafauna.told import Told
 
 
 @kernel
@@ -34,6 +35,7 @@ def reset_species(world: World, rules: Rules, seat: int, shape: int) -> None:
     species = species_of(world, seat, shape)
     clear(species)
     species.seat, species.shape = seat, shape
+    species.is_easy_prey = contains(rules.easy_prey, shape)
     species.size = rules.automa_size if world.players[seat].is_automa else 1
 
 
@@ -132,8 +134,10 @@ def tools_left(world: World, rules: Rules) -> int:
 def gain_half_emotion(world: World, rules: Rules, species: Species, colour: int) -> None:
     """A whole purple one brings a tool, if one is left."""
     species.halves[colour] += 1
-    if colour == Colour.PURPLE and species.halves[colour] % 2 == 0:
-        species.tools += tools_left(world, rules) > 0
+    is_tool = colour == Colour.PURPLE and species.halves[colour] % 2 == 0
+    is_tool = is_tool and tools_left(world, rules) > 0
+    species.tools += is_tool
+    tell(Told.GAINED_HALF, species, colour, is_tool)
 
 
 @kernel

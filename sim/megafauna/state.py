@@ -41,6 +41,7 @@ class Species(Record):
     halves: Annotated[Array[Int16], EMOTION_COLOURS]  # of emotions
     fell_at: Annotated[Array[Int8], MAX_CREEPLES]  # the hex of each endangered creeple
     tools: Int16
+    is_easy_prey: Bool  # any carnivore can eat it
 
 
 @record

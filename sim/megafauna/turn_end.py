@@ -1,12 +1,13 @@
 """The end of a turn: an era's fossils, and the endings."""
 
-from sim.jit import contains, kernel
+from sim.jit import contains, kernel, tell
 from sim.megafauna.climate import disks_in
 from sim.megafauna.names import NONE, Ending, Phase, Reservoir
 from sim.megafauna.rules import Rules
 from sim.megafauna.scoring import speaks, tally_turn
 from sim.megafauna.species import living_of_player
 from sim.megafauna.state import State, World
+from sim.megafauna.told import Told
 
 
 @kernel
@@ -25,6 +26,7 @@ def end_turn(state: State, rules: Rules) -> None:
         world.phase = Phase.EVENT
     else:
         world.phase = Phase.OVER
+        tell(Told.ENDED)
 
 
 @kernel
@@ -36,3 +38,4 @@ def award_fossils(world: World, rules: Rules) -> None:
             if living_of_player(world, other) > living_of_player(world, seat):
                 rank += 1
         world.players[seat].fossils += rules.era_fossils[rank]
+        tell(Told.FOSSILS_PAID, seat, rules.era_fossils[rank])

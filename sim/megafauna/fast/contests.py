@@ -6,7 +6,7 @@ from sim.megafauna import contests as plain
 from sim.megafauna.contests import first_colour, second_colour
 from sim.megafauna.creeples import offer_at
 from sim.megafauna.moves import at_place
-from sim.megafauna.names import HEXES, SEATS, Colour, Role, Shape
+from sim.megafauna.names import HEXES, SEATS, Colour, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import is_plant, species_of
 from sim.megafauna.state import Species, World
@@ -23,17 +23,17 @@ def may_hunt(species: Species) -> bool:
 @faster(plain.can_eat)
 def can_eat(hunter: Species, prey: Species) -> bool:
     is_own_shape = prey.shape == hunter.shape
-    is_edible = is_own_shape | (prey.shape == Shape.ARCHETYPE) | (hunter.tools > 0)
+    is_edible = is_own_shape | prey.is_easy_prey | (hunter.tools > 0)
     return is_edible & (not (is_own_shape & (hunter.seat == prey.seat)))
 
 
 @kernel
-def hexes_with_prey(world: World, hunter: Species) -> int:
+def hexes_with_prey(world: World, rules: Rules, hunter: Species) -> int:
     """`can_eat` for the whole map."""
     edible = where(hunter.tools > 0, world.grazed, 0)
-    for seat in range(SEATS):
-        edible |= species_of(world, seat, Shape.ARCHETYPE).herbivores
-        edible |= species_of(world, seat, hunter.shape).herbivores
+    for shape in members(rules.easy_prey | 1 << hunter.shape):
+        for seat in range(SEATS):
+            edible |= species_of(world, seat, shape).herbivores
     return int(edible & ~hunter.herbivores)
 
 
@@ -72,7 +72,7 @@ def carnivore_places(world: World, rules: Rules, species: Species, hexes: int) -
     if not may_hunt(species):
         return 0
     hexes &= world.habitat[species.shape] & ~species.carnivores
-    with_prey = hexes & hexes_with_prey(world, species)
+    with_prey = hexes & hexes_with_prey(world, rules, species)
     places = with_prey & ~world.hunted
     for hex_ in members(with_prey & world.hunted):
         places |= wins_as_carnivore(world, rules, species, hex_) << hex_

@@ -173,6 +173,7 @@ Contest = dict[BiomeName, Annotated[list[OrganName], Field(min_length=2, max_len
 
 
 class ContestsSection(Section):
+    easy_prey: list[ShapeName] = ["archetype"]
     herbivore: Contest
     carnivore: Contest
 
@@ -298,6 +299,7 @@ DiskCase = Annotated[str, one_of(Disk.words(), "disk")]
 
 class RulesFile(Section):
     head_start: list[Annotated[int, whole(0, 1000)]] = Field(max_length=SEATS)
+    two_player_start: list[Annotated[int, whole(0, 1000)]] = Field([0, 0], max_length=2)
     pieces: PiecesSection
     max_size: dict[ShapeName, Annotated[int, whole(1, MAX_SIZE)]]
     map: MapSection

@@ -45,6 +45,7 @@ def build_rules(file: RulesFile) -> Rules:
         creeples=file.pieces.creeples,
         disks=file.pieces.disks,
         tools=file.pieces.tools,
+        easy_prey=mask_of(map(Shape.named, file.contests.easy_prey)),
         step=file.dispersal.step,
         raft_latitudes=file.dispersal.raft_latitudes,
         era_ends=mask_of(file.eras.end_after),
@@ -58,6 +59,7 @@ def build_rules(file: RulesFile) -> Rules:
     for source in ("creeple", "emotion", "tool", "language"):
         setattr(rules, f"{source}_worth", USUAL_POINTS * getattr(file.score, source) / all_points)
     fill(rules.head_start, file.head_start)
+    fill(rules.two_player_start, file.two_player_start)
     fill(rules.era_fossils, file.eras.fossils)
     for shape in Shape:
         rules.max_size[shape] = file.max_size[shape.word]

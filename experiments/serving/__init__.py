@@ -1,0 +1,1 @@
+"""People against policies, in a browser."""

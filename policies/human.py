@@ -1,0 +1,14 @@
+"""The policy `human`."""
+
+from policies.policy import Mind, Policy
+from sim.errors import InputError
+from sim.rulebook import Rulebook
+
+
+class Human(Policy):
+    """A person, at the table."""
+
+    kind = "human"
+
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        raise InputError("a human plays only with `dinolab table`")

@@ -1,0 +1,1 @@
+"""Evolution for people: its sentences, its board and the way to click a move."""

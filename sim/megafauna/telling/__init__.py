@@ -1,0 +1,1 @@
+"""Megafauna for people: its sentences, its board and the way to click a move."""

@@ -1,0 +1,147 @@
+"""What `board.html` shows of the world."""
+
+import math
+
+from sim.files import Document
+from sim.jit import Array
+from sim.megafauna.cards import promotion_of, row_cost
+from sim.megafauna.climate import actions_of, climate_of, disks_in, organ_limit
+from sim.megafauna.files.position_writer import derived_cards, species_by_age
+from sim.megafauna.files.words import card_name
+from sim.megafauna.geography import east_of
+from sim.megafauna.names import (
+    DISK_WORDS,
+    NONE,
+    ORGAN_WORDS,
+    SPOTS,
+    Biome,
+    Climate,
+    Colour,
+    Craton,
+    Deck,
+    Phase,
+    Reservoir,
+    Seat,
+    Shape,
+)
+from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.scoring import score_of
+from sim.megafauna.species import number_of, pool_of, tools_left
+from sim.megafauna.state import Species, World
+from sim.megafauna.telling.phrases import craton_name, event_words, hex_name
+
+RADIUS = 30
+X_STEP, Y_STEP = 1.5 * RADIUS, math.sqrt(3) / 2 * RADIUS
+
+
+def scene_of(world: World, rules: Rules, viewer: int, to_move: int | None) -> Document:
+    seats = [(viewer + step) % world.seats for step in range(world.seats)]
+    return {
+        "turn": world.turn,
+        "phase": "the end" if world.phase == Phase.OVER else Phase(world.phase).word,
+        "reservoirs": {one.word: disks_in(world, one) for one in Reservoir},
+        "climate": Climate(climate_of(world, rules)).word if any(rules.second_events) else "",
+        "greenhouse": rules.greenhouse,
+        "tools": tools_left(world, rules) if rules.tools < 100 else None,
+        "event": event_words(rules, world.event) if world.event != NONE else [],
+        "icon": world.icon,
+        "width": round((max(rules.x) - min(rules.x)) * X_STEP + 2 * RADIUS + 6),
+        "height": round((max(rules.y) - min(rules.y) + 2) * Y_STEP + 6),
+        "cratons": [_craton(world, rules, craton) for craton in Craton],
+        "rows": [_row(world, rules, deck) for deck in Deck],
+        "players": [
+            _player(world, rules, seat) | {"is_to_move": seat == to_move} for seat in seats
+        ],
+    }
+
+
+def _craton(world: World, rules: Rules, craton: int) -> Document:
+    east, seam = east_of(craton), "open sea"
+    if world.joined >> craton & 1:
+        seam = "joined"
+    elif abs(world.latitude[craton] - world.latitude[east]) <= rules.raft_latitudes:
+        seam = "rafts"
+    return {
+        "name": craton_name(craton),
+        "latitude": world.latitude[craton],
+        "seam": f"{seam} to {craton_name(east)}",
+        "hexes": [_hex(world, rules, craton * SPOTS + spot) for spot in range(SPOTS)],
+    }
+
+
+def _hex(world: World, rules: Rules, hex_: int) -> Document:
+    spot, disks = hex_ % SPOTS, zip(DISK_WORDS, world.disks, strict=True)
+    standing = {"herbivore": world.herbivore[hex_], "carnivore": world.carnivore[hex_]}
+    return {
+        "number": hex_,
+        "name": hex_name(hex_),
+        "x": round(3 + RADIUS + (rules.x[spot] - min(rules.x)) * X_STEP),
+        "y": round(3 + (max(rules.y) - rules.y[spot] + 1) * Y_STEP),
+        "biome": Biome(world.biome[hex_]).word,
+        "disk": next((word for word, mask in disks if mask >> hex_ & 1), ""),
+        "creeples": [
+            (role, Seat(world.species[one].seat).word, Shape(world.species[one].shape).word)
+            for role, one in standing.items()
+            if one != NONE
+        ],
+    }
+
+
+def _card(rules: Rules, number: int) -> Document:
+    card = rules.cards[number]
+    sides = [rules.cards[promotion_of(number, side)] for side in range(card.promotions)]
+    return {
+        "kind": card.kind,
+        "name": card_name(rules, number) or "Mutation",
+        "colour": Colour(card.colour).word,
+        "promotions": [
+            {
+                "cubes": _cubes(side.cubes),
+                "shape": Shape(side.shape).word if side.shape != NONE else "",
+                "emotion": Colour(side.emotion).word if side.emotion != NONE else "",
+            }
+            for side in sides
+        ],
+    }
+
+
+def _cubes(counts: Array[int]) -> list[str]:
+    return [word for word, count in zip(ORGAN_WORDS, counts, strict=True) for _ in range(count)]
+
+
+def _row(world: World, rules: Rules, deck: int) -> list[Document]:
+    return [
+        _card(rules, world.rows[slot]) | {"slot": slot, "cost": row_cost(rules, slot)}
+        for slot in range(deck * MAX_ROW, deck * MAX_ROW + rules.row_length)
+        if world.rows[slot] != NONE
+    ]
+
+
+def _player(world: World, rules: Rules, seat: int) -> Document:
+    player = world.players[seat]
+    facts = [f"score {score_of(world, rules, seat)}", f"fossils {player.fossils}"]
+    facts += [f"actions {actions_of(world, rules, seat) + player.extra_actions}"]
+    facts += [f"organ limit {organ_limit(world, rules, seat)}"]
+    facts += ["the plant"] * (seat == Seat.GREEN) + ["automa"] * player.is_automa
+    facts += ["holds Medea"] * (world.medea == seat) + ["Lazarus"] * (player.shapes == 0)
+    return {
+        "seat": seat,
+        "colour": Seat(seat).word,
+        "facts": facts,
+        "species": [_species(world, rules, one) for one in species_by_age(world, seat)],
+    }
+
+
+def _species(world: World, rules: Rules, species: Species) -> Document:
+    return {
+        "number": number_of(species),
+        "shape": Shape(species.shape).word,
+        **{
+            key: getattr(species, key)
+            for key in ("size", "living", "newborns", "endangered", "tools")
+        },
+        "pool": pool_of(species, rules),
+        "basal": _cubes(species.basal),
+        "emotions": [(one.word, species.halves[one]) for one in Colour if species.halves[one]],
+        "derived": [_card(rules, card) for card in derived_cards(world, species)],
+    }

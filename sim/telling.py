@@ -1,0 +1,117 @@
+"""What a game says of itself to people: each move as a sentence, what follows, and the board."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from sim.files import Document
+from sim.game import imagine, look, score
+from sim.jit.kernels import LISTENER
+from sim.rng import Stream
+
+if TYPE_CHECKING:
+    from sim.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class News:
+    text: str
+    # What it did to the counts of the game, by seat (or None) and name.
+    changes: Counter[tuple[int | None, str]] = field(default_factory=Counter)
+    # If only one seat may know `text`: that seat, and what the others hear, if anything.
+    owner: int | None = None
+    public: str = ""
+
+    def heard_by(self, seat: int | None) -> str:
+        """None stands for someone who sees everything."""
+        return self.text if seat is None or self.owner in (None, seat) else self.public
+
+
+class Clicks(NamedTuple):
+    """How a person makes a move: the pieces to click in turn, and a button if those leave doubt."""
+
+    spots: Sequence[str]
+    label: str
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if abs(number) == 1 else many or one + 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+class Teller:
+    """Watches one game. This one serves any game, and a game may bring its own."""
+
+    # A Jinja file with the macros `style()`, `key()` and `board(scene)`.
+    template: ClassVar[Path | None] = None
+
+    def __init__(self, rulebook: "Rulebook", state: Any) -> None:
+        self.game, self.rules, self.document = rulebook.game, rulebook.record, rulebook.document
+        self.state, self._heard = state, list[News]()
+
+    @contextmanager
+    def listening(self) -> Iterator[list[News]]:
+        """Gathers all that the rules tell meanwhile."""
+        self._heard, token = [], LISTENER.set(self.hear)
+        try:
+            yield self._heard
+        finally:
+            LISTENER.reset(token)
+
+    def hear(self, what: int, *facts: Any) -> None:
+        """What the rules pass to `tell`."""
+
+    def add(self, text: str, seat: int | None = None, **changes: int) -> None:
+        self._heard.append(self.news(text, seat, **changes))
+
+    def news(self, text: str, seat: int | None = None, **changes: int) -> News:
+        return News(text, Counter({(seat, name): change for name, change in changes.items()}))
+
+    def name(self, seat: int) -> str:
+        names = self.game.seat_names
+        return names[seat].capitalize() if names else f"Seat {seat}"
+
+    def says(self, seat: int, move: int) -> News:
+        """Before the move is played."""
+        return News(f"{self.name(seat)} plays: {self.game.move_text(self.rules, move)}.")
+
+    def marks(self, seat: int, move: int) -> Sequence[str]:
+        """After it is played: the spots that it touched."""
+        return ()
+
+    def clicks(self, seat: int, move: int) -> Clicks:
+        return Clicks((), self.game.move_text(self.rules, move))
+
+    def prompt(self, seat: int) -> str:
+        return "Choose a move."
+
+    def score_parts(self, seat: int) -> dict[str, int]:
+        return {}
+
+    def scores_seen(self, seat: int | None) -> list[int]:
+        state = self._imagined(seat)
+        return [score(state, self.rules, other) for other in range(state.seats)]
+
+    def scene(self, seat: int | None, to_move: int | None) -> Document:
+        """All that the template shows to this seat, or to someone who sees everything."""
+        draw = self.game.draw
+        return {"picture": draw(self._imagined(seat), self.rules) if draw else ""}
+
+    def _imagined(self, seat: int | None) -> Any:
+        """A state that holds nothing true but what the seat sees."""
+        if seat is None:
+            return self.state
+        state = self.game.state()
+        imagine(self.view(seat), self.rules, Stream(), state)
+        return state
+
+    def view(self, seat: int) -> Any:
+        view = self.game.view()
+        look(self.state, self.rules, seat, view)
+        return view
