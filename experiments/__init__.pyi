@@ -18,6 +18,7 @@ from .results.compare import Comparison as Comparison
 from .results.league import League as League
 from .results.rebalance import Rebalancing as Rebalancing
 from .results.result import Result as Result
+from .results.review import Review as Review
 from .results.run import RunResult as RunResult
 from .results.solo import Solo as Solo
 from .results.sweep import Sweep as Sweep
@@ -31,6 +32,7 @@ from .studies.bench import bench as bench
 from .studies.compare import compare as compare
 from .studies.league import league as league
 from .studies.rebalance import rebalance as rebalance
+from .studies.review import review as review
 from .studies.run import run as run
 from .studies.solo import solo as solo
 from .studies.sweep import sweep as sweep

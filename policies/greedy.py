@@ -1,6 +1,7 @@
 """The policy `greedy`. Each game's `estimate.py` says what a move gains."""
 
 import math
+from dataclasses import replace
 from typing import Annotated, Any
 
 from policies.policy import Mind, Policy, load_part, start_built_in
@@ -62,7 +63,12 @@ class Greedy(Policy):
     """Takes the move that most improves a plain estimate of its lead in score."""
 
     kind = "greedy"
+    values_are = "the points that it expects a move to gain at once"
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         load_part(self.game, "greedy", estimate_gains)
         return start_built_in(self, rulebook, compiled, choose_greedily, scratch=Gains)
+
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        mind = self.start(rulebook, compiled=compiled)
+        return replace(mind, values=mind.context.scratch.of_move)

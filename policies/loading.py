@@ -14,11 +14,18 @@ from policies.dinobot.repertoire import repertoire_of
 from policies.expert.policy import Expert, ExpertSettings
 from policies.greedy import Greedy
 from policies.human import Human
+from policies.plugins.batched import Batched
 from policies.plugins.bot import Bot
 from policies.plugins.coded import code_of
 from policies.plugins.handle import Handle
 from policies.plugins.policy import Plugin
-from policies.plugins.settings import PluginFile, plugin_settings
+from policies.plugins.settings import (
+    PluginFile,
+    declared_bots,
+    declared_data,
+    is_batched,
+    plugin_settings,
+)
 from policies.plugins.source import is_in_place
 from policies.policy import Policy, shipped_files
 from policies.random import Random
@@ -52,12 +59,8 @@ KINDS = {
         Kind(Plugin, lambda game: PluginFile),
     )
 }
-PATH_KEYS = (
-    "file",
-    "uses",
-    "weights",
-    "guide",
-)  # a path there is relative to the file that holds it
+# A path there is relative to the file that holds it.
+PATH_KEYS = ("file", "data", "uses", "weights", "guide")
 LABEL_WITH_OPTIONS = re.compile(r"(.*?):([\w. -]+=.*)", re.DOTALL)
 FILE_NAME = re.compile(
     r"((?:(?!:[\w. -]+=).)*?\.(py|toml|json|npz)(?:\.txt)?)(?::(.*))?", re.IGNORECASE | re.DOTALL
@@ -172,6 +175,8 @@ def from_document(
         for key in body:
             known(key, [*seat_keys, *model.model_fields], "key")
         if kind == "plugin" and isinstance(body.get("parameters", {}), dict):
+            if str(options.get("data")).lower().endswith(".npz"):
+                body["data"] = options.pop("data")
             given = {key: options.pop(key) for key in list(options) if key not in seat_keys}
             body["parameters"] = {**tidy(body.get("parameters", {}), label), **given}
         body = with_changes(body, options, "option")
@@ -182,7 +187,13 @@ def from_document(
     if isinstance(settings, PluginFile):
         with located(label):
             bot, full = plugin_settings(bot, settings, seat_keys)
-        return Plugin(label=label, game=game, seat=seat, settings=full, bot=bot)
+            data = declared_data(bot, full)
+            parts = {name: _part(game, one) for name, one in declared_bots(bot.function).items()}
+        cls: Any = Batched if is_batched(bot.function) else Plugin
+        plugin: Policy = cls(
+            label=label, game=game, seat=seat, settings=full, bot=bot, data=data, parts=parts
+        )
+        return plugin
     with located(label):
         cls, given = KINDS[kind].policy, settings.model_dump()
         own = {"bot": bot} if cls is Dinobot else {}
@@ -191,6 +202,19 @@ def from_document(
         if seat[key] != value:
             raise InputError(f"{label}: Dinobot's cards need {options_text({key: value}, '')}")
     return policy
+
+
+def _part(game: Game, source: str) -> Policy:
+    with located("BOTS"):
+        file = FILE_NAME.fullmatch(source)
+        if file and (file[2].lower() == "py" or (file[2].lower() != "npz" and _has_code(file[1]))):
+            raise InputError(f"{source} runs code of yours: import that and call it instead")
+        return _from_text(game, source)
+
+
+def _has_code(file: str) -> bool:
+    document = read_document(Path(file))
+    return "file" in document or "uses" in document
 
 
 @cache

@@ -4,6 +4,7 @@ import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, Self
@@ -40,13 +41,23 @@ class Mind:
     faults: list[str] = field(default_factory=list)
     keeps_alive: object = None  # what the context holds only by address
     sight: Sight = Sight.OWN_COPY
+    # The parts of its context, and of any minds that it asks, that last through a game.
+    lasting: list[Record] = field(default_factory=list)
+    # If it was made to rate: where it leaves a value for each move of its last question.
+    values: Any = None
+    can_note: bool = False  # its context takes a notebook
+
+    @cached_property
+    def _prompt(self) -> Any:
+        return untouched(Prompt)
 
     def agent(self) -> Agent:
         return Agent(self.entry.address, address_of(self.context), self.role, self.sight)
 
-    def ask(self, view: Any, moves: Sequence[int], key: int | None) -> int:
+    def ask(self, view: Any, moves: Sequence[int], key: int | None, number: int = 0) -> int:
         """Its answer to one decision. A key starts a new game."""
-        prompt = Prompt(is_new_game=key is not None, key=key or 0)
+        prompt = self._prompt
+        prompt.is_new_game, prompt.key, prompt.number = key is not None, key or 0, number
         prompt.moves.count = fill(prompt.moves.items, moves)
         return self.entry(view, prompt, self.context) - 1
 
@@ -57,6 +68,7 @@ class Policy(ABC):
     # Cheap enough to run as Python for a single game, which spares compiling it.
     is_light: ClassVar[bool] = True
     has_reasons: ClassVar[bool] = False
+    values_are: ClassVar[str] = ""
 
     label: str
     game: Game
@@ -99,6 +111,10 @@ class Policy(ABC):
     def traced(self) -> Self:
         """The same, with any code of the user's run as Python, where a fault has a line."""
         return self
+
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind | None:
+        """A mind that also leaves its `values`, if this policy has any. Higher is better."""
+        return None
 
     def counts(self, mind: Mind) -> dict[str, int]:
         """What the mind has counted about its own play."""
@@ -180,7 +196,8 @@ def start_kernel(
         entry = Entry(answer, classes)
     mind_context = untouched(context)
     mind_context.params, mind_context.rules = params, rulebook.record
-    return Mind(entry, mind_context, role=0, sight=Sight.READ_ONLY)
+    lasting = [mind_context.stream, mind_context.memory]
+    return Mind(entry, mind_context, role=0, sight=Sight.READ_ONLY, lasting=lasting)
 
 
 def shipped_files(game: Game, suffix: str) -> list[Path]:

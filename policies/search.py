@@ -6,7 +6,7 @@ the guide at every seat. It drops the worse half and goes on until one is left (
 
 import ctypes
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -26,8 +26,21 @@ from policies.policy import Mind, load_part, start_built_in
 from sim.errors import normal
 from sim.files import Document
 from sim.game import Game, apply, duration, imagine, look, next_decision
-from sim.jit import Array, Int32, Record, compose, copy, kernel, record
-from sim.moves import Moves
+from sim.jit import (
+    Array,
+    Float,
+    Int32,
+    Record,
+    compose,
+    contains,
+    copy,
+    count_members,
+    kernel,
+    outlined,
+    record,
+)
+from sim.match import winners
+from sim.moves import MAX_MOVES, Moves
 from sim.rng import Stream, next_key
 from sim.rulebook import Rulebook
 from sim.schema import Section, whole
@@ -47,10 +60,14 @@ class SearchParams(Record):
     budget: Int32  # playouts for each decision
     width: Int32  # moves tried
     horizon: Int32  # rounds played out, the current one included
+    # If not 0, it does not search: it plays every move out so often, and keeps each outcome.
+    appraisals: Int32
 
 
 @kernel
 def choose_by_search(view: Any, moves: Array[int], context: Any) -> int:
+    if context.params.appraisals:
+        return appraise(view, moves, context)
     space, candidates, playout = context.scratch, Candidates(), Stream()
     width = min(context.params.width, max(context.params.budget, 2))
     shortlist(space.guide, view, moves, context, width, candidates)
@@ -70,6 +87,28 @@ def choose_by_search(view: Any, moves: Array[int], context: Any) -> int:
 
 
 @kernel
+def appraise(view: Any, moves: Array[int], context: Any) -> int:
+    """All the moves share each imagined game, so their differences are surer than their values."""
+    space, times, playout, best = context.scratch, context.params.appraisals, Stream(), 0
+    for index in range(len(moves)):
+        space.values[index] = 0.0
+    for time in range(times):
+        imagine(view, context.rules, context.stream, space.imagined)
+        key = next_key(context.stream)
+        for index in range(len(moves)):
+            playout.position = key
+            outcome = play_out(context, view.seat, moves[index], playout)
+            space.values[index] += outcome / times
+            won = winners(space.state, context.rules, space.state.seats)
+            cell = (index * times + time) % MAX_MOVES
+            space.outcomes[cell] = outcome
+            space.wins[cell] = contains(won, view.seat) / count_members(won)
+    for index in range(len(moves)):
+        best = index if space.values[index] > space.values[best] else best
+    return best
+
+
+@outlined
 def play_out(context: Any, seat: int, move: int, stream: Stream) -> float:
     space, rules = context.scratch, context.rules
     state, moves = space.state, space.moves
@@ -113,6 +152,7 @@ class Search(Learned):
     kind = "search"
     weights_key = "guide"
     is_light = False
+    values_are = "the mean outcome of playing each move out, as often as its budget"
 
     @classmethod
     def made(cls, label: str, game: Game, seat: Document, settings: Document) -> Self:
@@ -126,9 +166,15 @@ class Search(Learned):
             load_part(game, "greedy", estimate_gains)
         guide = guide_class(rulebook) if self.weights else Gains
         fields = {"imagined": game.state, "state": game.state, "seen": game.view}
-        space = compose("SearchSpace", {**fields, "moves": Moves, "guide": guide})
+        numbers = dict.fromkeys(("values", "outcomes", "wins"), Annotated[Array[Float], MAX_MOVES])
+        space = compose("SearchSpace", {**fields, "moves": Moves, "guide": guide, **numbers})
         params = SearchParams(*(self.settings[key] for key in ("budget", "width", "horizon")))
         mind = start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)
         if self.weights:
             mind.context.scratch.guide.brain = ctypes.addressof(self.weights.brain)
         return replace(mind, keeps_alive=self.weights)
+
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        mind = self.start(rulebook, compiled=compiled)
+        mind.context.params.appraisals = self.settings["budget"]
+        return replace(mind, values=mind.context.scratch.values)

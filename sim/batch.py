@@ -105,6 +105,7 @@ def start_numbered(table: Any, rules: Any, schedule: Schedule, number: int, deal
         sub_key(schedule.policy_key, number),
     )
     start_game(table, rules, schedule.seats, chance_key, policy_key)
+    table.progress.number = number
 
 
 def play_batch(batch: Any, table: Any, rules: Any, prompt: Prompt) -> int:

@@ -61,6 +61,14 @@ class Encoding:
     actions: Sequence[tuple[str, int]]
     observation: Sequence[tuple[str, int]]
 
+    @property
+    def action_count(self) -> int:
+        return sum(length for _, length in self.actions)
+
+    @property
+    def cells(self) -> int:
+        return sum(length for _, length in self.observation)
+
 
 def starts(parts: Sequence[tuple[str, int]]) -> dict[str, int]:
     """Where each part begins, and under `end` the whole length."""

@@ -30,12 +30,14 @@ from sim.jit import (
     kernel,
     outlined,
     record,
+    record_at,
 )
 from sim.moves import Moves
 from sim.rng import sub_key
 
 NO_AGENT = 0  # the entry of a seat that is played from outside the loop
 NO_ANSWER = 0  # which is also what a fault inside compiled code returns
+LOGGED_AT_A_TIME = 1 << 18
 
 
 class Sight(Code):
@@ -62,6 +64,7 @@ class Prompt(Record):
 
     is_new_game: Bool
     key: Int64  # seeds the agent's stream, at its first decision of a game
+    number: Int64  # of the game, likewise
     moves: Moves
 
 
@@ -80,10 +83,28 @@ class Progress(Record):
     has_failed: Bool  # the agent to move gave no legal answer
     decisions: Int32
     policy_key: Int64
+    number: Int64
     asked: Int8  # the set of seats that have been asked in this game
     length: Int32
     # Entry i is the set of seats that led once i rounds were over.
     leaders: Annotated[Array[Int8], MAX_LENGTH]
+
+
+@record
+class Decision(Record):
+    game: Int64
+    step: Int32
+    seat: Int32
+    move: Int32
+    score: Int32  # of that seat, before the move
+
+
+@record
+class Log(Record):
+    """It has room for as many decisions as a budget allows."""
+
+    count: Int64
+    decisions: Annotated[Array[Decision], LOGGED_AT_A_TIME]
 
 
 @cache
@@ -93,6 +114,7 @@ def table_class(game: Game) -> Any:
         "Table",
         {
             "progress": Progress,
+            "log": Int64,  # an address, or 0
             "agents": Annotated[Array[Agent], MAX_SEATS],
             "state": game.state,
             "views": Annotated[Array[game.view], MAX_SEATS],  # type: ignore[name-defined]
@@ -137,10 +159,21 @@ def play_on(table: Any, rules: Any, prompt: Prompt, budget: int) -> int:
             if not 0 <= choice < count:
                 progress.has_failed = True
                 break
+        if table.log:
+            write_down(table, rules, seat, moves.items[choice])
         apply(table.state, rules, moves.items[choice])
         progress.decisions += 1
         budget -= 1
     return budget
+
+
+@outlined
+def write_down(table: Any, rules: Any, seat: int, move: int) -> None:
+    log = record_at(Log, table.log)
+    entry = log.decisions[log.count]
+    entry.game, entry.step = table.progress.number, table.progress.decisions
+    entry.seat, entry.move, entry.score = seat, move, score(table.state, rules, seat)
+    log.count += 1
 
 
 @kernel
@@ -153,7 +186,7 @@ def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
         look(table.state, rules, seat, view)
     prompt.is_new_game = progress.asked >> seat & 1 == 0
     if prompt.is_new_game:
-        prompt.key = sub_key(progress.policy_key, seat)
+        prompt.key, prompt.number = sub_key(progress.policy_key, seat), progress.number
         progress.asked |= 1 << seat
     return call_at(agent.entry, view, prompt, agent.context) - 1
 

@@ -52,7 +52,7 @@ class Position:
         return [self.text(code) for code in self.codes]
 
     def text(self, code: int) -> str:
-        return self.game.move_text(self.rules, code)
+        return self.rulebook.move_text(code)
 
     def scores(self) -> list[int]:
         return [score(self.state, self.rules, seat) for seat in range(self.state.seats)]
@@ -71,6 +71,9 @@ class Position:
         move = as_text(move)
         if self.is_over:
             raise InputError(f"cannot play {quoted(move)}: the game is over")
+        for code in self.codes:
+            if self.text(code) == move:
+                return code
         wanted = re.sub(r"_?([:.])_?", r"\1", normal(move))
         spellings = [normal(text) for text in self.moves]
         # A name without the detail after its colon stands for any copy.

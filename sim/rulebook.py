@@ -3,7 +3,7 @@
 import logging
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,9 +30,15 @@ class Rulebook:
     game: Game
     document: Document
     record: Any
+    _texts: dict[int, str] = field(default_factory=dict, compare=False)  # spelled so far
 
     def __reduce__(self) -> tuple[Any, ...]:
         return whole_rules, (self.game, self.document)
+
+    def move_text(self, move: int) -> str:
+        if move not in self._texts:
+            self._texts[move] = self.game.move_text(self.record, move)
+        return self._texts[move]
 
     def changes(self, edition: str = STANDARD_EDITION) -> Document:
         """What differs from the standard rules, by dotted key. Each can be given to `--set`."""

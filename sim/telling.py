@@ -91,6 +91,19 @@ class Teller:
     def prompt(self, seat: int) -> str:
         return "Choose a move."
 
+    def phase(self) -> str:
+        return "the game"
+
+    def deed(self, move: int) -> str:
+        """Its kind, in words that can follow "by" or "instead of"."""
+        return f"playing '{self.game.move_text(self.rules, move).split()[0]}'"
+
+    def contrast(self, seat: int, move: int, better: int) -> str:
+        """What sets a move apart from a better one."""
+        if self.deed(move) != self.deed(better):
+            return f"{self.deed(better)} was better"
+        return "another such move was better"
+
     def score_parts(self, seat: int) -> dict[str, int]:
         return {}
 

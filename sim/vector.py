@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from sim.batch import Schedule, seat_lineup, start_numbered
-from sim.encoding import NO_ACTION, actions_of, observe, prefetch_state, starts
+from sim.encoding import NO_ACTION, actions_of, observe, prefetch_state
 from sim.game import MAX_SEATS, apply, look, score
 from sim.jit import (
     Array,
@@ -83,7 +83,7 @@ class Report(Record):
 def vector_classes(rulebook: Rulebook) -> tuple[Any, Any, Any, Any]:
     """One game's private part, its observation, its mask of actions, and the same as lists."""
     game, encoding = rulebook.game, rulebook.encoding
-    actions, cells = starts(encoding.actions)["end"], starts(encoding.observation)["end"]
+    actions, cells = encoding.action_count, encoding.cells
     venue = {"lineup": Annotated[Array[Agent], MAX_SEATS], "table": table_class(game)}
     legal = {
         "actions": Annotated[Array[Int16], actions + 2 * LANES],

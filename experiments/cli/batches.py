@@ -38,10 +38,14 @@ def run(
     game: GameName,
     policies: Lineup,
     fixed_seats: Annotated[bool, typer.Option("--fixed-seats", help="Do not rotate.")] = False,
+    measures: Annotated[bool, typer.Option("--measures", help="Add tallies to the rows.")] = False,
+    decisions: Annotated[bool, typer.Option("--decisions", help="Keep every move.")] = False,
     **options: Any,
 ) -> Any:
     """Who wins? One policy for each seat; seats rotate."""
-    return experiments.run(game, *policies, fixed_seats=fixed_seats, **options)
+    return experiments.run(
+        game, *policies, fixed_seats=fixed_seats, measures=measures, decisions=decisions, **options
+    )
 
 
 @study_command("The most games to spend.  [default: 1M]")
@@ -51,16 +55,29 @@ def compare(
     b: str,
     against: Against,
     margin: Margin = "0.01",
+    require: Annotated[
+        str | None, typer.Option(metavar="better|no-worse", help="Exit with 3 unless it is shown.")
+    ] = None,
     **options: Any,
 ) -> Any:
     """Is A better than B? Stops when it knows."""
-    return experiments.compare(game, a, b, _one_field(against), margin=margin, **options)
+    return experiments.compare(
+        game, a, b, _one_field(against), margin=margin, require=require, **options
+    )
 
 
 @study_command("Games in all.  [default: 20k]")
-def league(game: GameName, policies: Lineup, players: Players = 4, **options: Any) -> Any:
-    """How do many policies rank?"""
-    return experiments.league(game, *policies, players=players, **options)
+def league(
+    game: GameName,
+    policies: Lineup,
+    players: Players = 4,
+    founders: Annotated[
+        int | None, typer.Option(metavar="N", help="All but the first N join one by one.")
+    ] = None,
+    **options: Any,
+) -> Any:
+    """How do many policies rank? With the same --out, more can join."""
+    return experiments.league(game, *policies, players=players, founders=founders, **options)
 
 
 @study_command("Games in all.  [default: 400k for each policy]")
@@ -214,6 +231,23 @@ def train(
     """Learn a player for these rules. Writes best.toml."""
     field = _one_field(against or [])
     return experiments.train(game, from_=from_, against=field, players=players, **options)
+
+
+@study_command("Games to review.  [default: 100]", without=("rules", "set", "backend", "scheduler"))
+def review(
+    folder: Folder,
+    policy: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Whose moves.  [default: human, or the first]"),
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="POLICY", help="A learned player.  [default: expert]")
+    ] = None,
+    arm: Annotated[str | None, typer.Option(metavar="NAME", help="As for replay.")] = None,
+    **options: Any,
+) -> Any:
+    """Which moves cost this player the most?"""
+    return experiments.review(folder, policy, judge=judge, arm=arm, **options)
 
 
 @app.command()

@@ -24,6 +24,7 @@ app = typer.Typer(
 )
 
 POLICY_HELP = "NAME[:key=value,...], a .toml policy file, or FILE.py[:function]."
+NOT_SHOWN = 3  # the exit status when what --require asks is not
 NEXT_FIELD = "\0"  # between two uses of --against
 
 # With --json, whatever else is printed, by a plug-in say, goes to standard error.
@@ -68,21 +69,26 @@ def _study_options(
     """Only its signature is used."""
 
 
-def study_command(games_help: str) -> Callable[[Callable[..., Any]], None]:
+def study_command(
+    games_help: str, without: Sequence[str] = ()
+) -> Callable[[Callable[..., Any]], None]:
     """Register a function that passes `**options` on to a study and returns its result."""
 
     def register(function: Callable[..., Any]) -> None:
-        def command(as_json: bool, games: str | None, set: list[str] | None, **given: Any) -> None:
-            counted = {} if games is None else {"games": games}
-            result = function(**given, **counted, set=changes(set))
+        def command(as_json: bool, games: str | None, **given: Any) -> None:
+            given |= {} if games is None else {"games": games}
+            result = function(**given | ({"set": changes(given["set"])} if "set" in given else {}))
             emit(result, as_json)
             if result.folder and not as_json:
                 print(f"For plots and a page: {command_line(['dinolab', 'report', result.folder])}")
+            if getattr(result, "is_as_required", None) is False:
+                raise typer.Exit(NOT_SHOWN)
 
         own = list(inspect.signature(function).parameters.values())[:-1]
         games = Annotated[str | None, typer.Option(metavar="N", help=games_help)]
         counted = inspect.Parameter("games", own[0].kind, default=None, annotation=games)
-        parameters = [*own, counted, *inspect.signature(_study_options).parameters.values()]
+        shared = inspect.signature(_study_options).parameters.values()
+        parameters = [*own, counted, *(one for one in shared if one.name not in without)]
         vars(command)["__signature__"] = inspect.Signature(parameters)
         command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         app.command(function.__name__, help=function.__doc__)(command)

@@ -45,7 +45,7 @@ class Answer(Fields):
     notes: list[str]
     """What to know of the game and its rules."""
     advice: Document
-    """If a policy was asked: its `move`, and Dinobot's `why`, `options`, `steps`, `reasoning`."""
+    """If a policy was asked: its `move`, and its `values` or Dinobot's `why` and `reasoning`."""
     error: str
     """Only for a bad line: what is wrong with it."""
 
@@ -90,8 +90,13 @@ class Answer(Fields):
         if "error" in self._fields:
             return f"error: {self.error}"
         lines = [f"Scores: {', '.join(map(str, self.scores))}"]
-        lines += ["Legal moves:", *(f"  {move}" for move in self.moves)] if self.moves else []
-        reasons = self._fields.get("advice", {}).get("reasoning", [])
+        advice = self._fields.get("advice", {})
+        if "values" in advice:
+            lines.append(f"Legal moves, by {advice['values_are']}:")
+            lines += [f"  {one['value']:8.2f}  {one['move']}" for one in advice["values"]]
+        elif self.moves:
+            lines += ["Legal moves:", *(f"  {move}" for move in self.moves)]
+        reasons = advice.get("reasoning", [])
         return "\n".join([*lines, self._caption(), *(f"  {line}" for line in reasons), *self.notes])
 
     def _repr_html_(self) -> str:
@@ -208,7 +213,13 @@ class Desk:
         if not 0 <= choice < len(reached.codes):
             raise PolicyFailure(f"the policy {policy.label} {mind.faults[0]}")
         moves = reached.moves
-        return {"policy": policy.label, "move": moves[choice], **policy.reasons(mind, moves)}
+        advice = {"policy": policy.label, "move": moves[choice], **policy.reasons(mind, moves)}
+        if rater := policy.start_rating(reached.rulebook, compiled=is_compiled):
+            rater.ask(reached.view(), reached.codes, sub_key(key, 1))
+            rated = sorted(zip(moves, rater.values, strict=False), key=lambda pair: -pair[1])
+            advice["values"] = [{"move": move, "value": value} for move, value in rated]
+            advice["values_are"] = policy.values_are
+        return advice
 
 
 def _own_moves(given: Any) -> list[str]:

@@ -6,7 +6,7 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-import experiments.studies
+import experiments.results
 from experiments.analysis.standings import Standings
 from experiments.planning.counts import MAX_GAMES
 from experiments.reporting.pages import write_report
@@ -58,9 +58,12 @@ def report(folder: str | Path) -> Any:
 
 def _result_class(study: str) -> type[Result]:
     """A study's result is the one in the module of its name."""
-    names = [module.name for module in pkgutil.iter_modules(experiments.studies.__path__)]
+    names = [module.name for module in pkgutil.iter_modules(experiments.results.__path__)]
     home = importlib.import_module(f"experiments.results.{known(study, names, 'study')}")
-    return next(cls for cls in Result.__subclasses__() if cls.__module__ == home.__name__)
+    for cls in Result.__subclasses__():
+        if cls.__module__ == home.__name__:
+            return cls
+    raise InputError(f"there is no study '{study}'")
 
 
 def _load_run(folder: Path, manifest: Manifest) -> RunResult:

@@ -21,8 +21,10 @@ from sim.telling import News, Teller, listed
 class Seat:
     """A policy that keeps its reasons."""
 
-    def __init__(self, policy: Policy, rulebook: Rulebook, key: int, compiled: bool) -> None:
-        self.policy = policy
+    def __init__(
+        self, policy: Policy, rulebook: Rulebook, key: int, compiled: bool, number: int = 0
+    ) -> None:
+        self.policy, self._number = policy, number
         self.mind = self.asked = policy.start(rulebook, compiled=compiled)
         self._key: int | None = key
         policy.watch(self.mind)
@@ -31,7 +33,7 @@ class Seat:
         """Its move. It is not asked where there is only one."""
         if len(position.codes) == 1:
             return position.codes[0]
-        choice = self.asked.ask(position.view(), position.codes, self._key)
+        choice = self.asked.ask(position.view(), position.codes, self._key, self._number)
         self._key = None
         if not 0 <= choice < len(position.codes):
             fault = self.mind.faults[0] if self.mind.faults else "failed, when compiled only"
@@ -75,7 +77,9 @@ class Match:
             table.agents[index].role = policy.role(rulebook)
         start_numbered(table, rulebook.record, make_schedule(seed, len(seated), 1), number, deal)
         self.seats = {
-            index: Seat(one, rulebook, sub_key(table.progress.policy_key, index), is_compiled(one))
+            index: Seat(
+                one, rulebook, sub_key(table.progress.policy_key, index), is_compiled(one), number
+            )
             for index, one in enumerate(seated)
             if not isinstance(one, Human)
         }

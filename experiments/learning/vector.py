@@ -116,10 +116,7 @@ class VectorEnv:
 
     def _changing(self) -> list[Any]:
         """All the memory that play changes. The rest of a mind may hold addresses."""
-        contexts = [
-            getattr(mind.context, "context", mind.context) for row in self._minds for mind in row
-        ]
-        own = [getattr(one, name) for one in contexts for name in ("stream", "memory")]
+        own = [part for row in self._minds for mind in row for part in mind.lasting]
         return [self._control, *self._arrays, *own]
 
     def __getstate__(self) -> tuple[Any, ...]:

@@ -36,16 +36,19 @@ log = logging.getLogger("dinolab")
 class Study:
     """Load its policies, `open` it to play their matchups, and `finish` it while it is open."""
 
-    def __init__(self, kind: str, game: str | Path, options: Options) -> None:
+    def __init__(
+        self, kind: str, game: str | Path, options: Options, rulebook: Rulebook | None = None
+    ) -> None:
         self.kind, self.game = kind, find_game(game)
         self.options = options = completed(options)
         self.seed = whole_number(options["seed"], "seed", 0, MAX_SEED)
         self.folder = expanded(options["out"]) if options["out"] else None
         self._pool = pool_for(options)
         earlier = earlier_manifest(self.folder, kind, self.game.name) if self.folder else None
+        self.earlier = earlier
         self._edition = earlier.edition if earlier else STANDARD_EDITION
         rules, changes = options["rules"], options["set"]
-        self.rulebook = load_rules(self.game, rules, changes, edition=self._edition)
+        self.rulebook = rulebook or load_rules(self.game, rules, changes, edition=self._edition)
         self.about = About.of(self.rulebook, edition_named(self.game, rules) or self._edition)
         self.roster = Roster(
             self.rulebook, earlier.policies if earlier else [], self.folder or Path()
@@ -96,10 +99,16 @@ class Study:
 
     @contextmanager
     def open(
-        self, games: int | None, words: Sequence[str], question: Document, *, total: int = 0
+        self,
+        games: int | None,
+        words: Sequence[str],
+        question: Document,
+        *,
+        total: int = 0,
+        command: str | None = None,
     ) -> Iterator[Lab]:
         """`words` follow the game in the command. `question` is all else that must not change."""
-        self.command = self.command_with(
+        self.command = command or self.command_with(
             [*words, *flags({"games": games, "seed": self.seed or None})]
         )
         self._manifest = manifest = Manifest(

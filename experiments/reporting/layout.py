@@ -58,6 +58,7 @@ class Exhibit:
     # What people read in place of a column's name.
     headings: Mapping[str, str] = field(default_factory=dict)
     basis: str = ""  # how many games it rests on
+    link: str | None = None  # the column that names a replay beside the report
 
     @property
     def value_format(self) -> str:
@@ -77,7 +78,11 @@ def written(value: float, style: str) -> str:
     if pd.isna(value):
         return "–"
     if style == RATE:
-        return f"{value:.1%}" if value in (0, 1) or 0.001 <= value <= 0.999 else f"{value:.3%}"
+        return (
+            f"{value:.1%}"
+            if value in (0, 1) or 0.001 <= abs(value) <= 0.999 or value > 1
+            else f"{value:.3%}"
+        )
     if style == POINTS:
         return f"{100 * value:+.1f}" if abs(value) >= 0.001 else f"{100 * value:+.2f}"
     if style == WHOLE or abs(value) >= 1000:

@@ -1,6 +1,7 @@
 """Self-contained HTML pages, and the files of a report."""
 
 import base64
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,12 @@ def _picture(exhibit: Exhibit) -> bytes | None:
     return png(draw(exhibit)) if exhibit.chart and not exhibit.table.empty else None
 
 
+def _link(text: str) -> str:
+    """Only ever to a replay in the same folder, whatever a stored result says."""
+    found = re.search(r"replay-\d+\.html#\d+$", text)
+    return found[0] if found else ""
+
+
 def _shown(exhibit: Exhibit, picture: bytes | None) -> dict[str, Any]:
     table = as_text(exhibit)
     return {
@@ -47,6 +54,7 @@ def _shown(exhibit: Exhibit, picture: bytes | None) -> dict[str, Any]:
         "picture": base64.b64encode(picture).decode() if picture else None,
         "columns": [(heading, is_numeric(exhibit, heading)) for heading in table.columns],
         "rows": table.to_numpy().tolist(),
+        "links": [_link(one) for one in exhibit.table[exhibit.link]] if exhibit.link else [],
         "is_folded": bool(picture) and len(table) > MOST_OPEN_ROWS,
     }
 
@@ -80,6 +88,6 @@ def write_report(report: Report, folder: Path) -> Path:
         table = exhibit.table.rename(columns=exhibit.headings)
         write_whole(folder / "report" / f"{exhibit.name}.csv", as_csv(table))
         shown.append(_shown(exhibit, picture))
-    page = render("report.html", title=report.title, report=report, exhibits=shown)
+    page = render("report.html", is_a_file=True, title=report.title, report=report, exhibits=shown)
     write_whole(folder / "report.html", page)
     return folder / "report.html"

@@ -22,6 +22,8 @@ class Comparison(Result):
     """The upper end."""
     margin: float
     """A difference too small to matter."""
+    is_as_required: bool | None = None
+    """Whether what `require` asked was shown."""
     policies: pd.DataFrame
     """`policy`, `win_rate`, `low`, `high`."""
     looks: pd.DataFrame

@@ -14,6 +14,8 @@ class League(Result):
     """Seats at each table."""
     policies: pd.DataFrame
     """Best first: `policy`, `rating`, `low`, `high`, `win_rate`."""
+    entered: list[str] = []
+    """The policies in the order that they entered."""
     head_to_head: pd.DataFrame
     """How often a `policy` finished `ahead` of an `opponent`, with `low` and `high`."""
     circles: list[list[str]]
@@ -23,6 +25,8 @@ class League(Result):
         return f"{self.game_title}: a league of {len(self.policies)} policies, {self.games:,} games"
 
     def _exhibits(self) -> list[Exhibit]:
+        by_name = self.policies.drop(columns="win_rate").set_index("policy")
+        versions = by_name.loc[self.entered or by_name.index].reset_index()
         return [
             Exhibit(
                 "ratings",
@@ -43,6 +47,14 @@ class League(Result):
                     "policy", "opponent", "ahead", "games in which the policy finished ahead", 0.5
                 ),
                 "In games that both played; a tie counts half.",
+            ),
+            Exhibit(
+                "versions",
+                "Ratings by version",
+                versions,
+                {"rating": WHOLE},
+                Dots("policy", "rating", "rating"),
+                "In the order that they entered.",
             ),
         ]
 

@@ -4,6 +4,8 @@ import pandas as pd
 
 from experiments.reporting.layout import NUMBER, RATE, Curves, Dots, Exhibit
 from experiments.results.result import Result
+from experiments.runner.decisions import DECISIONS
+from sim.errors import InputError
 
 
 def seats_exhibit(seats: pd.DataFrame, *, is_main: bool = True) -> Exhibit:
@@ -38,6 +40,12 @@ class RunResult(Result):
     """How often each `policy` made each `score`: `share`, `low`, `high`."""
     lengths: pd.DataFrame
     """How often each `length` occurs: `share`, `low`, `high`."""
+
+    def decision_rows(self) -> pd.DataFrame:
+        """Of a run with `decisions`: `game`, `step`, `seat`, `move`, and the mover's `score`."""
+        if self.folder is None or not (self.folder / DECISIONS).is_dir():
+            raise InputError("this run kept no decisions: give it decisions=True and out=")
+        return pd.read_parquet(self.folder / DECISIONS)
 
     def _title(self) -> str:
         return f"{self.game_title}: {self.games:,} games, {len(self.seats)} players"

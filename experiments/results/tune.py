@@ -46,6 +46,8 @@ class Tuning(Result):
     """Each `part` that changed, `before` and `after`."""
     progress: pd.DataFrame
     """The best `win_rate` so far after each number of `games`, with `low` and `high`."""
+    parameters: pd.DataFrame
+    """Of a plug-in: each one's `gain`, `at_worst`, whether it `matters`, and any `bound` hit."""
     stranger: pd.DataFrame
     """Like `rates`, `against` an opponent that the search never met."""
     habits: pd.DataFrame
@@ -64,6 +66,15 @@ class Tuning(Result):
     def _exhibits(self) -> list[Exhibit]:
         title = "Against an opponent that it never met"
         stranger = Exhibit("stranger", title, self.stranger, {"win_rate": RATE}, is_main=True)
+        parameters = Exhibit(
+            "parameters",
+            "Which parameters mattered",
+            self.parameters,
+            {"gain": POINTS, "at_worst": POINTS},
+            text="The gain is what is lost if it alone goes back to its start. At worst, it takes "
+            "the worst of that and its two bounds.",
+            is_main=True,
+        )
         return [
             Exhibit(
                 "rates",
@@ -75,6 +86,7 @@ class Tuning(Result):
             ),
             *[stranger] * len(self.stranger.head(1)),
             Exhibit("changes", "What changed", self.changes, is_main=True),
+            *[parameters] * len(self.parameters.head(1)),
             *habit_exhibits(self.habits, self.mix, self.length_unit),
             Exhibit(
                 "progress",
@@ -100,6 +112,17 @@ def findings(fields: Document, most_effort: float | None) -> list[str]:
         found.append(
             f"Against {unmet}, which it never met, it wins {after}, and the baseline {before}."
         )
+    if rows := fields["parameters"]:
+        clear, idle = (
+            [row["parameter"] for row in rows if row["matters"] == it] for it in (True, False)
+        )
+        found += [f"These mattered, most first: {', '.join(clear)}."] * bool(clear)
+        found += [f"No effect was shown for: {', '.join(idle)}."] * bool(idle)
+        found += [
+            f"{row['parameter']} sits at its {row['bound']} bound, so a wider range may do better."
+            for row in rows
+            if row["bound"]
+        ]
     if most_effort and (effort := fields["habits"][-1]["effort"]) > most_effort:
         found.append(f"Its effort of {effort:.1f} is above the limit of {most_effort:g}.")
     return found

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from experiments.disk import write_whole
-from experiments.runner.chunk import Chunk
+from experiments.runner.chunk import USUAL_COLUMNS, Chunk
+from experiments.runner.decisions import DECISIONS
 from experiments.runner.manifest import FOLDER_FORMAT, PROGRAM
 from experiments.runner.matchup import Matchup
 from experiments.runner.store import ChunkStore
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_GAMES_HELD = 1_000_000
+COLUMNS_AS_A_GAME = 4  # further ones, which take as much memory
 RUN_GAMES = "games"
 LINEUP = "_lineup.json"  # Parquet readers skip names that start so
 
@@ -40,7 +42,10 @@ class Archive:
         return RUN_GAMES if self._is_run else f"arms/{matchup.key}"
 
     def store_of(self, matchup: Matchup) -> ChunkStore | None:
-        return ChunkStore(self.folder / self._path(matchup)) if self.folder else None
+        if self.folder is None:
+            return None
+        decisions = self.folder / DECISIONS if matchup.keeps_decisions else None
+        return ChunkStore(self.folder / self._path(matchup), decisions)
 
     def count(self, matchup: Matchup, chunk: Chunk) -> None:
         """Take a chunk among those that the result rests on."""
@@ -53,11 +58,13 @@ class Archive:
             if self.folder and not self._is_run:
                 self._describe(self.folder, matchup, name)
         self.arms[path]["stop"] = chunk.stop
-        self._games += chunk.games
+        self._games += chunk.games * (1 + len(chunk.columns) // COLUMNS_AS_A_GAME)
         if self.folder or self._games > MOST_GAMES_HELD:
             self._held.clear()
         else:
-            bare = Chunk(chunk.start, chunk.seats, chunk.rotations, chunk.outcomes)
+            bare = Chunk(
+                chunk.start, chunk.seats, chunk.rotations, chunk.outcomes, columns=chunk.columns
+            )
             self._held.append((matchup, bare))
 
     def _describe(self, folder: Path, matchup: Matchup, name: str) -> None:
@@ -90,12 +97,15 @@ class Archive:
             for name, table in parts
         ]
         rows: pd.DataFrame = pd.concat(frames, ignore_index=True)
+        further = rows.columns.difference([*USUAL_COLUMNS, "arm"])
+        rows[further] = rows[further].fillna(0)  # a chunk lacks a note that was never made in it
         return rows.astype({name: "category" for name in ("policy", "arm") if name in rows})
 
     def _in_memory(self) -> list[tuple[str, Any]]:
         if self._games > MOST_GAMES_HELD:
             raise InputError(
-                f"a study of over {MOST_GAMES_HELD:,} games keeps its rows only with out="
+                f"a study of over {MOST_GAMES_HELD:,} games, or fewer with measures or notes, "
+                "keeps its rows only with out="
             )
         return [
             (self.arms[self._path(matchup)]["name"], chunk.table(matchup.labels))

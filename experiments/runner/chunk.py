@@ -18,6 +18,7 @@ WHOLE_WIN = 60  # divisible by any number of winners, so that shares add up as w
 OUTCOME = np.dtype(Outcome)
 BY_SEAT = ("slot", "score", "rank")
 BY_GAME = ("length", "decisions", "lead_changes", "halfway_leader")
+USUAL_COLUMNS = ("game", "deal", "seat", "policy", "win_share", *BY_SEAT, *BY_GAME)
 METADATA_KEY = b"dinolab"
 
 
@@ -33,7 +34,10 @@ class Chunk:
     # `counts`: for each slot, what its policy counted. `tally`: the sums of each of the game's
     # measures over blocks, and of their squares.
     extras: dict[str, Any] = field(default_factory=dict)
+    # Further columns of its rows: measures, and what its bots noted.
+    columns: dict[str, Numbers] = field(default_factory=dict)
     encoded: bytes | None = None
+    decisions: bytes | None = None  # as Parquet
 
     @property
     def games(self) -> int:
@@ -96,6 +100,7 @@ class Chunk:
             "win_share": self.shares.ravel() / WHOLE_WIN,
             **{name: self.by_seat(name).ravel() for name in BY_SEAT},
             **{name: self.outcomes[name].repeat(self.seats) for name in BY_GAME},
+            **{name: values.ravel() for name, values in sorted(self.columns.items())},
         }
         facts = {"seats": self.seats, "rotations": self.rotations, "seconds": self.seconds}
         return pa.table(

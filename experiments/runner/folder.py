@@ -126,9 +126,11 @@ def claimed(folder: Path, manifest: Manifest, game: Game) -> Iterator[Manifest |
         before = (folder / MANIFEST).read_bytes() if earlier else b""
         if earlier is None:
             write_json(folder / MANIFEST, manifest.model_dump())
-        elif earlier.games != manifest.games:
+        elif earlier.games != manifest.games or len(earlier.policies) < len(manifest.policies):
             # All else stays as the study began, since its arms are named by it.
             extended = {"games": manifest.games, "command": manifest.command}
+            if joined := manifest.policies[len(earlier.policies) :]:
+                extended |= {"policies": earlier.policies + joined, "question": manifest.question}
             write_json(folder / MANIFEST, earlier.model_dump() | extended)
         try:
             yield earlier
@@ -147,6 +149,10 @@ def _continued(folder: Path, manifest: Manifest, game: Game) -> Manifest | None:
     # Today's loaders fill in the keys that were added since.
     stored["rules"] = whole_rules(game, earlier.rules).document
     stored["policies"] = [_filled(game, entry, folder) for entry in earlier.policies]
+    if manifest.study == "league" and len(earlier.policies) < len(manifest.policies):  # it grows
+        del asked["policies"][len(earlier.policies) :]
+        if asked["question"].get("founders") == len(earlier.policies):
+            del asked["question"]["founders"]
     _refuse_differences(folder, *({key: one[key] for key in FIXED} for one in (stored, asked)))
     for table in game.ordered_tables:
         if list(stored["rules"][table]) != list(asked["rules"][table]):

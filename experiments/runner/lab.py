@@ -11,12 +11,13 @@ import numpy as np
 
 from experiments.runner.archive import Archive
 from experiments.runner.chunk import Chunk
+from experiments.runner.dealer import AgentFailed, dealer_for, has_batches
 from experiments.runner.folder import OtherCode
 from experiments.runner.matchup import Matchup
 from experiments.runner.pool import Pool, Task
 from experiments.runner.progress import ProgressBar
 from experiments.runner.store import ChunkStore, Stored
-from experiments.runner.worker import AgentFailed, Dealer, explained
+from experiments.runner.worker import explained
 from experiments.stats.intervals import Numbers
 from policies.plugins.coded import code_of
 from policies.policy import Policy
@@ -27,6 +28,7 @@ from sim.jit.entry import jit_is_on
 SHORTEST_CHUNK_SECONDS, LONGEST_CHUNK_SECONDS = 0.3, 3.0
 SHARE_OF_ELAPSED = 1 / 20
 MOST_GAMES_IN_CHUNK = 2**15
+MOST_GAMES_IN_DETAIL = 2**11
 FIRST_LIGHT_CHUNK = 512
 RECHECK_SECONDS, RECHECK_GAMES = 2.0, 5000
 REPEAT_SECONDS, MOST_REPEATED_BLOCKS = 0.5, 8
@@ -154,7 +156,7 @@ class Lab:
         kinds = list({_kind(matchup): matchup for matchup in matchups}.values())
         for matchup in kinds:
             if _kind(matchup) not in self._speeds:  # else it has been played already
-                Dealer(matchup)  # compiles once, here, before any worker starts
+                dealer_for(matchup)  # compiles once, here, before any worker starts
         self.progress.begin()
         owners: deque[int] = deque()
         tasks = self._tasks(requests, gaps, owners)
@@ -220,13 +222,18 @@ class Lab:
     def _chunk_games(self, matchup: Matchup, left: int) -> int:
         speed = self._speeds.get(_kind(matchup))
         if speed is None:
-            games = float(FIRST_LIGHT_CHUNK if jit_is_on() and matchup.is_light else 1)
+            is_quick = jit_is_on() and matchup.is_light
+            games = float(FIRST_LIGHT_CHUNK if is_quick else 1)
         else:
             seconds = (time.perf_counter() - self._began) * SHARE_OF_ELAPSED
             seconds = min(max(seconds, SHORTEST_CHUNK_SECONDS), LONGEST_CHUNK_SECONDS)
             # Near the end chunks shrink, so that no worker is left waiting for another.
             fair_share = max(left / (2 * self.pool.jobs), speed * SHORTEST_CHUNK_SECONDS / 10)
             games = min(speed * seconds, fair_share, MOST_GAMES_IN_CHUNK)
+        if has_batches(matchup):  # few games make a model slow, and so would stay few
+            games = max(games, FIRST_LIGHT_CHUNK)
+        if matchup.keeps_decisions or matchup.keeps_measures:
+            games = min(games, MOST_GAMES_IN_DETAIL)
         return max(int(games) // matchup.rotations, 1) * matchup.rotations
 
 

@@ -20,6 +20,8 @@ class Matchup:
     seed: int
     rotations: int  # games in a block
     keeps_tallies: bool = False
+    keeps_measures: bool = False  # the same for each game, as columns of its rows
+    keeps_decisions: bool = False
     opens_at_random: bool = False  # so that games of one deal differ, whoever plays them
     name: str = ""  # for its rows, where its line-up does not tell it from others
     # Policies' keys that are younger than the folder. At these values they stay out of the key.

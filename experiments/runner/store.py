@@ -33,8 +33,9 @@ def _hash(content: bytes) -> str:
 
 
 class ChunkStore:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, decisions: Path | None = None) -> None:
+        """With a folder for `decisions`, a chunk counts only if its file there is whole too."""
+        self.folder, self._decisions = folder, ChunkStore(decisions) if decisions else None
 
     def _listed(self) -> list[Stored]:
         named = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("*.parquet"))
@@ -43,10 +44,14 @@ class ChunkStore:
     def within(self, start: int, stop: int, *, mend: bool) -> Iterator[Stored]:
         """The sound chunks inside a range, in order. `mend` deletes the damaged and the doubled."""
         reached = start
+        companions = {one[:2]: one for one in self._decisions._listed()} if self._decisions else {}
         for stored in self._listed():
             if stored.start < start or stored.stop > stop:
                 continue
             is_whole = stored.is_whole()
+            if self._decisions and is_whole and stored.start >= reached:
+                is_whole = stored[:2] in companions and companions[stored[:2]].is_whole()
+                companions.pop(stored[:2] if is_whole else (0, 0), None)
             if is_whole and stored.start >= reached:
                 reached = stored.stop
                 yield stored
@@ -55,6 +60,8 @@ class ChunkStore:
                 log.warning("%s is damaged, so its games do not count.", stored.path)
             if mend:
                 stored.path.unlink()
+        for orphan in companions.values() if mend else ():
+            orphan.path.unlink()
 
     def tables(self, start: int | None, stop: int | None) -> Iterator[Any]:
         """The rows of each game in a range, once. Without a range, of all that are there."""
@@ -84,5 +91,11 @@ class ChunkStore:
 
     def write(self, chunk: Chunk) -> None:
         assert chunk.encoded is not None
-        name = f"{chunk.start:015}-{chunk.stop:015}-{_hash(chunk.encoded)}.parquet"
-        write_whole(self.folder / name, chunk.encoded)
+        if self._decisions and chunk.decisions:
+            self._decisions._write(chunk, chunk.decisions)
+        self._write(chunk, chunk.encoded)
+
+    def _write(self, chunk: Chunk, content: bytes) -> None:
+        write_whole(
+            self.folder / f"{chunk.start:015}-{chunk.stop:015}-{_hash(content)}.parquet", content
+        )

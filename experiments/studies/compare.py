@@ -7,13 +7,14 @@ from experiments.planning.counts import Count, fraction, game_count
 from experiments.planning.options import Options, lists_options
 from experiments.planning.roster import Policies
 from experiments.planning.study import Study
+from experiments.repeat import flags
 from experiments.results.compare import Comparison, finding
 from experiments.runner.chunk import WHOLE_WIN
 from experiments.runner.lab import Request
 from experiments.stats.intervals import Moments, rate_interval
 from experiments.stats.sequential import looks, running_interval, verdict_of
 from policies.loading import PolicySource
-from sim.errors import InputError
+from sim.errors import InputError, known
 
 SMALLEST_MARGIN = 1e-5
 
@@ -26,10 +27,15 @@ def compare(
     against: Policies,
     *,
     margin: float | str = 0.01,
+    require: str | None = None,
     games: Count = 1_000_000,
     **options: Unpack[Options],
 ) -> Comparison:
-    """Put A and B in the same seat of the same deals, until it is clear which wins more."""
+    """Put A and B in the same seat of the same deals, until it is clear which wins more.
+
+    `require` is "better" or "no-worse". The result's `is_as_required` says whether that was shown.
+    """
+    require = require and known(require, ["better", "no_worse"], "requirement")
     budget, margin = game_count(games), fraction(margin, "margin")
     if margin < SMALLEST_MARGIN:
         raise InputError(f"margin must be at least {SMALLEST_MARGIN}")
@@ -41,6 +47,7 @@ def compare(
         raise InputError(f"games must be at least {2 * seats}, to play one deal from every seat")
     names = [rival.label for rival in rivals]
     words = [*names, "--against", *(policy.label for policy in field), "--margin", str(margin)]
+    words += flags({"require": require and require.replace("_", "-")})
     wins, differences, history = [Moments(), Moments()], Moments(), []
     with study.open(budget, words, {"margin": margin}) as lab:
         for blocks in looks(budget // (2 * seats)):
@@ -62,4 +69,10 @@ def compare(
         fields["table_games"] = {"policies": seats * blocks}
         study.notes.append(f"The field: {', '.join(policy.label for policy in field)}.")
         sentence = finding(verdict, names, difference, margin, 2 * seats * blocks)
-        return study.finish(Comparison, fields | {"policies": rates, "looks": history}, [sentence])
+        found, fields = [sentence], fields | {"policies": rates, "looks": history}
+        if require:
+            is_shown = verdict == "better" if require == "better" else difference.low > -margin
+            wanted = "better" if require == "better" else "no worse, within the margin"
+            found.append(f"It is {'' if is_shown else 'not '}shown that {names[0]} is {wanted}.")
+            fields["is_as_required"] = bool(is_shown)
+        return study.finish(Comparison, fields, found)

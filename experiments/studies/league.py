@@ -1,26 +1,90 @@
 """How do many policies rank?"""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Unpack
 
 import numpy as np
 
 from experiments.analysis.duels import Duels
-from experiments.planning.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
+from experiments.planning.counts import (
+    FEWEST_BLOCKS,
+    Count,
+    blocks_for,
+    game_count,
+    player_count,
+    whole_number,
+)
+from experiments.planning.newcomers import Table, further_games, welcoming_tables
 from experiments.planning.options import Options, lists_options
 from experiments.planning.roster import Policies
 from experiments.planning.study import Study
 from experiments.planning.tables import balanced_tables
+from experiments.repeat import flags
 from experiments.results.league import League, findings
 from experiments.runner.chunk import WHOLE_WIN
-from experiments.runner.lab import Request
+from experiments.runner.lab import Lab, Request
 from experiments.stats.intervals import Numbers
-from experiments.stats.ratings import TableResults, circles, fit_ratings
+from experiments.stats.ratings import (
+    AVERAGE_RATING,
+    POINTS_PER_TENFOLD,
+    TableResults,
+    circles,
+    fit_ratings,
+)
+from policies.policy import Policy
 from sim.errors import InputError
 from sim.files import Document
 
 MAX_POLICIES = 24
 BLOCKS_APART = 10**11  # so that no two tables share a deal
+WELCOME_SHARE = 0.06  # of the games, that a newcomer first plays against everyone alike
+
+
+class Season:
+    """The games of a league so far."""
+
+    def __init__(self, study: Study, lab: Lab, entrants: list[Policy], players: int) -> None:
+        self._study, self._lab, self._entrants, self._players = study, lab, entrants, players
+        self._wins: dict[Table, list[Numbers]] = {}  # in the order of their first games
+        self.duels = Duels(players)
+
+    def play(self, games: Mapping[Table, int]) -> None:
+        """Each table has deals of its own, and goes on from its last."""
+        requests, tables = [], list(games)
+        for table in tables:
+            done = sum(map(len, self._wins.setdefault(table, [])))
+            first = list(self._wins).index(table) * BLOCKS_APART + done
+            blocks = max(blocks_for(games[table], self._players), FEWEST_BLOCKS)
+            matchup = self._study.matchup([self._entrants[one] for one in table])
+            requests.append(Request(matchup, first, first + blocks))
+        for index, chunk in self._lab.chunks(requests):
+            wins = chunk.by_block(chunk.by_slot(chunk.shares))
+            self._wins[tables[index]].append(wins.astype(np.int16))
+            self.duels.add(tables[index], chunk)
+
+    def welcome(self, newcomer: int, games: int) -> None:
+        tables = welcoming_tables(newcomer, self._players)
+        self.play(dict.fromkeys(tables, int(games * WELCOME_SHARE) // len(tables)))
+        ratings = fit_ratings(self.results, newcomer + 1, self._study.seed)
+        strengths = 10 ** (
+            (np.array([one.value for one in ratings]) - AVERAGE_RATING) / POINTS_PER_TENFOLD
+        )
+        played = [(tuple(one.policies), one.wins.size) for one in self.results]
+        self.play(
+            further_games(played, balanced_tables(newcomer + 1, self._players), games, strengths)
+        )
+
+    @property
+    def results(self) -> list[TableResults]:
+        return [
+            TableResults(table, np.concatenate(one) / WHOLE_WIN)
+            for table, one in self._wins.items()
+        ]
+
+    @property
+    def games(self) -> int:
+        return sum(part.size for parts in self._wins.values() for part in parts)
 
 
 @lists_options
@@ -28,10 +92,15 @@ def league(
     game: str | Path,
     *policies: Policies,
     players: int = 4,
+    founders: int | None = None,
     games: Count = 20_000,
     **options: Unpack[Options],
 ) -> League:
-    """Rate policies from balanced tables of `players` seats."""
+    """Rate policies from balanced tables of `players` seats.
+
+    With more policies and the same `out`, those join, and the games so far are kept. `founders`
+    does the same at once: only so many play the balanced tables, and the rest join one by one.
+    """
     asked = game_count(games)
     study = Study("league", game, options)
     players = player_count(players, study.game)
@@ -41,33 +110,38 @@ def league(
         raise InputError(f"a league takes 2 to {MAX_POLICIES} policies, not {len(names)}")
     if len(set(names)) < len(names):
         raise InputError(f"{max(names, key=names.count)} is entered twice")
-    tables = balanced_tables(len(names), players)
-    blocks = max(blocks_for(asked, len(tables) * players), FEWEST_BLOCKS)
-    total = blocks * len(tables) * players
-    study.note_rounding(asked, total)
-    requests = [
-        Request(study.matchup([entrants[one] for one in table]), first, first + blocks)
-        for table, first in zip(
-            tables, range(0, len(tables) * BLOCKS_APART, BLOCKS_APART), strict=True
-        )
-    ]
-    wins: list[list[Numbers]] = [[] for _ in tables]
-    duels = Duels(players)
-    with study.open(total, [*names, "--players", str(players)], {"players": players}) as lab:
-        for index, chunk in lab.chunks(requests):
-            wins[index].append(chunk.by_block(chunk.by_slot(chunk.shares)).astype(np.int16))
-            duels.add(tables[index], chunk)
-        results = [
-            TableResults(table, np.concatenate(parts) / WHOLE_WIN)
-            for table, parts in zip(tables, wins, strict=True)
-        ]
-        rows = _rating_rows(names, results, players, study.seed)
+    if study.earlier and set(before := [one["label"] for one in study.earlier.policies]) <= set(
+        names
+    ):
+        names = before + [name for name in names if name not in before]
+        entrants = study.roster.policies = sorted(entrants, key=lambda one: names.index(one.label))
+        founders = founders or study.earlier.question.get("founders", len(before))
+    founders = whole_number(founders or len(names), "founders", 2, len(names))
+    tables = balanced_tables(founders, players)
+    each = max(blocks_for(asked, len(tables) * players), FEWEST_BLOCKS) * players
+    study.note_rounding(asked, each * len(tables))
+    question = {"players": players} | ({"founders": founders} if founders < len(names) else {})
+    with study.open(each * len(tables), [*names, *flags(question)], question) as lab:
+        season = Season(study, lab, entrants, players)
+        season.play(dict.fromkeys(tables, each))
+        for newcomer in range(founders, len(names)):
+            so_far = season.games
+            season.welcome(newcomer, each * len(tables))
+            study.notes.append(
+                f"{names[newcomer]} joined later, for {season.games - so_far:,} games."
+            )
+        if founders < len(names):
+            study.notes.append(
+                "A newcomer plays mostly against those nearest to it, so compare ratings and not "
+                "win rates. If it does oddly well or badly against some, a fresh league may differ."
+            )
+        rows = _rating_rows(names, season.results, players, study.seed)
         order = [names.index(row["policy"]) for row in rows]
-        loops = [[names[one] for one in circle] for circle in circles(duels.beats(len(names)))]
-        fields = {"games": total, "players": players, "policies": rows, "circles": loops}
-        return study.finish(
-            League, fields | {"head_to_head": duels.rows(names, order)}, findings(loops)
-        )
+        beats = season.duels.beats(len(names))
+        loops = [[names[one] for one in circle] for circle in circles(beats)]
+        fields = {"games": season.games, "players": players, "policies": rows, "circles": loops}
+        fields |= {"entered": names, "head_to_head": season.duels.rows(names, order)}
+        return study.finish(League, fields, findings(loops))
 
 
 def _rating_rows(

@@ -32,6 +32,7 @@ PRUNING_FROM, FRESH_BLOCKS_FROM = 10**12, 10**13  # far beyond any that a search
 # Shares of the games: for each of the baseline and the tuned policy, and for finding idle lines.
 CHECK_SHARE, STRANGER_SHARE, PRUNING_SHARE = 0.05, 0.01, 0.02
 MOST_CHECK_GAMES, MOST_PRUNING_GAMES, MOST_STRANGER_GAMES = 100_000, 20_000, 10_000
+PROBING_SHARE = 0.1  # for learning which of a plug-in's parameters mattered
 FEWEST_GAMES = 10_000
 NAMES = ("before", "tuned")
 
@@ -98,6 +99,9 @@ def tune(
         abroad = int(min(budget * STRANGER_SHARE, MOST_STRANGER_GAMES)) // arena.seats[0]
         abroad = max(abroad, FEWEST_BLOCKS)
         besides = (2 * check + pruning) * in_block + 2 * abroad * arena.seats[0]
+        probes = 3 * len(space.start) * (not is_sheet)
+        probing = max(int(budget * PROBING_SHARE) // in_block // max(probes, 1), FEWEST_BLOCKS)
+        besides += (probes + bool(probes)) * probing * in_block
         alive = space.alive if isinstance(space, SheetSpace) else frozenset()
         goal = Goal(arena.most, in_block, goal_rate, question.get("most_effort"), alive)
         search = Search(space, goal, arena.judge, ledger, study.seed)
@@ -106,6 +110,7 @@ def tune(
         if isinstance(space, SheetSpace):
             [(_, habits)] = arena.play([best], PRUNING_FROM, PRUNING_FROM + pruning)
             best = space.pruned(best, habits.counts, habits.games)
+        rows = _parameters(arena, space, best, probing) if isinstance(space, ParameterSpace) else []
         lab.keeps_games = True
         answer = _checked(arena, [space.start, best], check, is_sheet)
         answer["stranger"] = _against_a_stranger(arena, [space.start, best], abroad)
@@ -114,12 +119,13 @@ def tune(
         answer |= {
             "games": search.games + besides,
             "table_games": dict.fromkeys(("rates", "habits", "mix"), check * in_block)
-            | {"stranger": abroad * arena.seats[0]},
+            | {"stranger": abroad * arena.seats[0], "parameters": probing * in_block},
             "policy": start.label,
             "target": goal_rate,
             "best": study.keep_best(text),
             "best_toml": text,
             "trials": search.trials,
+            "parameters": rows,
             "changes": space.differences(best),
             "progress": search.history,
         }
@@ -168,6 +174,33 @@ def _checked(arena: Arena, finalists: list[Document], blocks: int, has_habits: b
         "rates": [{"policy": name, **rate} for name, rate in zip(NAMES, rates, strict=True)],
         **habit_fields(dict(zip(NAMES, habits, strict=True)) if has_habits else {}),
     }
+
+
+def _parameters(arena: Arena, space: ParameterSpace, best: Document, blocks: int) -> list[Document]:
+    """Each is put back to its start, and pushed to both its bounds, with the others as tuned."""
+    values = {
+        name: (space.start[name], one.low, one.high) for name, one in space.parameters.items()
+    }
+    probes = [best | {name: value} for name, three in values.items() for value in three]
+    tuned, *others = (
+        wins for wins, _ in arena.play([best, *probes], PRUNING_FROM, PRUNING_FROM + blocks)
+    )
+    costs = [difference_interval(Moments.of(tuned - one), arena.most, WHOLE_WIN) for one in others]
+    rows = []
+    for number, (name, (start, *_)) in enumerate(values.items()):
+        own = costs[3 * number : 3 * number + 3]
+        rows.append(
+            {"parameter": name, "start": str(start), "tuned": str(best[name])}
+            | own[0].named("gain")
+            | {"at_worst": -max(one.value for one in own)}
+            | {
+                "matters": any(
+                    not one.among(len(costs)).low <= 0 <= one.among(len(costs)).high for one in own
+                )
+            }
+            | {"bound": space.bound_reached(name, best[name])}
+        )
+    return sorted(rows, key=lambda row: row["at_worst"])
 
 
 def _against_a_stranger(arena: Arena, finalists: list[Document], blocks: int) -> list[Document]:

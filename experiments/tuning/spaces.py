@@ -63,6 +63,12 @@ class ParameterSpace:
     def cost(self, candidate: Document) -> float:
         return 0
 
+    def bound_reached(self, name: str, value: float) -> str:
+        """Which, if any. A real number counts as there within 2% of its range."""
+        one: Any = self.parameters[name]
+        near = 0.02 * (one.high - one.low) * isinstance(one.default, float)
+        return "low" if value <= one.low + near else "high" if value >= one.high - near else ""
+
     def differences(self, candidate: Document) -> list[Document]:
         changed = [name for name in self.start if candidate[name] != self.start[name]]
         return [difference(name, self.start[name], candidate[name]) for name in changed]

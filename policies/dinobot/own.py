@@ -14,6 +14,7 @@ from policies.dinobot.records import Rating
 from policies.dinobot.registry import Criterion, marked_in, switch
 from policies.dinobot.repertoire import Repertoire
 from policies.plugins.bot import Bot
+from policies.plugins.calling import NotCompilable, criteria_entry
 from policies.plugins.home import Home
 from policies.plugins.source import described, plain_function
 from sim.errors import InputError, known, located, normal, quoted
@@ -67,10 +68,8 @@ def entry_classes(game: Game) -> Sequence[Any]:
 
 def compiled_entry(bot: Bot, game: Game, label: str) -> Entry | None:
     if (bot.stamp, game) not in _COMPILED:
-        from policies.plugins.compiling import NotCompilable, compile_criteria
-
         try:
-            entry = compile_criteria(bot.function, entry_classes(game), bot.stamp)
+            entry = criteria_entry(bot, entry_classes(game))
         except NotCompilable as why:
             entry = None
             log.warning(

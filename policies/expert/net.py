@@ -153,6 +153,28 @@ def best_move(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any
     return choice
 
 
+@outlined
+def rate_every_move(
+    net: Net, view: Any, moves: Array[int], rules: Any, attention: Any, values: Array[float]
+) -> None:
+    """Its favourite gets 0, and a move gets 1 less for each factor of e that it is less likely."""
+    options = attention.options
+    take_in(net, view, rules, attention)
+    list_plans(moves, attention)
+    top = options.scores[best_option(net, view, moves, rules, attention)]
+    for number in range(options.count):
+        index = options.items[number]
+        values[index] = (options.scores[index] - top) / SCORE_OF_ONE
+    for first in range(len(moves)):
+        list_ways(moves, attention, first)
+        if options.items[0] == first:
+            of_plan = values[first]
+            top = options.scores[best_option(net, view, moves, rules, attention)]
+            for number in range(options.count):
+                index = options.items[number]
+                values[index] = of_plan + (options.scores[index] - top) / SCORE_OF_ONE
+
+
 @kernel
 def see_the_scores(brain: Brain, state: Any, rules: Any, seat: int, features: Features) -> float:
     """Add the critic's features, and return the seat's lead over the others' mean, as a reward."""

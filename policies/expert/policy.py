@@ -2,11 +2,11 @@
 
 import ctypes
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from policies.expert.net import Brain, attention_class, best_move
+from policies.expert.net import Brain, attention_class, best_move, rate_every_move
 from policies.expert.weights import Weights, find_weights
 from policies.greedy import Greedy
 from policies.policy import Mind, Policy, start_built_in
@@ -15,6 +15,7 @@ from sim.game import Game
 from sim.jit import (
     Array,
     Bool,
+    Float,
     Int32,
     Int64,
     Record,
@@ -26,6 +27,7 @@ from sim.jit import (
     record_at,
 )
 from sim.match import Agent, Prompt
+from sim.moves import MAX_MOVES
 from sim.rng import below, next_key
 from sim.rulebook import Rulebook
 from sim.schema import Section, whole
@@ -42,6 +44,7 @@ class ExpertSettings(Section):
 class ExpertParams(Record):
     brain: Int64  # an address
     skill: Int32
+    is_rating: Bool
     habit: Agent  # that decides when it lapses
 
 
@@ -53,13 +56,15 @@ class Lapses(Record):
 @kernel
 def choose_expertly(view: Any, moves: Array[int], context: Any) -> int:
     """Below full skill it sometimes lapses, and takes what pays now without looking ahead."""
+    net, space = record_at(Brain, context.params.brain).chooser, context.scratch
+    if context.params.is_rating:
+        rate_every_move(net, view, moves, context.rules, space.attention, space.values)
     if (
         context.params.skill < FULL_SKILL
         and below(context.stream, FULL_SKILL) >= context.params.skill
     ):
         return choose_by_habit(view, moves, context)
-    net = record_at(Brain, context.params.brain).chooser
-    return best_move(net, view, moves, context.rules, context.scratch.attention)
+    return best_move(net, view, moves, context.rules, space.attention)
 
 
 @outlined
@@ -97,6 +102,7 @@ class Expert(Learned):
 
     kind = "expert"
     weights_key = "weights"
+    values_are = "how far it prefers a move: 0 for its favourite, and 1 less for each factor of e"
     weights: Weights
 
     @classmethod
@@ -111,6 +117,13 @@ class Expert(Learned):
             greedy = Greedy(label=self.label, game=self.game, seat=self.seat, settings={})
             habit = greedy.start(rulebook, compiled=compiled)
             params.habit = habit.agent()
-        space = compose("ExpertSpace", {"attention": attention_class(rulebook), "prompt": Prompt})
+        fields = {"attention": attention_class(rulebook), "prompt": Prompt}
+        space = compose("ExpertSpace", {**fields, "values": Annotated[Array[Float], MAX_MOVES]})
         mind = start_built_in(self, rulebook, compiled, choose_expertly, params, Lapses, space)
-        return replace(mind, keeps_alive=(self.weights, habit))
+        lasting = mind.lasting + (habit.lasting if habit else [])
+        return replace(mind, keeps_alive=(self.weights, habit), lasting=lasting)
+
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+        mind = self.start(rulebook, compiled=compiled)
+        mind.context.params.is_rating = True
+        return replace(mind, values=mind.context.scratch.values)

@@ -4,18 +4,20 @@ import inspect
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from types import CellType, CodeType, FunctionType, ModuleType
+from collections.abc import Sequence
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import overload, register_jitable
 
+from policies.plugins import parts
+from policies.plugins.calling import NotCompilable, names_used, prepare
+from policies.plugins.notes import add_note, name_words, note
 from policies.plugins.source import is_users, plain_function
-from policies.plugins.trial import continue_trial, try_move
 from sim.jit import copy, first_items
 from sim.jit.compiler import entry_signature
-from sim.jit.entry import CompiledEntry
 from sim.jit.lowering import numba_type
 from sim.jit.pipeline import KernelCompiler
 from sim.match import NO_ANSWER
@@ -23,25 +25,35 @@ from sim.match import NO_ANSWER
 # Lines of Numba's messages that say nothing about the user's code.
 BOILERPLATE = re.compile(r"^(Failed in|During:|Pass |File |<source|\^|$)")
 LONGEST_REASON = 200
-TRYING = (try_move, continue_trial)
 
 
-class NotCompilable(Exception):
-    """Its message says why."""
+@overload(note, prefer_literal=True)
+def _note(context: Any, name: Any, value: Any = 1.0) -> Any:
+    if not isinstance(name, numba.types.StringLiteral):
+        return None
+    words = name_words(name.literal_value)
+
+    def compiled(context: Any, name: Any, value: Any = 1.0) -> None:
+        add_note(context, words, value * 1.0)
+
+    return compiled
 
 
-class PluginEntry(CompiledEntry):
-    tries_moves: bool
+for _helper in (parts.move_text, parts.spell, parts.observed, parts.rated):
+    register_jitable(_helper)
+overload(parts.observe)(lambda view, context: lambda view, context: parts.observed(view, context))
+overload(parts.rate_moves)(
+    lambda bot, view, moves, context: (
+        lambda bot, view, moves, context: parts.rated(bot, view, moves, context)
+    )
+)
 
 
-def compile_plugin(
-    function: Any, prepare: Callable[..., Any], classes: Sequence[Any], stamp: str
-) -> PluginEntry:
+def compile_plugin(function: Any, classes: Sequence[Any], stamp: str) -> Any:
     view_class, _, shell_class = classes
     context_class = dict(shell_class._fields_)["context"]
     arguments = (numba_type(view_class), numba.int32[::1], numba_type(context_class))
-    done: dict[int, Any] = {}
-    choose = _compiled(function, arguments, stamp, done)
+    choose = _compiled(function, arguments, stamp)
     returned = choose.overloads[arguments].signature.return_type
     if not isinstance(getattr(returned, "type", returned), numba.types.Integer):
         raise NotCompilable(f"it returns {returned}, not a whole number")
@@ -55,18 +67,15 @@ def compile_plugin(
             place = NO_ANSWER
         return place
 
-    build = numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)
-    entry = PluginEntry(build(answer), len(classes))
-    entry.tries_moves = any(id(one) in done for one in TRYING)
-    return entry
+    return numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)(answer)
 
 
-def compile_criteria(function: Any, classes: Sequence[Any], stamp: str) -> CompiledEntry:
+def compile_criteria(function: Any, classes: Sequence[Any], stamp: str) -> Any:
     """`function(number, view, rules, move)` rates by one of a file's criteria."""
     view_class, _, shell_class = classes
     rules_class = dict(shell_class._fields_)["rules"]
     arguments = (numba.int64, numba_type(view_class), numba_type(rules_class), numba.int64)
-    rate = _compiled(function, arguments, stamp, {})
+    rate = _compiled(function, arguments, stamp)
 
     def answer(view: Any, rating: Any, shell: Any) -> int:
         copy(shell.view, view)
@@ -77,15 +86,14 @@ def compile_criteria(function: Any, classes: Sequence[Any], stamp: str) -> Compi
             is_answered = NO_ANSWER
         return is_answered
 
-    build = numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)
-    return CompiledEntry(build(answer), len(classes))
+    return numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)(answer)
 
 
-def _compiled(function: Any, arguments: tuple[Any, ...], stamp: str, done: dict[int, Any]) -> Any:
+def _compiled(function: Any, arguments: tuple[Any, ...], stamp: str) -> Any:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", numba.NumbaWarning)
-            twin = _with_defaults(_jitted(function, done, stamp), len(arguments), stamp)
+            twin = _with_defaults(_jitted(function, {}, stamp), len(arguments), stamp)
             twin.compile(arguments)
     except Exception as error:  # Numba raises many kinds, not all of them its own
         raise NotCompilable(_reason(error)) from None
@@ -104,25 +112,15 @@ def _with_defaults(function: Any, arguments: int, stamp: str) -> Any:
     return numba.njit(choose)
 
 
-def _names_used(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_used(constant)
-
-
 def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
     """A compiled twin that sees twins of the user's helpers and arrays, which stay untouched."""
     if not isinstance(function, FunctionType):
         raise TypeError("it is not a plain function")
     if id(function) in done:
         return done[id(function)]
-    names = sorted(set(_names_used(function.__code__)))
-    done.update({id(one): one for one in TRYING if one.__name__ in names})
+    names = sorted(set(names_used(function.__code__)))
 
     def twin_of(value: Any) -> Any:
-        if any(value is one for one in TRYING):  # under another name
-            return done.setdefault(id(value), value)
         if isinstance(value, np.ndarray):
             # Numba reads a large or strided array by its address, and would see later changes.
             # The copy lives in the twin's scope, which the compiled entry keeps alive.

@@ -17,6 +17,12 @@ class Context(Protocol[SomeRules]):
     """64 floats, zeroed before each game."""
     params: Any
     """The values of its `PARAMETERS`, by name."""
+    data: Any
+    """The arrays of its `DATA`, by name. They cannot be written."""
+    bots: Any
+    """Its `BOTS`, by name, for `hand_over`, `rate_moves` and `play_out`."""
+    game: int
+    """The number of this game, as in the rows."""
 
     @property
     def rules(self) -> SomeRules:

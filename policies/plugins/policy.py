@@ -1,43 +1,65 @@
 """A user's function as a policy."""
 
+import ctypes
 import logging
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import FrameType
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from policies.plugins.bot import Bot
+from policies.plugins.calling import (
+    HELPERS,
+    MEMORY_CELLS,
+    NotCompilable,
+    helpers_used,
+    plugin_entry,
+    prepare,
+)
 from policies.plugins.coded import Coded
+from policies.plugins.data import Data
+from policies.plugins.notes import note
+from policies.plugins.parts import (
+    LONGEST_TEXT,
+    MOST_CELLS,
+    Errand,
+    Observed,
+    Parts,
+    Spelling,
+    observe,
+    rate_moves,
+)
 from policies.plugins.source import at_line, described
 from policies.plugins.trial import (
+    continue_trial,
+    play_out,
     sandbox_class,
     trial_class,
     trial_classes,
     trial_entry,
+    try_move,
 )
-from policies.policy import Mind, Nothing
-from sim.errors import quoted
+from policies.policy import Mind, Nothing, Policy
+from sim.errors import InputError, quoted
+from sim.files import Document
 from sim.game import Game
-from sim.jit import Array, Bool, Float, Int64, compose, copy, kernel
+from sim.jit import Array, Bool, Float, Int64, compose, copy, fill
 from sim.jit.entry import Entry, jit_is_on
 from sim.jit.kernels import address_of
 from sim.jit.records import untouched
-from sim.match import NO_ANSWER, Prompt
-from sim.moves import Moves, copy_moves
+from sim.match import NO_ANSWER, Agent, Prompt
+from sim.moves import Moves
 from sim.rng import Stream
 from sim.rulebook import Rulebook
 
-if TYPE_CHECKING:
-    from policies.plugins.compiling import PluginEntry
-
-MEMORY_CELLS = 64
+ADDRESSES = ("trial_entry", "sandbox", "parts", "notebook", "spelling_entry", "observed_cells")
 PARAMETER_TYPES = {bool: Bool, int: Int64, float: Float}
 
 log = logging.getLogger("dinolab")
-_COMPILED: dict[tuple[str, str], "PluginEntry | None"] = {}
+_COMPILED: dict[tuple[str, str], Entry | None] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +71,21 @@ class Plugin(Coded):
 
     bot: Bot
 
+    data: Data
+    parts: dict[str, Policy]  # its `BOTS`
+
     @property
     def function(self) -> Callable[..., int]:
         return self.bot.function
+
+    def stored_document(self) -> Document:
+        return self.document() | ({"data": self.data.stored_name} if self.data.arrays else {})
+
+    def identity(self) -> Document:
+        return super().identity() | ({"data": self.data.stored_name} if self.data.arrays else {})
+
+    def attachments(self) -> dict[str, bytes]:
+        return {self.data.stored_name: self.data.content} if self.data.arrays else {}
 
     @property
     def holds_the_gil(self) -> bool:
@@ -67,26 +101,30 @@ class Plugin(Coded):
             {
                 "stream": Stream,
                 "memory": Annotated[Array[Float], MEMORY_CELLS],
+                "game": Int64,
+                "errand": Errand,
                 "params": params,
+                "data": type(self.data.record),
+                "bots": compose("Bots", dict.fromkeys(self.parts, Int64))
+                if self.parts
+                else Nothing,
                 "rules": self.game.rules,
                 "trial": trial_class(self.game),
-                "trial_entry": Int64,
-                "sandbox": Int64,
+                "observed": Observed,
+                "spelling": Spelling,
+                **dict.fromkeys(ADDRESSES, Int64),
             },
         )
         fields = {"context": context, "params": params, "sandbox": sandbox_class(self.game)}
         return compose("Shell", {**fields, "tries_moves": Bool, "moves": Moves})
 
-    def _compiled(self, shell: Any) -> "PluginEntry | None":
+    def _compiled(self, shell: Any) -> Entry | None:
         if self.is_traced or self.is_uncompilable or not jit_is_on():
             return None
         key = (self.bot.stamp, shell.tag)
         if key not in _COMPILED:
-            from policies.plugins.compiling import NotCompilable, compile_plugin
-
             try:
-                classes = [self.game.view, Prompt, shell]
-                _COMPILED[key] = compile_plugin(self.function, prepare, classes, key[0])
+                _COMPILED[key] = plugin_entry(self.bot, [self.game.view, Prompt, shell])
             except NotCompilable as why:
                 _COMPILED[key] = None
                 log.warning("%s runs interpreted, as Numba cannot compile it: %s", self.label, why)
@@ -95,19 +133,54 @@ class Plugin(Coded):
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         shell = untouched(self._shell_class())
         shell.params = type(shell.params)(**self.settings["parameters"])
-        sandbox = shell.sandbox
+        context, sandbox = shell.context, shell.sandbox
         sandbox.rules = rulebook.record
-        copy(shell.context.params, shell.params)
-        copy(shell.context.rules, sandbox.rules)
-        faults: list[str] = []
+        copy(context.params, shell.params)
+        copy(context.rules, sandbox.rules)
+        copy(context.data, self.data.record)
         entry = self._compiled(type(shell)) if compiled else None
-        shell.tries_moves = entry is None or entry.tries_moves
+        # Only Python can call a helper that it has not named.
+        used = helpers_used(self.function) if entry else HELPERS
+        shell.tries_moves = any(one in used for one in (try_move, continue_trial, play_out))
         if shell.tries_moves:
             trying = trial_entry(self.game) if entry else _trial_when_wanted(self.game)
-            shell.context.trial_entry, shell.context.sandbox = trying.address, address_of(sandbox)
-        classes = [self.game.view, Prompt, type(shell)]
-        answer = entry or Entry(self._interpreted(faults), classes)
-        return Mind(answer, shell, self.role(rulebook), faults, keeps_alive=sandbox)
+            context.trial_entry, context.sandbox = trying.address, address_of(sandbox)
+        if observe in used and self.game.encoding:
+            context.observed_cells = rulebook.encoding.cells
+            if entry and context.observed_cells > MOST_CELLS:
+                raise InputError(f"observe takes observations of at most {MOST_CELLS} numbers")
+        parts, minds = self._start_parts(rulebook, used, context)
+        speller = _speller(rulebook)
+        context.parts = sandbox.parts = address_of(parts)
+        context.spelling_entry = speller.address
+        faults: list[str] = []
+        answer = entry or Entry(self._interpreted(faults), [self.game.view, Prompt, type(shell)])
+        own = (ctypes.c_char * type(context).data.offset).from_buffer(context)
+        lasting: list[Any] = [own, *(part for mind in minds for part in mind.lasting)]
+        kept = (sandbox, parts, minds, speller, self.data)
+        return Mind(
+            answer, shell, self.role(rulebook), faults, kept, lasting=lasting, can_note=note in used
+        )
+
+    def _start_parts(
+        self, rulebook: Rulebook, used: Sequence[Any], context: Any
+    ) -> tuple[Parts, list[Mind]]:
+        parts, minds = untouched(Parts), list[Mind]()
+        parts.count = len(self.parts)
+
+        def agent(mind: Mind) -> Agent:
+            minds.append(mind)
+            return mind.agent()
+
+        for number, (name, policy) in enumerate(self.parts.items()):
+            part = parts.bots[number]
+            setattr(context.bots, name, number)
+            part.chooser = agent(policy.start(rulebook))
+            if rate_moves in used and (rater := policy.start_rating(rulebook)):
+                part.rater, part.values = agent(rater), ctypes.addressof(rater.values)
+            for seat in range(self.game.seats[-1] * (play_out in used)):
+                part.players[seat] = agent(policy.start(rulebook))
+        return parts, minds
 
     def _interpreted(self, faults: list[str]) -> Callable[..., int]:
         code = getattr(self.function, "__code__", None)
@@ -149,21 +222,17 @@ def _trial_when_wanted(game: Game) -> Entry:
     return Entry(lambda *records: trial_entry(game)(*records), trial_classes(game))
 
 
+def _speller(rulebook: Rulebook) -> Entry:
+    def spell(spelling: Spelling, *_: Any) -> int:
+        try:
+            text = rulebook.game.move_text(rulebook.record, spelling.move)
+        except (ValueError, IndexError):
+            text = "no move"
+        spelling.length = fill(spelling.letters, map(ord, text[:LONGEST_TEXT]))
+        return 1
+
+    return Entry(spell, [Spelling, Spelling, Parts])
+
+
 def _is_index(given: Any, count: int) -> bool:
     return hasattr(given, "__index__") and not isinstance(given, bool) and 0 <= given < count
-
-
-@kernel
-def prepare(view: Any, prompt: Prompt, shell: Any) -> None:
-    """Undo whatever the plug-in wrote in its last game, and give it its own copy of the moves."""
-    context = shell.context
-    if prompt.is_new_game:
-        context.stream.position = prompt.key
-        for cell in range(MEMORY_CELLS):
-            context.memory[cell] = 0.0
-        copy(context.params, shell.params)
-        copy(context.rules, shell.sandbox.rules)
-    if shell.tries_moves:
-        copy(shell.sandbox.origin, view)
-        shell.sandbox.has_begun = False
-    copy_moves(shell.moves, prompt.moves)

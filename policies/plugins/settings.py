@@ -4,12 +4,15 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from policies.plugins.bot import Bot
+from policies.plugins.data import Data, data_from
 from policies.plugins.home import Home
+from policies.plugins.parts import MOST_BOTS
 from sim.errors import InputError, known, normal, quoted
 from sim.files import Document, expanded, read_text
 from sim.schema import Section
@@ -26,6 +29,7 @@ class PluginFile(Section):
     parameters: dict[str, Any] = {}
     fingerprint: str | None = None  # in folders of format 1, whose arms are named by it
     source: str | None = None
+    data: str | None = None  # in place of its `DATA`
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,9 @@ def plugin_settings(
     given: Bot | None, file: PluginFile, seat_options: list[str]
 ) -> tuple[Bot, Document]:
     """The bot, loaded from its file unless it is given, and its settings in full."""
-    settings = file.model_dump(exclude={"fingerprint"} if file.fingerprint is None else None)
+    settings = file.model_dump(
+        exclude={key for key in ("fingerprint", "data") if not getattr(file, key)}
+    )
     if given is not None:
         bot = given
         if file.file is None:
@@ -107,7 +113,37 @@ def _source_of(function: Callable[..., int]) -> str | None:
 
 
 def _check_signature(function: Callable[..., int]) -> None:
+    takes = ["observations", "masks"] if is_batched(function) else ["view", "moves", "context"]
     try:
-        inspect.signature(function).bind(None, None, None)
+        inspect.signature(function, follow_wrapped=not is_batched(function)).bind(*takes)
     except (TypeError, ValueError):
-        raise InputError("a policy's function must take (view, moves, context)") from None
+        raise InputError(f"a policy's function must take ({', '.join(takes)})") from None
+
+
+def is_batched(function: Callable[..., Any]) -> bool:
+    return getattr(function, "is_batched", False) is True
+
+
+def declared_data(bot: Bot, settings: Document) -> Data:
+    """Its file lies beside the bot. A `DATA` that names no .npz file is the bot's own affair."""
+    declared = getattr(bot.function, "__globals__", {}).get("DATA")
+    if "data" in settings:
+        return data_from(expanded(settings["data"]))
+    if isinstance(declared, str | Path) and str(declared).lower().endswith(".npz"):
+        return data_from((bot.home.folder if bot.home else Path()) / expanded(declared))
+    return Data({})
+
+
+def declared_bots(function: Callable[..., int]) -> dict[str, str]:
+    """By the name in `context.bots`. A `BOTS` that holds no names is the bot's own affair."""
+    declared = getattr(function, "__globals__", {}).get("BOTS", {})
+    if isinstance(declared, list | tuple) and all(isinstance(one, str) for one in declared):
+        declared = dict(zip(declared, declared, strict=True))
+    if not isinstance(declared, dict) or not all(isinstance(one, str) for one in declared.values()):
+        return {}
+    for name in declared:
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise InputError(f"BOTS: {quoted(name)} needs a plain name, as in {{'mine': {name!r}}}")
+    if len(declared) > MOST_BOTS:
+        raise InputError(f"BOTS may have at most {MOST_BOTS}")
+    return declared

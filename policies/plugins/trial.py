@@ -6,11 +6,24 @@ The game's code is reached through one cached entry point, so a plug-in never re
 from functools import cache
 from typing import Annotated, Any
 
+from policies.plugins.parts import Parts
 from sim.game import MAX_SEATS, Game, apply, imagine, look, next_decision, score
-from sim.jit import Array, Bool, Int8, Int32, Int64, Record, call_at, compose, kernel, record
+from sim.jit import (
+    Array,
+    Bool,
+    Int8,
+    Int32,
+    Int64,
+    Record,
+    call_at,
+    compose,
+    kernel,
+    record,
+    record_at,
+)
 from sim.jit.entry import Entry, entry_point
 from sim.moves import Moves, copy_moves
-from sim.rng import Stream, next_key
+from sim.rng import Stream, next_key, sub_key
 
 
 @record
@@ -18,6 +31,7 @@ class Request(Record):
     move: Int64
     is_new_trial: Bool
     key: Int64
+    part: Int64  # 1 + the bot that plays it out, or 0
 
 
 @cache
@@ -40,7 +54,7 @@ def trial_class(game: Game) -> Any:
 def sandbox_class(game: Game) -> Any:
     """Out of the plug-in's reach, so that nothing it writes can mislead the game's code."""
     fields = {"origin": game.view, "rules": game.rules, "state": game.state, "moves": Moves}
-    return compose("Sandbox", {**fields, "has_begun": Bool})
+    return compose("Sandbox", {**fields, "seen": game.view, "parts": Int64, "has_begun": Bool})
 
 
 def trial_classes(game: Game) -> list[Any]:
@@ -70,6 +84,16 @@ def continue_trial(move: int, context: Any) -> Any:
     return context.trial
 
 
+@kernel
+def play_out(bot: int, context: Any) -> Any:
+    """Play the trial to the game's end, with one of `context.bots` at every seat."""
+    request = Request()
+    request.move, request.key = -1, next_key(context.stream)
+    request.part = 1 + bot
+    call_at(context.trial_entry, request, context.trial, context.sandbox)
+    return context.trial
+
+
 def run_trial(request: Request, trial: Any, sandbox: Any) -> int:
     state, rules, moves = sandbox.state, sandbox.rules, sandbox.moves
     if request.is_new_trial or not sandbox.has_begun:
@@ -81,9 +105,24 @@ def run_trial(request: Request, trial: Any, sandbox: Any) -> int:
     trial.is_legal = False
     for index in range(moves.count):
         trial.is_legal |= moves.items[index] == request.move
-    if trial.is_legal:
-        apply(state, rules, request.move)
-    trial.to_move = next_decision(state, rules, moves)
+    parts, asked = record_at(Parts, sandbox.parts), 0
+    is_played_out = 0 < request.part <= parts.count
+    move, must_move = request.move, trial.is_legal
+    while True:
+        if must_move:
+            apply(state, rules, move)
+        seat = trial.to_move = next_decision(state, rules, moves)
+        if moves.count == 0 or not is_played_out:
+            break
+        choice = 0
+        if moves.count > 1:
+            agent, prompt = parts.bots[request.part - 1].players[seat], parts.prompt
+            prompt.is_new_game, prompt.key = asked >> seat & 1 == 0, sub_key(request.key, seat)
+            asked |= 1 << seat
+            copy_moves(prompt.moves, moves)
+            look(state, rules, seat, sandbox.seen)
+            choice = max(call_at(agent.entry, sandbox.seen, prompt, agent.context) - 1, 0)
+        move, must_move = moves.items[choice], True
     trial.is_over = moves.count == 0
     copy_moves(trial.moves, moves)
     for seat in range(state.seats):

@@ -1,19 +1,31 @@
-"""Where compiled code is kept.
+"""Where compiled code is kept: a file for each entry point, named after all that decides it.
 
-Numba's cache watches only the file of the cached function, not what it calls, and trusts what it
-reads. So each entry point gets a folder named after all that it can reach, with a checksum.
+Numba's own cache watches only the file of the cached function, trusts what it reads, and takes most
+of a second to start.
 """
 
 import hashlib
+import logging
 import os
 import shutil
+import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
+import llvmlite
+from filelock import FileLock
 from platformdirs import user_cache_path
 
+from sim.jit.machine_code import load, processor, unpacked
+
 UNUSED_DAYS_KEPT = 30
+
+log = logging.getLogger("dinolab")
 
 
 def cache_root() -> Path:
@@ -46,3 +58,41 @@ def _forget_unused(kernels: Path) -> None:
     for marker in kernels.glob("*/used"):
         if marker.stat().st_mtime < oldest_kept:
             shutil.rmtree(marker.parent, ignore_errors=True)
+
+
+@cache
+def _toolchain() -> object:
+    settings = [
+        os.environ.get(f"NUMBA_{name}")
+        for name in ("CPU_NAME", "CPU_FEATURES", "BOUNDSCHECK", "OPT")
+    ]
+    # Its version is read so, because importing Numba is what the cache saves.
+    numba = find_spec("numba")
+    version = Path(str(numba and numba.origin)).with_name("_version.py").read_bytes()
+    compiler = files_hash(Path(__file__).parent.glob("*.py"))
+    return compiler, version, llvmlite.__version__, sys.version, sys.platform, processor(), settings
+
+
+def cached_address(name: str, key: object, build: Callable[[], Any], title: str) -> tuple[int, Any]:
+    """An entry's address, and what must live as long as it is used."""
+    folder = entry_folder(name, repr((key, _toolchain())))
+    if folder is None:
+        if title:
+            log.warning(
+                "Compiling %s. It cannot be kept: set DINOLAB_CACHE to a writable folder.", title
+            )
+        compiled = build()
+        return compiled.address, compiled
+    with FileLock(folder / "lock"):
+        with suppress(OSError):
+            if code := unpacked((folder / "code").read_bytes()):
+                return load(code), None
+        if title:
+            log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
+        compiled = build()
+        from sim.jit.compiler import machine_code
+
+        with suppress(OSError):  # a full disk
+            if code := machine_code(compiled):
+                (folder / "code").write_bytes(code.packed())
+        return compiled.address, compiled

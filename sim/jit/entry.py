@@ -7,7 +7,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sim.jit.kernels import ADDRESSED
+from sim.jit.kernels import ADDRESSED, kernel
+from sim.jit.reach import reach_hash
 from sim.jit.records import Record
 
 
@@ -75,9 +76,8 @@ class Entry:
 class CompiledEntry(Entry):
     """The same as machine code, which runs without the GIL."""
 
-    def __init__(self, compiled: Any, arguments: int) -> None:
-        self._compiled = compiled  # owns the machine code
-        self.address = compiled.address
+    def __init__(self, address: int, arguments: int, owner: Any = None) -> None:
+        self.address, self._owner = address, owner
         self._function = _prototype(arguments)(self.address)
         ADDRESSED[self.address] = self
 
@@ -95,10 +95,26 @@ def entry_point(
     key = (function, *classes, jit_is_on())
     if key not in _ENTRIES:
         if jit_is_on():
-            from sim.jit.compiler import compile_cached
 
-            made = compile_cached(function, classes, title)
-            _ENTRIES.setdefault(key, CompiledEntry(made, len(classes)))
+            def build() -> Any:
+                from sim.jit.compiler import compile_kernel
+
+                return compile_kernel(function, classes)
+
+            reached = reach_hash(kernel(function), classes)
+            _ENTRIES.setdefault(
+                key, kept_entry(function.__name__, reached, build, len(classes), title)
+            )
         else:
             _ENTRIES.setdefault(key, Entry(function, classes))
     return _ENTRIES[key]
+
+
+def kept_entry(
+    name: str, key: object, build: Callable[[], Any], arguments: int, title: str = ""
+) -> Entry:
+    """From the cache, or else from `build`, which gives a Numba `cfunc`."""
+    from sim.jit.cache import cached_address
+
+    address, owner = cached_address(name, key, build, title)
+    return CompiledEntry(address, arguments, owner)

@@ -205,3 +205,14 @@ def call_at(entry: int, first: Record, second: Record, third: int) -> int:
     """Call the entry point at an address with two records, and a third given by its address."""
     result: int = ADDRESSED[entry](first, second, ADDRESSED[third])
     return result
+
+
+def call_with(entry: int, first: Record, second: Record, third: Record, fourth: Record) -> int:
+    """Call the entry point at an address with four records."""
+    result: int = ADDRESSED[entry](first, second, third, fourth)
+    return result
+
+
+def copy_bytes(target: int, source: int, size: int) -> None:
+    """From one address to another."""
+    ctypes.memmove(target, source, size)

@@ -1,6 +1,7 @@
 """Teaches Numba about records, kernel functions and the primitives in `kernels.py`."""
 
 import ctypes
+import math
 import operator
 from functools import cache
 from types import FunctionType, ModuleType
@@ -26,7 +27,7 @@ from numba.np.arrayobj import populate_array, record_getattr, record_setattr
 
 from sim.jit import kernels
 from sim.jit.pipeline import KernelCompiler
-from sim.jit.records import CACHE_LINE, RECORDS, Record
+from sim.jit.records import CACHE_LINE, RECORDS, Elsewhere, Record
 
 # Kernels never allocate and never raise, which spares reference counts and division checks.
 KERNEL_OPTIONS = {
@@ -52,6 +53,11 @@ class RecordType(types.Record):  # type: ignore[misc]
         self.name = cls.tag
 
     @property
+    def dtype(self) -> Any:
+        """Only its size is asked for, and NumPy has no type for a field that lies elsewhere."""
+        return np.dtype((np.void, self.size))
+
+    @property
     def mangling_args(self) -> tuple[str, tuple[()]]:
         return self.tag, ()
 
@@ -71,6 +77,8 @@ register_model(FieldArray)(models.NestedArrayModel)
 def numba_type(ctype: Any) -> Any:
     if issubclass(ctype, Record):
         return RecordType(ctype)
+    if issubclass(ctype, Elsewhere):
+        return types.Array(numba.from_dtype(ctype.dtype), len(ctype.shape), "C", readonly=True)
     if issubclass(ctype, ctypes.Array):
         return FieldArray(numba_type(ctype._type_), (ctype._length_,))
     return numba.from_dtype(np.dtype(ctype))
@@ -128,7 +136,18 @@ def _field_pointer(context: Any, builder: Any, kind: Any, record: Any, name: str
     return cgutils.get_record_member(builder, record, kind.offset(name), stored)
 
 
+def _array_at(context: Any, builder: Any, kind: Any, address: Any, ctype: Any) -> Any:
+    array, size = context.make_array(kind)(context, builder), ctype.dtype.itemsize
+    strides = [WORD(size * math.prod(ctype.shape[axis + 1 :])) for axis in range(kind.ndim)]
+    data = builder.inttoptr(address, array.data.type)
+    populate_array(array, data, [*map(WORD, ctype.shape)], strides, WORD(size), meminfo=None)
+    return array._getvalue()
+
+
 def _get_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
+    if issubclass(ctype := dict(RECORDS[kind.tag]._fields_)[name], Elsewhere):
+        address = builder.load(cgutils.get_record_member(builder, record, kind.offset(name), WORD))
+        return _array_at(context, builder, kind.typeof(name), address, ctype)
     if not isinstance(kind.typeof(name), types.Number | types.Boolean):
         return record_getattr(context, builder, kind, record, name)
     value = builder.load(_field_pointer(context, builder, kind, record, name))
@@ -265,6 +284,11 @@ def _copy_start(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.raw_memcpy(builder, args[0], args[1], args[2], 1)
 
 
+def _copy_bytes(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    target, source = (builder.inttoptr(address, cgutils.voidptr_t) for address in args[:2])
+    cgutils.raw_memcpy(builder, target, source, args[2], 1)
+
+
 def _clear(context: Any, builder: Any, sig: Any, args: Any) -> None:
     cgutils.memset(builder, args[0], WORD(sig.args[0].size), 0)
 
@@ -336,9 +360,11 @@ def _next_member(context: Any, builder: Any, sig: Any, args: Any, result: Any) -
 
 
 def _call_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    pointers = [builder.bitcast(pointer, cgutils.voidptr_t) for pointer in args[1:3]]
-    pointers.append(builder.inttoptr(args[3], cgutils.voidptr_t))
-    entry_type = ir.FunctionType(WORD, [cgutils.voidptr_t] * 3)
+    pointers = [
+        (builder.inttoptr if one.type == WORD else builder.bitcast)(one, cgutils.voidptr_t)
+        for one in args[1:]
+    ]
+    entry_type = ir.FunctionType(WORD, [cgutils.voidptr_t] * len(pointers))
     return builder.call(builder.inttoptr(args[0], entry_type.as_pointer()), pointers)
 
 
@@ -380,5 +406,15 @@ primitive(
     kernels.call_at,
     _call_at,
     lambda entry, first, second, third: signature(_INT, _INT, first, second, _INT),
+)
+primitive(
+    kernels.call_with,
+    _call_at,
+    lambda entry, first, second, third, fourth: signature(_INT, _INT, first, second, third, fourth),
+)
+primitive(
+    kernels.copy_bytes,
+    _copy_bytes,
+    lambda target, source, size: signature(types.none, _INT, _INT, _INT),
 )
 lower_builtin("iternext", Members)(iternext_impl(RefType.UNTRACKED)(_next_member))

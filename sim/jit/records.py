@@ -7,6 +7,7 @@ arithmetic never wraps, and compiled code takes the same memory by pointer.
 import ctypes
 import hashlib
 import inspect
+import math
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, overload
@@ -50,11 +51,52 @@ RecordClass = TypeVar("RecordClass", bound=type[Record])
 RECORDS: dict[str, type[Record]] = {}
 
 
+class Elsewhere(ctypes.c_int64):
+    """The address of a NumPy array. As a field it reads as that array, which cannot be written."""
+
+    dtype: ClassVar[np.dtype[Any]]
+    shape: ClassVar[tuple[int, ...]]
+
+
+@cache
+def elsewhere(dtype: np.dtype[Any], shape: tuple[int, ...]) -> Any:
+    return type(
+        "Elsewhere", (Elsewhere,), {"dtype": dtype, "shape": shape, "tag": f"{dtype}{shape}"}
+    )
+
+
+class _ArrayField:
+    """Whoever sets it keeps the array alive."""
+
+    size = ctypes.sizeof(Elsewhere)
+
+    def __init__(self, offset: int, ctype: type[Elsewhere]) -> None:
+        self.offset, self._ctype = offset, ctype
+
+    def _cell(self, owner: Record) -> ctypes.c_int64:
+        return ctypes.c_int64.from_address(ctypes.addressof(owner) + self.offset)
+
+    def __get__(self, owner: Record | None, _: type) -> Any:
+        if owner is None:
+            return self
+        dtype, shape = self._ctype.dtype, self._ctype.shape
+        memory = (ctypes.c_char * (dtype.itemsize * math.prod(shape))).from_address(
+            self._cell(owner).value
+        )
+        return np.frombuffer(memoryview(memory).toreadonly(), dtype).reshape(shape)
+
+    def __set__(self, owner: Record, array: Any) -> None:
+        self._cell(owner).value = array.ctypes.data
+
+
 def record(cls: RecordClass) -> RecordClass:
     """Lay out a class's annotated fields, in order."""
     hints = inspect.get_annotations(cls)
     fields = _padded(cls, [(name, _ctype(hint)) for name, hint in hints.items()])
     cls._fields_ = fields
+    for name, ctype in fields:
+        if issubclass(ctype, Elsewhere):
+            setattr(cls, name, _ArrayField(getattr(cls, name).offset, ctype))
     cls.tag = _tag(cls.__module__, cls.__name__, fields)
     RECORDS[cls.tag] = cls
     return cls

@@ -104,6 +104,8 @@ afterShowing = () => {
   }
   for (const piece of isNow ? chosen.flatMap(spots) : []) piece.classList.add("chosen");
   for (const piece of isNow && hint ? hint.spots.flatMap(spots) : []) piece.classList.add("hinted");
+  const first = byId("board").querySelector(".hinted") ?? byId("board").querySelector(".offered");
+  first?.scrollIntoView({ block: "nearest" });
   if (isNow && chosen.length > 0) buttons.push(button("Cancel", letGo));
   byId("choices").replaceChildren(...buttons);
 };

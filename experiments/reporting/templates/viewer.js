@@ -64,6 +64,7 @@ function show(step) {
   byId("board").innerHTML = isWhole ? frame.board : frame.board.map((n) => game.pieces[n]).join("");
   for (const who of document.querySelectorAll(".who")) who.textContent = nameOf(who.dataset.seat);
   for (const piece of frame.marks.flatMap(spots)) piece.classList.add("marked");
+  if (current > 0) spots(frame.marks[0])[0]?.scrollIntoView({ block: "nearest" });
   byId("move").textContent = frame.says;
   byId("why").textContent = frame.why;
   byId("events").replaceChildren(...items(frame.events));

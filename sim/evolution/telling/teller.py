@@ -26,6 +26,18 @@ from sim.jit import contains
 from sim.telling import Clicks, News
 
 PHASES = {Phase.FOOD: "food cards", Phase.PLAY: "playing cards", Phase.FEED: "feeding"}
+DEEDS = [
+    "laying a food card",
+    "adding population",
+    "adding size",
+    "founding a species",
+    "playing a trait",
+    "keeping its cards",
+    "grazing",
+    "attacking",
+    "using Intelligence",
+    "passing",
+]
 PROMPTS = {
     Phase.FOOD: "Click a card of your hand to lay it on the lake. Its number becomes plants.",
     Phase.PLAY: "Click a card, and then a species or an end of your row.",
@@ -123,6 +135,29 @@ class EvolutionTeller(EvolutionNews):
 
     def prompt(self, seat: int) -> str:
         return PROMPTS[self.state.phase]
+
+    def phase(self) -> str:
+        return PHASES[self.state.phase]
+
+    def deed(self, move: int) -> str:
+        return DEEDS[kind_of(move)]
+
+    def contrast(self, seat: int, move: int, better: int) -> str:
+        kind, cards = kind_of(move), (card_of(move), card_of(better))
+        if kind != kind_of(better):
+            return super().contrast(seat, move, better)
+        if kind == Kind.FOOD and food_of(cards[0]) != food_of(cards[1]):
+            way = "lower" if food_of(cards[0]) > food_of(cards[1]) else "higher"
+            return f"a {way} number was better"
+        if kind == Kind.SPECIATE and side_of(move) != side_of(better):
+            return "the other end was better"
+        if place_of(move) != place_of(better):
+            return "another of its species was better"
+        if kind == Kind.ATTACK:
+            return "other prey was better"
+        return (
+            "another trait was better" if kind == Kind.TRAIT else "spending another card was better"
+        )
 
     def _points_shown(self, row: Row) -> dict[str, int]:
         return {

@@ -22,6 +22,28 @@ from sim.megafauna.telling.scene import scene_of
 from sim.telling import Clicks, News, counted
 
 ON_A_HEX = (Kind.PLACE_DISK, Kind.RELEASE, Kind.PLACE, Kind.RESCUE, Kind.BEAR_DAUGHTER)
+DEEDS = [
+    "placing a disk",
+    "releasing a disk",
+    "firing the gun",
+    "aiming a disease",
+    "resurrecting",
+    "taking a mutation",
+    "promoting",
+    "founding a species",
+    "populating",
+    "growing",
+    "shrinking",
+    "using neoteny",
+    "claiming Medea",
+    "passing",
+    "adding cubes",
+    "speciating",
+    "choosing who disperses",
+    "placing a creeple",
+    "rescuing",
+    "giving up creeples",
+]
 ALONE = (Kind.GUN, Kind.RESURRECT, Kind.CLAIM_MEDEA, Kind.PASS, Kind.AUTOMA_MUTATE, Kind.FORGO)
 
 
@@ -136,6 +158,26 @@ class MegafaunaTeller(MegafaunaNews):
             f"You have {counted(world.actions_left, 'action')}. Click a species to populate or "
             "resize it, one of its cards to promote that, or a card in a row to take it."
         )
+
+    def phase(self) -> str:
+        return Phase(self.world.phase).word
+
+    def deed(self, move: int) -> str:
+        return DEEDS[kind_of(move)]
+
+    def contrast(self, seat: int, move: int, better: int) -> str:
+        kind = kind_of(move)
+        if kind != kind_of(better):
+            return super().contrast(seat, move, better)
+        if kind in (Kind.PLACE, Kind.RESCUE) and role_of(move) != role_of(better):
+            return f"a {Role(role_of(better)).word}'s place was better"
+        if kind in ON_A_HEX and hex_of(move) != hex_of(better):
+            return "another hex was better"
+        if kind in (Kind.PLACE_DISK, Kind.RELEASE, Kind.GUN):
+            return f"{RESERVOIR_NAMES[Reservoir(detail_of(better))]} was better"
+        if shape_of(move) != shape_of(better):
+            return "another species was better"
+        return super().contrast(seat, move, better)
 
     def score_parts(self, seat: int) -> dict[str, int]:
         return dict(zip(Points.words(), points_of(self.world, self.rules, seat), strict=True))

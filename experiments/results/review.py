@@ -1,0 +1,107 @@
+"""The result of `review`."""
+
+import math
+
+import pandas as pd
+
+from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit, written
+from experiments.results.result import Result
+from policies.expert.policy import FULL_SKILL
+from sim.files import Document
+
+MOST_HABITS = 3
+
+
+class Review(Result):
+    """What one player's moves cost it."""
+
+    policy: str
+    """Whose moves were judged."""
+    judge: str
+    """Who played them out."""
+    moves: int
+    """Those at which it had a choice."""
+    mean_loss: float
+    """The win chance that such a move costs, in an even game."""
+    low: float | None
+    """The lower end of its 95% interval, which one game does not give."""
+    high: float | None
+    """The upper end."""
+    decisions: pd.DataFrame
+    """Worst first: `game`, `step`, `seat`, `move`, `best`, `loss`, `low`, `high`, and a `link`."""
+    by_phase: pd.DataFrame
+    """By `phase`: its `moves` in a game, and their `loss` in an even one, with `low` and `high`."""
+    by_kind: pd.DataFrame
+    """The same by `kind` of move, with what was `mostly` better."""
+    skill: dict[str, float] | None
+    """The expert's `skill` that loses as much at the same decisions, with `low` and `high`."""
+
+    def _title(self) -> str:
+        size = f"{self.moves:,} moves in {self.games:,} games"
+        return f"{self.game_title}: a review of {self.policy}, {size}"
+
+    def _exhibits(self) -> list[Exhibit]:
+        formats, axis = {"loss": RATE, "moves": NUMBER}, "win chance lost in an even game"
+        exhibits = [
+            Exhibit(
+                "by_kind",
+                "Losses by kind of move",
+                self.by_kind,
+                formats,
+                Dots("kind", "loss", axis, 0),
+                is_main=True,
+            ),
+            Exhibit(
+                "by_phase",
+                "Losses by phase",
+                self.by_phase,
+                formats,
+                Dots("phase", "loss", axis, 0),
+            ),
+        ]
+        if self.decisions.empty:
+            return exhibits
+        worst = self.decisions[["says", "best_says", "loss", "low", "high", "link"]]
+        text = "Each was played to the end afresh, so its loss is in that game's own win chance."
+        headings = {"says": "played", "best_says": "better", "link": "replay"}
+        listed = Exhibit(
+            "decisions",
+            "The costliest moves",
+            worst,
+            {"loss": RATE},
+            None,
+            text,
+            True,
+            headings,
+            link="link",
+        )
+        return [exhibits[0], listed, exhibits[1]]
+
+
+def _loss(row: Document, key: str = "loss") -> str:
+    ends = f" ({written(row['low'], RATE)} to {written(row['high'], RATE)})"
+    return written(row[key], RATE) + ends * (not math.isnan(row["low"]))
+
+
+def findings(fields: Document) -> list[str]:
+    habits = [row for row in fields["by_kind"] if row["loss"] > 0 and not row["low"] <= 0]
+    found = [
+        f"{row['kind'].capitalize()} costs {'the most, ' * (row is habits[0])}{_loss(row)} of win "
+        f"chance a game. Mostly {row['mostly']}."
+        for row in habits[:MOST_HABITS]
+    ] or ["No kind of move is shown to cost anything."]
+    phases = ", ".join(f"{row['phase']} {written(row['loss'], RATE)}" for row in fields["by_phase"])
+    found += [f"By phase: {phases}.", f"A move costs {_loss(fields, 'mean_loss')} on average."]
+    if skill := fields["skill"]:
+        level, low, high = (
+            round(min(max(skill[key], 0), FULL_SKILL)) if not math.isnan(skill[key]) else None
+            for key in ("skill", "low", "high")
+        )
+        if skill["skill"] < -1:
+            found.append(
+                "Its play is weaker than the expert's at skill 0, which is about greedy's."
+            )
+        else:
+            span = f" (somewhere from {low} to {high})" * (low != high)
+            found.append(f"Its play resembles the expert's at skill {level}{span}.")
+    return found
