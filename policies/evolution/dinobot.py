@@ -194,6 +194,8 @@ def useful_cards(view: View, context: Any, action: int) -> Lanes:
         is_useful = first_lanes(1) & (row.count < SMALLEST_ROW_LIMIT + switches.row)
     elif view.last_round and switches.last_round != 0:
         is_useful = as_flags(0)
+    elif switches.size != 0:
+        is_useful = first_lanes(row.count)
     else:
         is_useful = as_flags(
             places_with(row, 1 << Trait.CARNIVORE) | threatened_places(view, rules)

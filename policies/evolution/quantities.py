@@ -93,3 +93,11 @@ def hunter_size(view: View, rules: Rules) -> int:
     for place in members(places_with(row, 1 << Trait.CARNIVORE)):
         size = max(size, row.species[place].size)
     return size
+
+
+@marked(Quantity(range(1, 5)))
+def least_size(view: View, rules: Rules) -> int:
+    row, size = view.rows[view.seat], rules.max_size
+    for place in range(row.count):
+        size = min(size, row.species[place].size)
+    return size
