@@ -197,7 +197,7 @@ def from_document(
     with located(label):
         cls, given = KINDS[kind].policy, settings.model_dump()
         own = {"bot": bot} if cls is Dinobot else {}
-        policy = cls.made(label, game, seat, given, **own)
+        policy: Policy = cls.made(label, game, seat, given, **own)
     for key, value in policy.required_seat().items():
         if seat[key] != value:
             raise InputError(f"{label}: Dinobot's cards need {options_text({key: value}, '')}")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from experiments.runner.dealer import Dealer
 from experiments.runner.matchup import Matchup
-from experiments.runner.worker import Dealer
 from policies.loading import load_policy
 from sim import game as rules_of
 from sim.batch import make_schedule, start_numbered

@@ -194,11 +194,11 @@ class Desk:
         return reached, edition, notes
 
     def _advice(self, policy: Policy, reached: Position, note: Document) -> Document:
-        for key, value in policy.required_seat().items():
-            if reached.document()["players"][reached.to_move].get(key) != value:
+        for option, value in policy.required_seat().items():
+            if reached.document()["players"][reached.to_move].get(option) != value:
                 raise InputError(
                     f"{policy.label} cannot advise seat {reached.to_move}: that player needs "
-                    f'"{key}": {str(value).lower()}'
+                    f'"{option}": {str(value).lower()}'
                 )
         is_compiled = not policy.is_light and not isinstance(policy, Plugin)
         mind, view = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from distributed import Client, KilledWorker, LocalCluster
 
-from experiments.runner.worker import AgentFailed
+from experiments.runner.dealer import AgentFailed
 from sim.errors import InputError
 
 CONNECT_SECONDS = 10

@@ -135,7 +135,7 @@ class CrowdDealer(Dealer):
         first = b"".join(map(bytes, lasting))
         self._memories = np.frombuffer(bytearray(first * self.most_games or 1), np.uint8)
         crowd.memories = self._memories.ctypes.data
-        classes = [Crowd, type(self.batch), type(self.table), matchup.game.rules, Prompt]
+        classes: list[Any] = [Crowd, type(self.batch), type(self.table), matchup.game.rules, Prompt]
         self._sweep = entry_point(
             sweep, classes, title=f"games side by side in {matchup.game.title}"
         )
@@ -161,8 +161,8 @@ class CrowdDealer(Dealer):
                 if crowd.next < self.games and tables[crowd.next].progress.has_failed:
                     raise self._failure(crowd.next, tables[crowd.next])
             for mailbox in self._mailboxes.values():
-                if (index := mailbox.deliver()) is not None:
-                    raise self._failure(index, tables[index])
+                if (failed := mailbox.deliver()) is not None:
+                    raise self._failure(failed, tables[failed])
 
 
 def has_batches(matchup: Matchup) -> bool:

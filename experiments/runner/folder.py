@@ -128,7 +128,7 @@ def claimed(folder: Path, manifest: Manifest, game: Game) -> Iterator[Manifest |
             write_json(folder / MANIFEST, manifest.model_dump())
         elif earlier.games != manifest.games or len(earlier.policies) < len(manifest.policies):
             # All else stays as the study began, since its arms are named by it.
-            extended = {"games": manifest.games, "command": manifest.command}
+            extended: Document = {"games": manifest.games, "command": manifest.command}
             if joined := manifest.policies[len(earlier.policies) :]:
                 extended |= {"policies": earlier.policies + joined, "question": manifest.question}
             write_json(folder / MANIFEST, earlier.model_dump() | extended)

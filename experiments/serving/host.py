@@ -86,9 +86,9 @@ def table(
         session = Session(matchup, folder)
         pages = {}
         for seat in people:
-            labels = [("you" if index == seat else one) for index, one in enumerate(matchup.labels)]
+            names = [("you" if index == seat else one) for index, one in enumerate(matchup.labels)]
             pages[seat] = viewer_page(
-                session.match.teller, study.game.title, labels, [], study.notes, None
+                session.match.teller, study.game.title, names, [], study.notes, None
             )
         if browser:  # one in a terminal would not return
             Thread(target=webbrowser.open, args=[addresses[people[0]]], daemon=True).start()

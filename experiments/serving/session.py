@@ -78,7 +78,7 @@ class Session:
     def _keep_the_outcome(self) -> None:
         store, number = ChunkStore(self._folder / RUN_GAMES), self.sheet.game
         if not store.holding(number):
-            outcomes = np.frombuffer(self.match.outcome(), OUTCOME)
+            outcomes = np.frombuffer(bytes(self.match.outcome()), OUTCOME)
             chunk = Chunk(number, self.matchup.seats, 1, outcomes)
             chunk.encoded = encode(chunk, self.matchup.labels)
             store.write(chunk)

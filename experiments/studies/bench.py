@@ -8,8 +8,8 @@ import loky
 
 from experiments.planning.study import Study
 from experiments.results.bench import Bench
+from experiments.runner.dealer import Dealer
 from experiments.runner.matchup import Matchup
-from experiments.runner.worker import Dealer
 from experiments.shell import command_line
 from experiments.studies.run import run
 from policies.loading import policy_names

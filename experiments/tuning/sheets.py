@@ -107,7 +107,7 @@ class SheetSpace:
 
     def _allows(self, candidate: Document) -> bool:
         lists = {name: items_of(candidate[f"lists.{name}"]) for name in self.lists}
-        deck = candidate.get("deck", self._bot.settings["deck"])
+        deck = (self._bot.settings | candidate)["deck"]
         most = max(MOST_CONDITIONS, len(self._conditions(self.start)))
         return (
             all(len(set(lines)) == len(lines) for lines in lists.values())

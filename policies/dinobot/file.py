@@ -85,9 +85,8 @@ def settings_model(repertoire: Repertoire) -> type[Section]:
             raise InputError(f"it needs at least one card other than '{special}'")
         return deck
 
-    actions = Annotated[
-        _actions(repertoire), Field(min_length=1), AfterValidator(special_stands_alone)
-    ]  # type: ignore[valid-type]
+    listed = _actions(repertoire)
+    actions = Annotated[listed, Field(min_length=1), AfterValidator(special_stands_alone)]  # type: ignore[valid-type]
     arrow = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
     card: Any = _section("Card", {"arrow": (arrow, ...), "actions": (actions, ...)})
     line = _item(repertoire, PREFER, normal)

@@ -37,7 +37,7 @@ def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
         raise InputError(
             f"{path} must have 1 to {MOST_CRITERIA} functions under @dinolab.criterion"
         )
-    criteria = {}
+    criteria: dict[str, Criterion] = {}
     for name, function in found.items():
         with located(f"{path}: {name}"):
             if normal(name) in (*repertoire.criteria, *criteria):

@@ -27,7 +27,7 @@ BOILERPLATE = re.compile(r"^(Failed in|During:|Pass |File |<source|\^|$)")
 LONGEST_REASON = 200
 
 
-@overload(note, prefer_literal=True)
+@overload(note, prefer_literal=True)  # type: ignore[untyped-decorator]
 def _note(context: Any, name: Any, value: Any = 1.0) -> Any:
     if not isinstance(name, numba.types.StringLiteral):
         return None

@@ -60,8 +60,8 @@ def take_notes(book: Notebook, games: int) -> dict[str, Any]:
         return {}
     if book.count > MOST_NOTES:
         raise InputError(f"a bot may note at most {MOST_NOTES} names")
-    sums = np.frombuffer(memoryview(book.sums)).reshape(BATCH_GAMES, MOST_NOTES)[:games]
-    names = np.frombuffer(memoryview(book.names), f"S{8 * NAME_WORDS}")[: book.count]
+    sums = np.ctypeslib.as_array(book.sums).reshape(BATCH_GAMES, MOST_NOTES)[:games]
+    names = np.ctypeslib.as_array(book.names).view(f"S{8 * NAME_WORDS}")[: book.count]
     taken = {name.decode(): sums[:, column].copy() for column, name in enumerate(names)}
     sums[:] = 0
     return taken

@@ -145,7 +145,7 @@ def _array_at(context: Any, builder: Any, kind: Any, address: Any, ctype: Any) -
 
 
 def _get_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
-    if issubclass(ctype := dict(RECORDS[kind.tag]._fields_)[name], Elsewhere):
+    if issubclass(ctype := {one[0]: one[1] for one in RECORDS[kind.tag]._fields_}[name], Elsewhere):
         address = builder.load(cgutils.get_record_member(builder, record, kind.offset(name), WORD))
         return _array_at(context, builder, kind.typeof(name), address, ctype)
     if not isinstance(kind.typeof(name), types.Number | types.Boolean):

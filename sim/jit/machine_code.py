@@ -37,7 +37,8 @@ def unpacked(stored: bytes) -> MachineCode | None:
     if hashlib.sha256(body).digest() != digest:
         return None
     header, _, content = body.partition(b"\n")
-    return MachineCode(*json.loads(header), content)
+    symbol, imports = json.loads(header)
+    return MachineCode(symbol, imports, content)
 
 
 def processor() -> tuple[str, str]:

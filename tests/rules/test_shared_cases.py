@@ -21,7 +21,7 @@ def found_at(answer, path):
 def test_every_case_passes_through_position(game, dinolab):
     cases = [json.loads(line) for line in (CASES / f"{game}.jsonl").read_text().splitlines()]
     Path("cases.jsonl").write_text("\n".join(json.dumps(case["position"]) for case in cases))
-    answers = map(json.loads, dinolab("position cases.jsonl --json").out.splitlines())
+    answers = map(json.loads, dinolab("position cases.jsonl --rules v1 --json").out.splitlines())
     for case, answer in zip(cases, answers, strict=True):
         assert ("error" in answer) == case.get("error", False), case["name"]
         offered = set(answer.get("moves", []))

@@ -9,10 +9,13 @@ from sim.game import set_up
 from sim.position import Position
 from sim.rulebook import load_rules
 
+# Megafauna's standard numbers follow its balance, so its examples are worked in those of v1.
+EDITIONS = {"evolution": None, "megafauna": "v1"}
+
 
 class Table:
     def __init__(self, game, position, rules=None, seed=0):
-        self.rulebook = load_rules(find_game(game), changes=rules)
+        self.rulebook = load_rules(find_game(game), EDITIONS[game], rules)
         self.position = Position.read(self.rulebook, position, seed, "the test")
 
     def play(self, *moves):
@@ -39,6 +42,7 @@ class Table:
 
 
 def advice(game, position, policy="dinobot", **options):
+    options = {"rules": EDITIONS[game]} | options
     return experiments.position({"game": game, **position}, ask=policy, **options).advice
 
 

@@ -106,9 +106,8 @@ class EvolutionNews(Teller):
         if taken == 0:
             return
         text = f"eats {taken} meat" if is_meat else f"eats {counted(taken, 'plant')}"
-        text += {Source.LAKE: " from the lake", Source.BANK_PLANTS: " from the bank"}.get(
-            source, ""
-        )
+        text += " from the lake" * (source == Source.LAKE)
+        text += " from the bank" * (source == Source.BANK_PLANTS)
         traits = [self._cause] * (self._cause != NO_TRAIT)
         if not is_meat and has(species, Trait.FORAGING) and taken > 1:
             traits.append(Trait.FORAGING)

@@ -25,7 +25,7 @@ BONUSES = Bonuses(
 
 
 class Bonus(Section):
-    cubes: list[OrganName] = Field([], max_length=15)  # on its first species
+    cubes: list[OrganName] = Field(default=[], max_length=15)  # on its first species
     actions: int = whole(0, MAX_EXTRA_ACTIONS, 0)  # more in every turn
     fossils: int = whole(FEWEST_POINTS, MOST_POINTS, 0)
 
