@@ -1,6 +1,7 @@
 """What a condition of Dinobot's may ask in Evolution. `wording.toml` says each in words."""
 
 from policies.dinobot.registry import Quantity, marked
+from policies.evolution.judging import chances_to_eat
 from policies.evolution.reading import grazers_in, rivals_of, threatened_places
 from sim.evolution.fast.rows import places_with
 from sim.evolution.rules import Rules
@@ -101,3 +102,11 @@ def least_size(view: View, rules: Rules) -> int:
     for place in range(row.count):
         size = min(size, row.species[place].size)
     return size
+
+
+@marked(Quantity(range(0, 9)))
+def prey(view: View, rules: Rules) -> int:
+    row, most = view.rows[view.seat], 0
+    for place in members(places_with(row, 1 << Trait.CARNIVORE)):
+        most = max(most, chances_to_eat(view, rules, place))
+    return most

@@ -26,10 +26,7 @@ print(entry_point(entry, [Stream], title="a toy")(Stream()))
 """
 
 
-def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path_factory):
-    # Numba repeats this folder's name inside the cache, and Windows allows paths of 260 characters.
-    tmp_path = tmp_path_factory.mktemp("c")
-
+def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path):
     def run(answer, cache=tmp_path / "cache", edit=""):
         rule = f"from sim.jit import kernel\n@kernel\ndef answer():\n    return {answer}\n"
         (tmp_path / "toy" / "rule.py").write_text(rule)
@@ -51,10 +48,9 @@ def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path_factory
     (tmp_path / "main.py").write_text(MAIN)
     assert [run(1), run(1), run(2)] == [("1", True), ("1", False), ("2", True)]
     assert [run(3, edit="after the import")[0], run(4)[0]] == ["3", "4"]
-    for file in (tmp_path / "cache").rglob("*.nbc"):
-        assert len(str(file.relative_to(tmp_path.parent))) <= 135
-        file.write_bytes(b"damaged")
-    assert run(2)[0] == "2"
+    for file in (tmp_path / "cache").rglob("code"):
+        file.write_bytes(file.read_bytes()[:-1] + b"?")
+    assert run(2) == ("2", True)
     assert run(2, cache=tmp_path / "main.py" / "no folder") == ("2", True)
 
 

@@ -1,7 +1,9 @@
 """Every page, in a real browser."""
 
+import itertools
 import re
 import shutil
+import zlib
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +13,7 @@ from playwright.sync_api import sync_playwright
 import experiments
 from policies import plugin
 from tests.lab import PIG
+from tests.support.hosting import Host
 
 pytestmark = pytest.mark.compiled
 CHROMIUM = next(
@@ -37,7 +40,7 @@ def opened(browser, request):
 
     def open_page(path):
         address = Path(path).resolve().as_uri()
-        page.on("request", lambda asked: asked.url == address or faults.append(asked.url))
+        page.on("request", lambda asked: asked.url.startswith(address) or faults.append(asked.url))
         page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") <= request.param
         return page
@@ -86,16 +89,70 @@ def test_a_replay_steps_through_every_move_with_dinobots_reasons(game, opened, t
         game, "dinobot", plugin(first_move, name), html=tmp_path / "game.html"
     ).moves
     page = opened(tmp_path / "game.html")
-    assert moves.move[0] in page.inner_text("#move")
-    assert page.locator("#reasons li").all_inner_texts() == moves.reasons[0] != []
-    board = page.inner_html("#board")
     page.click("#next")
+    assert (page.inner_text("#move"), page.inner_text("#why")) == (moves.says[0], moves.why[0])
+    assert page.locator("#reasons li").all_text_contents() == moves.reasons[0] != []
+    board = page.inner_html("#board")
     page.keyboard.press("ArrowRight")
-    assert moves.move[2] in page.inner_text("#move")
-    page.fill("#step", str(len(moves)))
-    assert "Won by seat" in page.inner_text("#move")
+    page.reload()
+    assert page.inner_text("#move") == moves.says[1]
+    page.click("#log-9")
+    assert page.locator("#events li").all_text_contents() == moves.events[8]
+    page.keyboard.press("End")
+    assert re.search("wins|share the win", page.inner_text("#events"))
     assert page.inner_html("#board") != board
-    assert page.locator("b").count() == 0
+    assert name in page.inner_text("#legend")
+
+
+def click_a_move(page):
+    """Pieces until a button is offered. It takes the last, which soon ends a turn."""
+    version = page.get_attribute("body", "data-version")
+    while page.evaluate("!isBusy && table.version") == version:
+        buttons = page.locator("#choices .move")
+        is_at_random = zlib.crc32(version.encode()) % 3 and page.locator("#board .offered").count()
+        (
+            page.locator("#board .offered") if is_at_random or not buttons.count() else buttons
+        ).last.click()
+    page.wait_for_function("old => document.body.dataset.version !== old", arg=version)
+
+
+@pytest.mark.parametrize("width", [1280, 375], ids=["desk", "phone"])
+@pytest.mark.parametrize("game", ["evolution", "megafauna"])
+def test_a_person_plays_to_the_end_through_a_reload_and_a_restart(game, width, browser, tmp_path):
+    page, faults = browser.new_page(viewport={"width": width, "height": 800}), []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    with Host(tmp_path, game, "dinobot", "human", "random") as host:
+        page.goto(host.addresses[0])
+        page.select_option("#pace", "0")
+        page.wait_for_selector("#board .offered, #choices .move")
+        for number in itertools.count():
+            if page.locator(".again").count():
+                break
+            click_a_move(page)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            if number == 3:
+                board = page.inner_html("#board")
+                page.reload()
+                page.wait_for_selector("#board .offered, #choices .move")
+                assert page.inner_html("#board") == board
+            if number == 6:
+                host.restart()
+        ending = page.inner_text("#prompt")
+    page.close()
+    replay = experiments.replay(tmp_path, 0)
+    assert (number > 7, faults) == (True, [])
+    assert all(f"scores {score}" in ending for score in replay.scores)
+
+
+def test_the_sheet_deals_its_own_cards_and_remembers_them(opened, tmp_path):
+    page, drawn = opened(experiments.sheet("megafauna", "dinobot", out=tmp_path).path), []
+    for _ in range(9):
+        page.click("#draw")
+        drawn.append(page.inner_text("#drawn"))
+    assert (len(set(drawn)), page.inner_text("#piles")) == (9, "0 in the deck, 9 drawn")
+    page.reload()
+    page.click("#undo")
+    assert page.inner_text("#drawn") == drawn[-2]
 
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
@@ -137,6 +194,4 @@ def test_a_file_that_is_shown_edited_played_and_printed_says_the_same_throughout
             actions: [...card.querySelectorAll('li')].map(li => li.dataset.action)}))"""
     )
     assert (listed, cards) == (populate, shown["deck"])
-    assert "Level: hard · starting cubes: blue, green · starting fossils: 5" in page.inner_text(
-        "body"
-    )
+    assert page.inner_text("#levels .chosen").split() == ["hard", "blue,", "green", "5"]

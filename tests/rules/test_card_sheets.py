@@ -47,7 +47,10 @@ def deck(file, **options):
 def test_the_cards_that_are_shown_read_back_however_they_are_saved(game):
     text, standard = experiments.show(game, cards=True), rules(game, None)
     rows = list(csv.reader(io.StringIO(text)))
-    untidy = [["My deck"], [], *([cell.upper() for cell in row] for row in rows), [""] * 3]
+    # A card's name is the user's own text, and keeps its case.
+    names = {row[0] for row in rows[1:]} if rows[0][0] == "name" else set()
+    shouted = ([cell if cell in names else cell.upper() for cell in row] for row in rows)
+    untidy = [["My deck"], [], *shouted, [""] * 3]
     assert rules(game, saved(text)) == standard
     for separator, encoding in ((";", "utf-8-sig"), ("\t", "utf-16")):
         csv.writer(file := io.StringIO(), delimiter=separator).writerows(untidy)
@@ -73,7 +76,8 @@ def test_megafaunas_kinds_of_card_may_lie_on_two_sheets_or_come_alone(caplog):
     both = rules("megafauna", workbook(mutations=mutations, events=events))
     card = {"colour": "red", "cubes": ["red", "white"], "shape": "flyer", "copies": 1}
     assert both["mutations"]["cards"] == [card]
-    assert both["events"]["cards"] == [{"first": 1, "icons": ["mutagen", "rift baltica"]}] * 13
+    event = {"first": 1, "icons": ["mutagen", "rift baltica"], "calls_second": False}
+    assert both["events"]["cards"] == [event] * 13
     assert "only 1 red and yellow cards" in caplog.text
     assert "No mutation card shows an emotion" in caplog.text
     assert (

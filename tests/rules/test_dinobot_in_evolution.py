@@ -1,6 +1,6 @@
 import pytest
 
-from policies.dinobot.repertoire import repertoire_of
+from policies.loading import load_policy
 from sim.catalog import find_game
 from tests.support.evolution import carnivore, species
 from tests.support.table import advice
@@ -106,14 +106,34 @@ DECIDED = {
     ("feed", "most_organs"): (feeding(BARE_AND_NOT), "graze 1"),
     ("feed", "herbivore"): (feeding([species(size=6), carnivore()], [species()]), "graze"),
     ("feed", "kill"): (feeding([carnivore()], [species(population=2), species()]), "1.1"),
+    ("food", "keep_red"): (food("ambush:2 horns:5"), "horns"),
+    ("food", "keep_meat_eaters"): (food("scavenger:2 ambush:2"), "ambush"),
+    ("food", "keep_shelters"): (food("climbing:2 horns:5"), "horns"),
+    ("populate", "safe"): (doing("populate", SMALL_AND_LARGE, others=(HUNTER, [])), "populate 1"),
+    ("populate", "leftmost"): (doing("populate", BARE_AND_NOT), "populate 0"),
+    ("grow", "threatened"): (doing("grow", MIXED, others=(HUNTER, [])), "grow 0"),
+    ("speciate", "right_end"): (doing("speciate", [species()]), "right"),
+    ("mutate", "meat_eater"): (doing("mutate green", [species()], "scavenger long_neck"), "scav"),
+    ("mutate", "long_neck"): (doing("mutate green", [species()], "foraging long_neck"), "long"),
+    ("mutate", "shelter"): (doing("mutate yellow", [species()], "horns climbing"), "climbing"),
+    ("mutate", "herbivore"): (doing("mutate yellow", MIXED), "trait 0"),
+    ("mutate", "carnivore"): (doing("mutate yellow", MIXED), "trait 1"),
+    ("mutate", "leftmost"): (doing("mutate yellow", MIXED), "trait 0"),
+    ("mutate", "safe"): (doing("mutate yellow", SMALL_AND_LARGE, others=(HUNTER, [])), "trait 1"),
+    ("spend", "keep_red"): (spending("ambush:2 horns:5"), "horns"),
+    ("spend", "keep_meat_eaters"): (spending("scavenger:2 ambush:2"), "ambush"),
+    ("spend", "keep_shelters"): (spending("climbing:2 horns:5"), "horns"),
+    ("feed", "leftmost"): (feeding(BARE_AND_NOT), "graze 0"),
+    ("feed", "most_staples"): (feeding(BARE_AND_NOT), "graze 1"),
+    ("feed", "least_present"): (feeding(SMALL_AND_LARGE), "graze 0"),
+    ("feed", "most_present"): (feeding(SMALL_AND_LARGE), "graze 1"),
+    ("feed", "carnivore"): (feeding([species(size=6), carnivore()], [species()]), "attack"),
 }
 
 
 def test_every_criterion_of_every_list_has_a_position():
-    repertoire = repertoire_of(find_game("evolution"))
-    assert set(DECIDED) == {
-        (name, one) for name in repertoire.lists.words() for one in repertoire.criteria_for(name)
-    }
+    criteria = load_policy(find_game("evolution"), "dinobot").criteria
+    assert set(DECIDED) == {(name, one) for name in criteria for one in criteria[name]}
 
 
 @pytest.mark.parametrize(("name", "criterion"), DECIDED)
@@ -146,6 +166,54 @@ def test_the_defend_and_last_round_switches_change_what_suits():
     assert ask()["move"].startswith("trait")
     assert ask("dinobot:defend=when_it_helps")["move"].startswith("speciate")
     assert ask("dinobot:defend=when_it_helps,last_round=for_points")["move"].startswith("trait")
+
+
+def test_the_hunt_and_size_switches_free_it_from_waiting_for_a_reason():
+    ask = asking("play", [species()], "carnivore:3", ["mutate red", "grow", "speciate"])
+    assert ask()["move"].startswith("speciate")
+    assert ask("dinobot:size=freely")["move"].startswith("grow")
+    assert ask("dinobot:hunt=eager")["move"] == "trait 0 carnivore:3"
+
+
+QUANTITIES = {
+    "round": 3,
+    "turn": 3,
+    "lead": 3,
+    "species": 2,
+    "players": 3,
+    "hand": 1,
+    "lake": 12,
+    "last_round": 0,
+    "grazers": 3,
+    "carnivores": 1,
+    "rival_carnivores": 1,
+    "threatened": 1,
+    "hunter_size": 4,
+    "least_size": 1,
+    "prey": 1,
+}
+
+
+@pytest.mark.parametrize(("name", "value"), QUANTITIES.items())
+def test_an_action_is_done_only_while_its_condition_holds(name, value):
+    def move(when):
+        row, actions = [species(population=3), carnivore(size=4)], [{"do": "grow", "when": when}]
+        ask = asking("play", row, "horns:3", [*actions, "speciate"], (HUNTER, []), round=3)
+        return ask()["move"].split()[0]
+
+    held = [f"{name} = {value}", f"{name} >= {value} and {name}<={value}"]
+    failed = [f"{name} < {value}", f"{name} > {value}", f"{name} = {value} and players = 2"]
+    assert [move(when) for when in held + failed] == ["grow"] * 2 + ["speciate"] * 3
+
+
+def test_a_line_whose_condition_fails_is_skipped_and_the_reasons_say_so():
+    def asked(when):
+        lines = f'[{{prefer="highest_food",when="{when}"}},"lowest_food"]'
+        return food("horns:1 horns:5")(f"dinobot:lists.food={lines}")
+
+    assert asked("lake = 12")["move"] == "food horns:5"
+    assert asked("lake < 5")["move"] == "food horns:1"
+    assert "lake is 12" in " ".join(asked("lake < 5")["reasoning"])
 
 
 def test_it_keeps_its_cards_when_no_action_of_its_deck_can_apply():

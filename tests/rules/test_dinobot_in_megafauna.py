@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 import experiments
-from policies.dinobot.repertoire import repertoire_of
 from policies.loading import load_policy
 from sim.catalog import find_game
 from tests.support.megafauna import FAR_AWAY, asked, dinobot, event_rules, player, position, species
@@ -151,10 +150,8 @@ DECIDED = {
 
 
 def test_every_criterion_of_every_list_has_a_position():
-    repertoire = repertoire_of(find_game("megafauna"))
-    assert set(DECIDED) == {
-        (name, one) for name in repertoire.lists.words() for one in repertoire.criteria_for(name)
-    }
+    criteria = load_policy(find_game("megafauna"), "dinobot").criteria
+    assert set(DECIDED) == {(name, one) for name in criteria for one in criteria[name]}
 
 
 @pytest.mark.parametrize(("name", "criterion"), DECIDED)

@@ -205,7 +205,7 @@ def test_a_typed_value(text, value):
         ("megafauna", {}, {"events.safe": 20}, "at most 20"),
         ("megafauna", {}, {"mutations.cards.0.copies": 60}, "the limit is 60"),
         ("megafauna", {}, {"events.cards.0.icons": ["drift baltica"]}, "drift CRATON DIRECTION"),
-        ("megafauna", {}, {"events.cards": [{"icons": []}]}, "first: this key is missing"),
+        ("megafauna", {}, {"events.cards": [{"icons": []}]}, "needs either first"),
     ],
 )
 def test_wrong_rules_are_refused_with_their_cause(game, rules, changes, message):

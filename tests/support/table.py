@@ -51,8 +51,8 @@ def role_of(game, policy):
     return load_policy(rulebook.game, policy).role(rulebook)
 
 
-def new_game(game, players, seed, rules=None, roles=None):
-    rulebook = load_rules(find_game(game), changes=rules)
+def new_game(game, players, seed, rules=None, roles=None, edition=None):
+    rulebook = load_rules(find_game(game), edition, rules)
     state = rulebook.game.state()
     set_up(state, rulebook.record, players, roles or [0] * players, seed)
     return Position(rulebook, state)

@@ -15,7 +15,7 @@ def animal(own, **fields):
 
 
 def test_the_set_up():
-    game = new_game("megafauna", 4, 0).document()
+    game = new_game("megafauna", 4, 0, edition="v1").document()
     homes = [one["species"]["archetype"]["herbivores"] for one in game["players"]]
     assert homes == [["baltica.c"], ["gondwana.c"], ["siberia.c"], ["laurentia.c"]]
     assert game["reservoirs"] == {"atmosphere": 20, "oxygen": 7, "clouds": 7}

@@ -142,7 +142,7 @@ def slow_reach(position, shape, start, points):
             for origin, target in (pair, pair[::-1]):
                 if facts["joined_east"]:
                     links[origin].append((target, step_into(target)))
-                elif abs(facts["latitude"] - eastern["latitude"]) <= 1:
+                elif abs(facts["latitude"] - eastern["latitude"]) <= costs["raft_latitudes"]:
                     links[origin].append((target, costs["raft"][name]))
     reached, waiting = set(), [(0, HEX_WORDS[start])]
     while waiting:
@@ -169,7 +169,7 @@ def test_prey_on_the_whole_map_is_what_each_hunter_can_eat():
         world = position.state.world
         for shape in members(world.players[position.to_move].shapes):
             hunter = world.species[5 * position.to_move + shape]
-            assert list(members(hexes_with_prey(world, hunter))) == [
+            assert list(members(hexes_with_prey(world, position.rules, hunter))) == [
                 hex_
                 for hex_ in members(world.grazed)
                 if can_eat(hunter, world.species[world.herbivore[hex_]])

@@ -1,0 +1,132 @@
+"""Conditions, own criteria, levels and `solo`, in compiled games."""
+
+from pathlib import Path
+
+import pytest
+import tomlkit
+
+import experiments
+from experiments import InputError
+
+pytestmark = pytest.mark.compiled
+GAMES = ["evolution", "megafauna"]
+OWN = """
+import dinolab
+from dinolab.evolution import card_of, food_of
+
+@dinolab.criterion(lists=["food"], text="The <b>richest</b> card.")
+def richest(view, rules, move):
+    return food_of(card_of(move))
+"""
+
+
+def digest(game, policy):
+    return experiments.run(game, policy, "greedy", "random", games=300, jobs=1).digest
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def with_conditions(game, when):
+    bot = experiments.show(game, "dinobot").to_dict()
+    for card in bot["deck"]:
+        card["actions"] = [{"do": one, "when": when} for one in card["actions"]]
+    for name, lines in bot["lists"].items():
+        bot["lists"][name] = [{"prefer": one, "when": when} for one in lines]
+    Path("bot.toml").write_text(tomlkit.dumps(bot), encoding="utf-8")
+    return "bot.toml"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_condition_that_always_holds_changes_no_game(game):
+    plain = digest(game, "dinobot")
+    assert digest(game, with_conditions(game, "players = 3 and turn >= 0")) == plain
+    assert digest(game, with_conditions(game, "round > 2")) != plain
+
+
+def own_bot(source=OWN, lines='["richest"]'):
+    Path("mine.py").write_text(source, encoding="utf-8")
+    text = f'game = "evolution"\npolicy = "dinobot"\nuses = "mine.py"\n[lists]\nfood = {lines}\n'
+    Path("mine.toml").write_text(text, encoding="utf-8")
+    return "mine.toml"
+
+
+def test_an_own_criterion_is_compiled_and_serves_wherever_a_built_in_one_does(caplog):
+    bot = own_bot()
+    assert digest("evolution", bot) == digest("evolution", 'dinobot:lists.food=["highest_food"]')
+    assert "interpreted" not in caplog.text
+    assert "The &lt;b&gt;richest&lt;/b&gt; card." in experiments.sheet("evolution", bot).html()
+    assert "richest" in experiments.play("evolution", bot, "random").moves.why[0]
+    assert '"richest",' in experiments.show("evolution", bot)
+    changes = experiments.ablate("evolution", bot, ["random"], games=4000).changes
+    assert changes.change.str.contains("richest").any()
+
+
+def test_a_folder_keeps_its_own_criteria():
+    run = experiments.run("evolution", own_bot(), "random", games=4, out="kept")
+    assert experiments.replay("kept", 1).scores == list(run.rows().query("game == 1").score)
+
+
+@pytest.mark.parametrize(
+    ("source", "lines", "cause"),
+    [
+        (OWN, '["richst"]', "The nearest is 'richest'"),
+        (OWN, '[{prefer="richest", when="leed < 0"}]', "The nearest is 'lead'"),
+        (OWN, '[{prefer="richest", when="lead < 0 or round > 1"}]', "is no condition"),
+        (OWN.replace('["food"]', '["fod"]'), "[]", "The nearest is 'food'"),
+        (OWN.replace("view, rules, move", "move"), "[]", r"must take \(view, rules, move\)"),
+        (OWN.replace("food_of(card_of(move))", "1 // 0"), '["richest"]', "ZeroDivisionError"),
+    ],
+    ids=range(6),
+)
+def test_a_mistake_is_named(source, lines, cause):
+    with pytest.raises(InputError, match=cause):
+        digest("evolution", own_bot(source, lines))
+
+
+def test_evolutions_bonuses_are_cards_in_every_round_and_food_at_the_start():
+    def after_the_deal(level):
+        bot = f"dinobot:levels.hard={{cards=2,food=5}},level={level}"
+        own = experiments.play("evolution", bot, "random").position(0).to_dict()["players"][0]
+        return len(own["hand"]), own["bag"]
+
+    assert (after_the_deal("normal"), after_the_deal("hard")) == ((4, 0), (6, 5))
+
+
+@pytest.mark.parametrize(("game", "bots", "seat"), [("evolution", 2, None), ("megafauna", 1, 1)])
+def test_solo_writes_one_bot_whose_levels_give_the_players_rates(game, bots, seat):
+    solo = experiments.solo(
+        game,
+        "dinobot",
+        wins="70,50,30",
+        player="greedy",
+        bots=bots,
+        seat=seat,
+        games=60_000,
+        out="s",
+    )
+    assert list(solo.levels.win_rate) == pytest.approx([0.7, 0.5, 0.3], abs=0.06)
+    start, best = (experiments.show(game, one).to_dict() for one in ("dinobot", solo.best))
+    assert (best["deck"], best["lists"]) == (start["deck"], start["lists"])
+    lineup = [f"{solo.best}:level=hard"] * bots
+    lineup.insert(seat or 0, "greedy")
+    run = experiments.run(game, lineup, games=3000, seed=9, fixed_seats=seat is not None)
+    rate = run.policies.set_index("policy").win_rate["greedy"]
+    assert rate == pytest.approx(solo.levels.win_rate[2], abs=0.05)
+    assert f"{solo.levels.win_rate[2]:.0%}" in experiments.sheet(game, solo.best).html()
+    assert "real people" in " ".join(solo.notes)
+
+
+def test_tune_keeps_what_it_is_told_to_and_meets_a_stranger():
+    start = experiments.show("megafauna", "dinobot").to_dict()
+    keep = [1, f"populate.{start['lists']['populate'][0]}"]
+    tuned = experiments.tune(
+        "megafauna", "dinobot", ["greedy"], keep=keep, most_effort=12, games=30_000, out="t"
+    )
+    best = experiments.show("megafauna", tuned.best).to_dict()
+    assert start["deck"][0] in best["deck"]
+    assert start["lists"]["populate"][0] in best["lists"]["populate"]
+    assert (tuned.mix.query("policy == 'tuned'").share > 0).sum() >= 4
+    assert "greedy" not in set(tuned.stranger.against) != set()

@@ -1,0 +1,87 @@
+"""The table's server. `tests/contract/test_pages.py` plays at it in a browser."""
+
+import json
+import re
+
+import pytest
+
+import experiments
+from tests.lab import PIG
+from tests.support.hosting import Host
+
+pytestmark = pytest.mark.slow
+
+
+def test_bad_requests_get_a_clear_answer_and_change_nothing(tmp_path):
+    with Host(tmp_path, PIG, "human", "random") as host:
+        assert host.addresses[0].startswith("http://127.0.0.1:")
+        before = host.state()
+        good = {"version": before["version"], "move": "roll"}
+        refused = [
+            (host.ask("", token="wrong"), 403, "Open the address"),
+            (host.ask("move", good, token="wrong"), 403, "Open the address"),
+            (host.ask("move", good, headers={"Host": "other.test"}), 400, "host"),
+            (host.ask("move", good | {"version": "0"}), 409, "has moved on"),
+            (host.ask("move", good | {"move": "fly"}), 422, "fly"),
+            (host.ask("move", good | {"move": 3}), 400, "JSON object"),
+            (host.ask("move", b"{"), 400, "JSON object"),
+            (host.ask("move", b" " * 5000), 413, "at most"),
+            (host.ask("undo", good), 409, "undo only"),
+            (host.ask("again", good), 409, "not over"),
+        ]
+        for (status, text), expected, cause in refused:
+            assert (status, cause in text) == (expected, True), text
+        assert host.state() == before
+
+
+def test_a_killed_table_goes_on_and_its_games_are_replayed_reported_and_reviewed(tmp_path):
+    with Host(tmp_path, PIG, "human", "random") as host:
+        first = host.state()
+        state = host.send("undo", host.send("move", first, move="roll"))
+        assert state["frames"] == first["frames"]
+        assert host.send("hint", state)["hint"] == "roll"
+        host.send("move", state, move="roll")
+        state, address = host.state(), host.addresses
+        host.restart()
+        assert (host.state(), host.addresses) == (state, address)
+        for _ in range(2):
+            while not state["is_over"]:
+                state = host.send("move", state, move="hold")
+            scores, state = state["frames"][-1]["scores"], host.send("again", state)
+    assert list(experiments.report(tmp_path).played.helped) == [True, False]
+    assert "with help" in experiments.replay(tmp_path, 0).notes[-1]
+    assert experiments.replay(tmp_path, 1).scores == scores
+    review = experiments.review(tmp_path)
+    assert (review.policy, review.decisions.best[0]) == ("human", "roll")
+
+
+def test_a_seat_is_sent_nothing_of_another_hand(tmp_path):
+    lineup = ["human", "human", "dinobot"]
+    hands = experiments.play("evolution", ["random"] * 3, seed=1).position(0).to_dict()["players"]
+
+    def cards_sent(person):
+        text = json.dumps(host.state(person)).lower()
+        named = re.findall(r"([a-z]+) \((-?\d)\)", text) + re.findall(r"([a-z]+):(-?\d)", text)
+        return set(named)
+
+    def cards_of(seat):
+        return {tuple(card.split("_")[-1].split(":")) for card in hands[seat]["hand"]}
+
+    with Host(tmp_path, "evolution", *lineup) as host:
+        for person in (0, 1):
+            state = host.state(person)
+            assert host.state(1 - person)["moves"] == []
+            assert (
+                host.ask("hint", {"version": host.state(1 - person)["version"]}, 1 - person)[0]
+                == 409
+            )
+            host.send("move", state, person, move=state["moves"][0]["move"])
+        for person in (0, 1):
+            others = (cards_of(1 - person) | cards_of(2)) - cards_of(person)
+            assert cards_of(person) <= cards_sent(person)
+            assert not others & cards_sent(person)
+
+
+def test_a_table_needs_a_person_and_a_run_takes_none(dinolab):
+    assert "give a seat to `human`" in dinolab("table pig random random").err
+    assert "dinolab table" in dinolab("run pig human random").err
