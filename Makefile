@@ -37,6 +37,9 @@ results: .venv/installed
 
 bench: .venv/installed .venv-peers/installed
 	$(BIN)/python -m benchmarks.speed --peers .venv-peers/bin/python
+	$(BIN)/python -m benchmarks.learning --peers .venv-peers/bin/python
+	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.authoring
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -49,5 +52,5 @@ bench: .venv/installed .venv-peers/installed
 
 .venv-peers/installed:
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/pip install -q open_spiel pgx catanatron
+	.venv-peers/bin/pip install -q open_spiel pgx catanatron optax -e .
 	touch $@

@@ -57,8 +57,6 @@ def main() -> None:
             for policy in (*POLICIES, "vector"):
                 share = ratio(ours, theirs, [game, policy, None])
                 print(f"{game}, {policy}: {share:.2f} of theirs", flush=True)
-            share = ratio(ours, ours, [game, "expert", None], [game, "greedy", None])
-            print(f"{game}, expert: {share:.2f} of greedy", flush=True)
         for policy in POLICIES:
             loads = (["evolution", policy, rules] for rules in (ten_own_traits(), None))
             print(f"ten own traits, {policy}: {ratio(ours, ours, *loads):.2f} of none", flush=True)

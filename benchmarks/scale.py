@@ -1,4 +1,4 @@
-"""Time and memory as a run grows, start-up, and what each chunk costs the coordinator.
+"""Time and memory as a study grows, and what each chunk costs the coordinator.
 
 python -m benchmarks.scale
 """
@@ -16,6 +16,13 @@ from experiments.runner.cluster import connected
 
 DINOLAB = [sys.executable, "-m", "experiments.cli"]
 RUN = "run evolution random random random random"
+STUDIES = {
+    f"{RUN} --decisions --measures": 100_000,
+    "train evolution": 10_000,
+    "rebalance evolution greedy --vary lake.start=0..9 --goal length=7..9": 40_000,
+    "solo evolution --player greedy": 30_000,
+    "review {played}": 10,
+}
 CLUSTER_GAMES, IDLE_SECONDS = 5_000_000, 15
 
 
@@ -46,6 +53,20 @@ def growth() -> None:
     print(
         f"Ratios: time {totals[1][0] / totals[0][0]:.2f}, memory {totals[1][1] / totals[0][1]:.2f}"
     )
+
+
+def memory_of_each_study() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        cost(f"run evolution greedy random --games 200 --out {folder}/played")
+        for number, (line, games) in enumerate(STUDIES.items()):
+            line = line.format(played=f"{folder}/played")
+            few, many = (
+                cost(f"{line} --games {count} --out {folder}/{number}-{count}")[1]
+                for count in (games, 10 * games)
+            )
+            print(
+                f"{line.split()[0]}: {few:.0f} MB for {games:,} games, {many:.0f} MB for ten times"
+            )
 
 
 def idle_share() -> float:
@@ -81,8 +102,7 @@ def coordinator() -> None:
 
 
 if __name__ == "__main__":
-    demo = "run evolution dinobot greedy random random --games 1000"
-    cost(demo)
-    print(f"--help: {cost('--help')[0]:.2f} s. A run of 1,000 games: {cost(demo)[0]:.2f} s.")
+    cost(RUN)  # which compiles
     growth()
+    memory_of_each_study()
     coordinator()

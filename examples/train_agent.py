@@ -1,9 +1,10 @@
-"""Trains a small Evolution agent on the vectorised API, then judges it with `compare`.
+"""Trains a small Evolution agent on the observations of `VectorEnv`, then judges it with `compare`.
 
     python examples/train_agent.py
 
-The agent has one weight for each kind of move on each species, and for each trait that it could
-play. It learns by REINFORCE, from its lead in score at the end of each game.
+The agent is one matrix from the observation to the kinds of move, such as "grow" or "attack", and
+plays the first legal action of the kind that it picks. It learns by REINFORCE, from its lead in
+score at the end of each game, and then plays as a batched policy.
 """
 
 from typing import Any
@@ -11,52 +12,52 @@ from typing import Any
 import numpy as np
 
 import dinolab
-from dinolab import uniform
-from dinolab.evolution import NO_TRAIT, Kind, card_of, kind_of, other_trait_of, place_of, trait_of
 from dinolab.learning import VectorEnv
 
 FIELD = ["random"] * 3
-KINDS, PLACES, TRAITS = 10, 12, 19
-WEIGHTS = KINDS * PLACES + 2 * TRAITS
-LEARNING_RATE = 0.02
+LEARNING_RATE = 0.001
 
 
-def feature(move: Any) -> Any:
-    """Which weight rates a move. It works on one move in a plug-in and on arrays of them alike."""
-    is_trait = kind_of(move) == Kind.TRAIT
-    of_trait = KINDS * PLACES + 2 * trait_of(card_of(move)) + (other_trait_of(move) != NO_TRAIT)
-    return is_trait * of_trait + (1 - is_trait) * (kind_of(move) * PLACES + place_of(move))
+class Agent:
+    def __init__(self, env: VectorEnv) -> None:
+        self.starts = np.array([*env.action_parts.values()])[:-1]  # of each kind's actions
+        self.weights = np.zeros((env.observation_size, len(self.starts)))
+
+    def features(self, observations: Any) -> Any:
+        return np.tanh(observations / 4)  # so that no count drowns the rest
+
+    def ratings(self, observations: Any, masks: Any) -> Any:
+        is_legal = np.logical_or.reduceat(masks, self.starts, axis=1)
+        return np.where(is_legal, self.features(observations) @ self.weights, -np.inf)
+
+    def first_actions(self, kinds: Any, masks: Any) -> Any:
+        return (masks & (np.arange(masks.shape[1]) >= self.starts[kinds, None])).argmax(axis=1)
 
 
-def train(steps: int = 2000, batch: int = 256, seed: int = 0) -> Any:
+def train(rounds: int = 40, batch: int = 128, seed: int = 0) -> Agent:
     env, random = VectorEnv("evolution", batch, against=FIELD), np.random.default_rng(seed)
-    step, games = env.reset(seed), np.arange(batch)
-    weights, gradients, usual_lead = np.zeros(WEIGHTS), np.zeros((batch, WEIGHTS)), 0.0
-    for _ in range(steps):
-        features, is_legal = feature(step.moves), step.actions >= 0
-        chances = np.exp(weights[features]) * is_legal
-        chances /= chances.sum(axis=1, keepdims=True)
-        chosen = np.argmax(chances.cumsum(axis=1) > random.random((batch, 1)) * 0.999, axis=1)
-        np.add.at(gradients, (games[:, None], features), -chances)
-        gradients[games, features[games, chosen]] += 1
-        step = env.step(step.actions[games, chosen])
-        if step.done.any():
-            scores = step.scores[step.done]
-            leads = (scores[:, 0] - scores[:, 1:].mean(axis=1)) / 10
-            weights += LEARNING_RATE * (leads - usual_lead) @ gradients[step.done]
-            usual_lead += 0.05 * (leads.mean() - usual_lead)
-            gradients[step.done] = 0
-    return weights
+    agent = Agent(env)
+    for number in range(rounds):
+        step, leads, moves = env.reset(seed * rounds + number), np.full(batch, np.nan), []
+        while (is_playing := np.isnan(leads)).any():
+            ratings = agent.ratings(step.observations, step.masks)
+            kinds = (ratings + random.gumbel(size=ratings.shape)).argmax(axis=1)
+            chances = np.exp(ratings - ratings.max(axis=1, keepdims=True))
+            surprises = np.eye(len(agent.starts))[kinds] - chances / chances.sum(axis=1)[:, None]
+            moves.append((agent.features(step.observations), surprises * is_playing[:, None]))
+            step = env.step(agent.first_actions(kinds, step.masks))
+            scores = step.scores[step.done & is_playing]
+            leads[step.done & is_playing] = scores[:, 0] - scores[:, 1:].mean(axis=1)
+        advantages = (leads - leads.mean())[:, None] / leads.std()
+        for features, surprises in moves:
+            agent.weights += LEARNING_RATE * features.T @ (surprises * advantages)
+    return agent
 
 
-def judge(weights: Any) -> dinolab.Comparison:
-    def trained(view: Any, moves: Any, context: Any) -> int:
-        best, highest = 0, -np.inf
-        for index in range(len(moves)):
-            noise = -np.log(-np.log(uniform(context.stream) + 1e-300))  # samples as in training
-            if weights[feature(moves[index])] + noise > highest:
-                best, highest = index, weights[feature(moves[index])] + noise
-        return best
+def judge(agent: Agent) -> dinolab.Comparison:
+    @dinolab.batched
+    def trained(observations: Any, masks: Any) -> Any:
+        return agent.first_actions(agent.ratings(observations, masks).argmax(axis=1), masks)
 
     return dinolab.compare("evolution", trained, "random", FIELD)
 

@@ -15,7 +15,7 @@ RUNS = Path("runs/results")
 GREEDY = ["greedy"] * 3
 TARGETS = (15, 25, 40)
 TUNING_GAMES = {"evolution": "2M", "megafauna": "600k"}
-TRAINING_GAMES = {"evolution": "1M", "megafauna": "600k"}
+TRAINING_GAMES = "1M"
 SEEDS = {"expert": 1, "expert_b": 2}
 # Games of training, by whom it is against. Against the weak, little is left to learn.
 REPLY_GAMES = {"expert": "1500k", "greedy": "100k", "dinobot_best": "100k"}
@@ -23,9 +23,7 @@ REPLY_GAMES = {"expert": "1500k", "greedy": "100k", "dinobot_best": "100k"}
 
 def experts(game: str) -> None:
     trainings = {
-        name: experiments.train(
-            game, seed=seed, games=TRAINING_GAMES[game], out=RUNS / f"{game}-{name}"
-        )
+        name: experiments.train(game, seed=seed, games=TRAINING_GAMES, out=RUNS / f"{game}-{name}")
         for name, seed in SEEDS.items()
     }
     for name in trainings:
