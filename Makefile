@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick fuzz lint lab results bench
+.PHONY: demo test quick fuzz lint lab notebooks results bench
 
 demo: .venv/installed
 	$(BIN)/dinolab run evolution dinobot greedy random random --games 1M --out runs/demo
@@ -13,8 +13,8 @@ demo: .venv/installed
 # and the stored games must come out the same both ways.
 test: .venv/installed-dev
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules tests/lab/test_learning.py
-	DINOLAB_NOTEBOOK_SCALE=0.04 $(BIN)/pytest -q -n 2 --dist worksteal --nbmake --nbmake-timeout 900 \
-		tests/contract tests/rules/test_transcripts.py tests/rules/test_tallies.py tests/lab notebooks
+	$(BIN)/pytest -q -n 2 --dist worksteal \
+		tests/contract tests/rules/test_transcripts.py tests/rules/test_tallies.py tests/lab
 
 # For daily work: the plumbing, on the toy game.
 quick: .venv/installed-dev
@@ -31,6 +31,9 @@ lint: .venv/installed-dev
 
 lab: .venv/installed-lab
 	$(BIN)/jupyter lab notebooks
+
+notebooks: .venv/installed-lab
+	$(BIN)/jupyter execute --inplace notebooks/*.ipynb
 
 results: .venv/installed
 	$(BIN)/python -m results.build

@@ -25,32 +25,32 @@ def rule_variants() -> dict[str, dict[str, Any]]:
         for number, card in enumerate(calm)
     ]
     swapped = {
-        role: {biome: colours[::-1] for biome, colours in by_biome.items()}
-        for role, by_biome in rules["contests"].items()
+        role: {biome: colours[::-1] for biome, colours in rules["contests"][role].items()}
+        for role in ("herbivore", "carnivore")
     }
+
+    def limits(change: int) -> dict[str, Any]:
+        keys = {"oxygen": "animal_organ_limit", "clouds": "plant_organ_limit"}
+        return {key: [one + change for one in rules[table][key]] for table, key in keys.items()}
+
     shapes = rules["dispersal"]["raft"]
     return {
         "as assumed": {},
-        "organ limits 1 lower": {
-            "animal_organ_limit": [7, 5, 3, 2],
-            "plant_organ_limit": [2, 4, 5, 4, 2],
-        },
-        "organ limits 2 higher": {
-            "animal_organ_limit": [10, 8, 6, 5],
-            "plant_organ_limit": [5, 7, 8, 7, 5],
-        },
+        "organ limits 4 lower": limits(-4),
+        "organ limits 2 higher": limits(2),
         "no mutagens": {"events.cards": calm},
         "twice the mutagens": {"events.cards": stormy},
         "no fossils from eras": {"eras.fossils": [0, 0, 0, 0]},
         "fossils 8, 4, 2, 0": {"eras.fossils": [8, 4, 2, 0]},
-        "every raft costs 2": {"raft": dict.fromkeys(shapes, 2)},
-        "every raft costs 8": {"raft": dict.fromkeys(shapes, 8)},
+        "every raft costs 5": {"raft": dict.fromkeys(shapes, 5)},
+        "only archetypes are easy prey": {"easy_prey": ["archetype"]},
+        "no head starts": {"head_start": [0, 0, 0, 0]},
         "every step costs double": {
             "step": 2,
             "hostile_step": dict.fromkeys(shapes, 4) | {"flyer": 2},
         },
         "contest colours swapped": {"contests": swapped},
-        "the plant has 2 actions": {"plant_actions": [2, 3]},
+        "the plant has 3 actions": {"atmosphere.plant_actions": [3, 3]},
     }
 
 

@@ -2,7 +2,7 @@
 
     python -m results.build [STUDY...]
 
-The studies `experts` and `dinobots` replace the players that ship, and run only if they are named.
+`experts`, `dinobots` and `solo` replace the players that ship, and run only if they are named.
 
 The games go to `runs/results/`, so a build that is stopped resumes.
 """
@@ -19,7 +19,7 @@ from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit
 from experiments.runner.lab import Request
 from experiments.studies.ablate import criterion_rows
 from policies.dinobot.policy import Dinobot
-from results import assumptions, players
+from results import assumptions, players, real_evolution
 from results.pages import publish, write_page
 from results.players import RUNS, TARGETS
 from sim.catalog import find_game, game_names
@@ -53,7 +53,7 @@ def strength(game: str) -> None:
     pairings = [("search:guide=expert", "expert", 200), ("expert_b", "expert", 10_000)]
     pairings += [(name, "search", 300) for name in experts]
     pairings += [(name, "greedy", 10_000) for name in (*experts, *LEVELS[game], *tuned)]
-    pairings += [("search", "greedy", 400)]
+    pairings += [("search", "greedy", 400), ("dinobot_best", "search", 600)]
     pairings += [(name, "expert", 10_000) for name in ("greedy", "dinobot", "dinobot_best")]
     rows = []
     for policy, opponent, games in pairings:
@@ -77,8 +77,14 @@ def strength(game: str) -> None:
 def balance(game: str) -> None:
     publish(
         f"{game}-balance",
-        experiments.balance(game, games=BALANCE_GAMES, out=RUNS / f"{game}-balance"),
+        experiments.balance(game, games=BALANCE_GAMES, out=RUNS / f"{game}-balance-4"),
     )
+
+
+def duel() -> None:
+    """Megafauna's numbers were found with `expert`, so the other one checks them."""
+    out = RUNS / "megafauna-duel"
+    publish("megafauna-duel", experiments.run("megafauna", ["expert_b"] * 2, games="40k", out=out))
 
 
 def ablation(game: str) -> None:
@@ -132,9 +138,10 @@ def main() -> None:
         study.__name__: study
         for study in (ladder, skill, strength, balance, ablation, players.replies)
     }
-    once = {"mechanisms": mechanisms, "assumptions": assumptions.build}
+    once = {"duel": duel, "mechanisms": mechanisms, "assumptions": assumptions.build}
+    once |= {"real_evolution": real_evolution.build}
     usual = [*by_game, *once]
-    by_game |= {"experts": players.experts, "dinobots": players.dinobots}
+    by_game |= {"experts": players.experts, "dinobots": players.dinobots, "solo": players.solo}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("studies", nargs="*", default=usual)
     parser.add_argument("--game", action="append", choices=game_names())

@@ -2,19 +2,24 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 import experiments
 from experiments.reporting.layout import RATE, WHOLE, Curves, Exhibit
 from policies.loading import named_files
-from results.pages import write_page
+from results.pages import publish, write_page
 from sim.catalog import find_game
 
 RUNS = Path("runs/results")
 GREEDY = ["greedy"] * 3
 TARGETS = (15, 25, 40)
-TUNING_GAMES = {"evolution": "2M", "megafauna": "600k"}
+# Evolution's is far from the default, so each search goes on from the one that ships.
+BEST: dict[str, Any] = {
+    "evolution": {"policy": "dinobot_best", "against": GREEDY, "most_effort": 55, "games": "4M"},
+    "megafauna": {"policy": "dinobot", "games": "1500k"},
+}
 TRAINING_GAMES = "1M"
 SEEDS = {"expert": 1, "expert_b": 2}
 # Games of training, by whom it is against. Against the weak, little is left to learn.
@@ -72,19 +77,28 @@ def _publish(page: str, title: str, trainings: dict[str, experiments.Training], 
     )
 
 
-def dinobots(game: str) -> None:
-    def ship(name: str, summary: str, result: experiments.Tuning) -> None:
-        """The file's first line is what `dinolab list` says of it."""
-        file = named_files(find_game(game))["dinobot"].with_stem(name)
-        file.write_text(f"# {summary}\n{result.best_toml.partition(chr(10))[2]}", encoding="utf-8")
+def _ship(game: str, name: str, summary: str, text: str) -> None:
+    """The file's first line is what `dinolab list` says of it."""
+    file = named_files(find_game(game))["dinobot"].with_stem(name)
+    file.write_text(f"# {summary}\n{text.partition(chr(10))[2]}", encoding="utf-8")
 
-    best = experiments.tune(
-        game, "dinobot", GREEDY, games=TUNING_GAMES[game], out=RUNS / f"{game}-best"
+
+def dinobots(game: str) -> None:
+    best = experiments.tune(game, **BEST[game], out=RUNS / f"{game}-best")
+    _ship(
+        game, "dinobot_best", "The strongest Dinobot found, with no new privilege.", best.best_toml
     )
-    ship("dinobot_best", "The strongest Dinobot found, with no new privilege.", best)
     for target in TARGETS:
-        starts = {"dinobot": best.baseline["win_rate"], "dinobot_best": best.tuned["win_rate"]}
-        start = min(starts, key=lambda name: abs(starts[name] - target / 100))
         out = RUNS / f"{game}-{target}"
-        result = experiments.tune(game, start, GREEDY, target=target / 100, games="500k", out=out)
-        ship(f"dinobot_{target}", f"Tuned to win {target}% against three greedy players.", result)
+        result = experiments.tune(
+            game, "dinobot", GREEDY, target=target / 100, games="600k", out=out
+        )
+        summary = f"Tuned to win {target}% against three greedy players."
+        _ship(game, f"dinobot_{target}", summary, result.best_toml)
+
+
+def solo(game: str) -> None:
+    result = experiments.solo(game, out=RUNS / f"{game}-solo")
+    summary = "A solo mode for one player: level=easy, normal or hard."
+    _ship(game, "dinobot_solo", summary, result.best_toml)
+    publish(f"{game}-solo", result)

@@ -8,13 +8,33 @@ from pathlib import Path
 from typing import Annotated, Any, TextIO
 
 import typer
+from typer.core import TyperGroup
 
 import experiments
 from experiments.shell import command_line
 from sim.files import Document
 from sim.options import parse_assignments
 
+QUESTIONS = {
+    "Who wins?": ["run", "compare", "league"],
+    "Is the game fair?": ["balance", "sweep", "rebalance"],
+    "How do I make a solo mode?": ["ablate", "tune", "solo", "sheet"],
+    "How do I make a bot stronger?": ["review", "train"],
+    "What happens in a game?": ["table", "play", "replay", "position"],
+    "What is there?": ["list", "show", "report", "bench"],
+}
+
+
+class ByQuestion(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for question, names in QUESTIONS.items():
+            formatter.write(f"\n{question}\n")
+            with formatter.indentation():
+                formatter.write_dl([(f"{one:9}", self.commands[one].help) for one in names])
+
+
 app = typer.Typer(
+    cls=ByQuestion,
     help="A tournament simulator and bot-evaluation lab for Evolution and Bios: Megafauna.",
     no_args_is_help=True,
     add_completion=False,

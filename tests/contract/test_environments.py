@@ -70,7 +70,7 @@ def test_pettingzoos_own_tests(game):
 
 @pytest.mark.compiled
 def test_the_trained_example_beats_random():
-    assert judge(train(steps=600, batch=128)).verdict == "better"
+    assert judge(train(rounds=20)).verdict == "better"
 
 
 @pytest.mark.parametrize("game", GAMES)

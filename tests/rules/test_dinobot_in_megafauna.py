@@ -1,4 +1,4 @@
-"""Dinobot's sheet, sentence by sentence. docs/dinobot.md lists which test pins which."""
+"""Dinobot's sheet, sentence by sentence."""
 
 from collections import Counter
 

@@ -1,6 +1,7 @@
 """A table's server in a process of its own."""
 
 import json
+import os
 import subprocess
 import sys
 from urllib.error import HTTPError
@@ -16,7 +17,12 @@ class Host:
         self._command += ["--no-browser", "--seed", "1", "--out", str(folder)]
 
     def __enter__(self):
-        self._process = subprocess.Popen(self._command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
+        self._process = subprocess.Popen(
+            self._command,
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
         self.addresses = [self._process.stdout.readline().split()[0] for _ in range(self._people)]
         return self
 

@@ -1,4 +1,4 @@
-"""The rulings in docs/evolution.md, in their order."""
+"""The rulings in docs/reference/evolution.md, in their order."""
 
 from tests.support.evolution import before_feeding, carnivore, feeding, playing, species
 
