@@ -200,8 +200,9 @@ def start_kernel(
     return Mind(entry, mind_context, role=0, sight=Sight.READ_ONLY, lasting=lasting)
 
 
-def shipped_files(game: Game, suffix: str) -> list[Path]:
-    return [] if game.file else sorted(Path(__file__).parent.glob(f"{game.name}/named/*{suffix}"))
+def shipped_files(game: Game, suffix: str, folder: str = "named") -> list[Path]:
+    pattern = f"{game.name}/{folder}/*{suffix}"
+    return [] if game.file else sorted(Path(__file__).parent.glob(pattern))
 
 
 def load_part(game: Game, name: str, part: generic[..., Any]) -> None:

@@ -17,13 +17,13 @@ GREEDY = ["greedy"] * 3
 TARGETS = (15, 25, 40)
 # Evolution's is far from the default, so each search goes on from the one that ships.
 BEST: dict[str, Any] = {
-    "evolution": {"policy": "dinobot_best", "against": GREEDY, "most_effort": 55, "games": "4M"},
-    "megafauna": {"policy": "dinobot", "games": "1500k"},
+    "evolution": {"policy": "dinobot_best", "against": GREEDY, "most_effort": 55, "games": "1500k"},
+    "megafauna": {"policy": "dinobot", "games": "1M"},
 }
 TRAINING_GAMES = "1M"
 SEEDS = {"expert": 1, "expert_b": 2}
 # Games of training, by whom it is against. Against the weak, little is left to learn.
-REPLY_GAMES = {"expert": "1500k", "greedy": "100k", "dinobot_best": "100k"}
+REPLY_GAMES = {"expert": "1M", "greedy": "50k", "dinobot_best": "50k"}
 
 
 def experts(game: str) -> None:
@@ -91,7 +91,7 @@ def dinobots(game: str) -> None:
     for target in TARGETS:
         out = RUNS / f"{game}-{target}"
         result = experiments.tune(
-            game, "dinobot", GREEDY, target=target / 100, games="600k", out=out
+            game, "dinobot", GREEDY, target=target / 100, games="400k", out=out
         )
         summary = f"Tuned to win {target}% against three greedy players."
         _ship(game, f"dinobot_{target}", summary, result.best_toml)

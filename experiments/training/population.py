@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from experiments.training.pupil import PAST_SELVES
 from policies.loading import load_policy, named_files, varied
-from policies.policy import Policy
+from policies.policy import Policy, shipped_files
 from sim.errors import InputError
 from sim.game import Game
 from sim.rulebook import Rulebook
@@ -92,10 +92,10 @@ def _pick(random: Random, among: Sequence[int]) -> int:
 def hand_written(rulebook: Rulebook) -> list[Policy]:
     """The game's own bots, with the yardstick first: greedy, or random where there is none."""
     game = rulebook.game
-    names = [name for name in ("dinobot", "dinobot_best") if name in named_files(game)]
+    dinobots = [*{"dinobot"} & set(named_files(game)), *shipped_files(game, ".toml", "sparring")]
     yardstick = load_policy(game, "greedy")
     try:
         yardstick.start(rulebook, compiled=False)
     except InputError:
         yardstick = load_policy(game, "random")
-    return [yardstick, *(load_policy(game, name) for name in names)]
+    return [yardstick, *(load_policy(game, one) for one in dinobots)]

@@ -3,11 +3,17 @@
 The large rules overflow one stride of lanes with their hands, rows, options and derived organs.
 """
 
+from pathlib import Path
+
 import pytest
 
 import experiments
+from policies.policy import shipped_files
+from sim.catalog import find_game
 
 pytestmark = pytest.mark.compiled
+# Tuned Dinobots as the first release shipped them. Its best one is now the sparring partner.
+RELEASED = Path(__file__).with_name("released_dinobots")
 RULES = {
     "standard": {},
     "large rows": {
@@ -35,5 +41,8 @@ DIGESTS = {
 
 @pytest.mark.parametrize(("game", "rules", "lineup"), DIGESTS)
 def test_a_released_digest_stays(game, rules, lineup):
-    run = experiments.run(game, lineup.split(), games=3000, rules="v1", set=RULES[rules], jobs=1)
+    files = {name: RELEASED / f"{game}_{name}.toml" for name in ("dinobot_15", "dinobot_40")}
+    [files["dinobot_best"]] = shipped_files(find_game(game), ".toml", "sparring")
+    policies = [files.get(name, name) for name in lineup.split()]
+    run = experiments.run(game, policies, games=3000, rules="v1", set=RULES[rules], jobs=1)
     assert run.digest[:16] == DIGESTS[game, rules, lineup]
