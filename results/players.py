@@ -17,9 +17,10 @@ GREEDY = ["greedy"] * 3
 TARGETS = (15, 25, 40)
 # Evolution's is far from the default, so each search goes on from the one that ships.
 BEST: dict[str, Any] = {
-    "evolution": {"policy": "dinobot_best", "against": GREEDY, "most_effort": 55, "games": "1500k"},
+    "evolution": {"policy": "dinobot_best", "against": GREEDY, "most_effort": 58, "games": "4M"},
     "megafauna": {"policy": "dinobot", "games": "1M"},
 }
+STARTS = {("evolution", 40): "dinobot_best"}  # out of the default's reach
 TRAINING_GAMES = "1M"
 SEEDS = {"expert": 1, "expert_b": 2}
 # Games of training, by whom it is against. Against the weak, little is left to learn.
@@ -89,10 +90,8 @@ def dinobots(game: str) -> None:
         game, "dinobot_best", "The strongest Dinobot found, with no new privilege.", best.best_toml
     )
     for target in TARGETS:
-        out = RUNS / f"{game}-{target}"
-        result = experiments.tune(
-            game, "dinobot", GREEDY, target=target / 100, games="400k", out=out
-        )
+        start, out = STARTS.get((game, target), "dinobot"), RUNS / f"{game}-{target}"
+        result = experiments.tune(game, start, GREEDY, target=target / 100, games="400k", out=out)
         summary = f"Tuned to win {target}% against three greedy players."
         _ship(game, f"dinobot_{target}", summary, result.best_toml)
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 LONGEST_QUOTE = 60
 MOST_LISTED = 12
@@ -23,6 +24,7 @@ def located(where: str) -> Iterator[None]:
         raise InputError(f"{where}: {error}") from None
 
 
+@lru_cache(maxsize=4096)  # a deck repeats a few words thousands of times
 def normal(name: str) -> str:
     """A name as the lab spells it: `Hard Shell` and `hard-shell` become `hard_shell`."""
     return re.sub(r"[\s_]+|(?<=[a-z])-(?=[a-z])", "_", _folded(name))

@@ -42,7 +42,7 @@ class Rulebook:
 
     def changes(self, edition: str = STANDARD_EDITION) -> Document:
         """What differs from the standard rules, by dotted key. Each can be given to `--set`."""
-        return self.changes_from(load_rules(self.game, edition=edition).document)
+        return self.changes_from(_unchanged(self.game, edition))
 
     def changes_from(self, other: Document) -> Document:
         return dict(_differences(other, self.document, ""))
@@ -58,7 +58,7 @@ class Rulebook:
     def assumed(self, subject: str) -> list[str]:
         """The keys behind findings of this kind that still hold the game's guesses."""
         editions = (STANDARD_EDITION, *self.game.editions)
-        guesses = [load_rules(self.game, edition=edition).document for edition in editions]
+        guesses = [_unchanged(self.game, edition) for edition in editions]
         return [
             key
             for key in self.game.assumed.get(subject, ())
@@ -118,6 +118,7 @@ def load_rules(
     return rulebook
 
 
+@cache
 def _as_written(game: Game, edition: str) -> Document:
     old = game.editions.get(edition)
     text = old.read_text(encoding="utf-8") if old else game.rules_text
@@ -126,8 +127,12 @@ def _as_written(game: Game, edition: str) -> Document:
 
 def _filled(game: Game, edition: str) -> Document:
     """An earlier edition gets the keys that were added since."""
-    document = _as_written(game, edition)
-    return whole_rules(game, document).document if edition in game.editions else document
+    return _unchanged(game, edition) if edition in game.editions else _as_written(game, edition)
+
+
+@cache
+def _unchanged(game: Game, edition: str) -> Document:
+    return whole_rules(game, _as_written(game, edition)).document
 
 
 def _keys(document: Document) -> set[str]:

@@ -21,8 +21,9 @@ class Section(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         if isinstance(given, dict):
+            fields = cls.model_fields
             for key in given:
-                known(key, cls.model_fields, "key")
+                known(key, fields, "key")
         return given
 
 

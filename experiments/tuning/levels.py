@@ -16,9 +16,10 @@ Rate = Callable[[Document, float], float]
 
 
 def find_levels(bonuses: Bonuses, targets: Sequence[float], rate: Rate) -> list[Document]:
-    """Each level has all of the last one's rung of the ladder, and points make up the rest.
+    """Each level has all that the last one has, so that it is harder for any player.
 
-    Points alone move in steps that may be too coarse, so the rungs nearby are tried too.
+    Points make up what a rung of the ladder leaves. They move in steps that may be too coarse, so
+    the rungs nearby are tried too.
     """
 
     def bonus(rung: int, points: int) -> Document:
@@ -27,29 +28,33 @@ def find_levels(bonuses: Bonuses, targets: Sequence[float], rate: Rate) -> list[
     def miss(choice: tuple[int, int], share: float, target: float) -> float:
         return abs(rate(bonus(*choice), share) - target)
 
-    def closest(rung: int, target: float) -> tuple[int, int]:
+    def closest(rung: int, target: float, fewest: int) -> tuple[int, int]:
         """The rough look may be a few points off, so a close one walks on from there."""
-        choice = rung, _most_points(lambda points: rate(bonus(rung, points), ROUGH) >= target)
+        rough = _most_points(lambda points: rate(bonus(rung, points), ROUGH) >= target)
+        choice = rung, max(rough, fewest)
         for _ in range(FIRST_STEP):
             points = choice[1] + (1 if rate(bonus(*choice), CLOSE) > target else -1)
-            step = (choice[0], min(max(points, FEWEST_POINTS), MOST_POINTS))
+            step = (choice[0], min(max(points, fewest), MOST_POINTS))
             if miss(step, CLOSE, target) >= miss(choice, CLOSE, target):
                 break
             choice = step
         return choice
 
-    found, lowest, rungs = [], 0, range(len(bonuses.ladder))
+    found: list[Document] = []
+    rungs, points = range(len(bonuses.ladder)), 0
     for target in targets:
-        best = max([lowest, *(rung for rung in rungs if rate(bonus(rung, 0), ROUGH) >= target)])
-        nearby = [rung for rung in (best, best - 1, best + 1, best + 2) if rung in rungs[lowest:]]
+        beatable = [rung for rung in rungs if rate(bonus(rung, points), ROUGH) >= target]
+        best = max(beatable, default=rungs[0])
+        nearby = [rung for rung in (best, best - 1, best + 1, best + 2) if rung in rungs]
         misses = {}
         for rung in nearby[:RUNGS_TRIED]:
-            choice = closest(rung, target)
+            choice = closest(rung, target, points if found else FEWEST_POINTS)
             misses[choice] = miss(choice, FINAL, target)
             if misses[choice] <= GOOD_ENOUGH:
                 break
         lowest, points = min(misses, key=misses.__getitem__)
         found.append(bonus(lowest, points))
+        rungs = range(lowest, rungs.stop)
     return found
 
 

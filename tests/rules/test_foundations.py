@@ -235,7 +235,7 @@ def test_shown_rules_load_back_with_their_changes_and_keep_their_comments(game, 
 @pytest.mark.parametrize("game", game_names())
 def test_each_heading_of_the_rules_page_names_one_plain_file(game):
     root = Path(__file__).parents[2]
-    page = (root / "docs" / f"{game}.md").read_text(encoding="utf-8")
+    page = (root / "docs" / "reference" / f"{game}.md").read_text(encoding="utf-8")
     for heading in re.findall(r"(?m)^##+ .*", page):
         [name] = re.findall(r"`(\w+\.\w+)`", heading)
         assert (root / "sim" / game / name).is_file(), heading

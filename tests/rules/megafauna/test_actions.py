@@ -198,13 +198,11 @@ def test_an_automa_cannot_speciate_without_a_place():
 )
 def test_an_automa_starts_with_its_levels_bonus(level, cubes, fossils):
     role = role_of("megafauna", f"random:automa=true,level={level}")
-    own = new_game("megafauna", 2, 0, roles=[0, role]).document()["players"][1]
-    archetype = own["species"]["archetype"]
-    assert (sum(archetype["basal"].values()), own["fossils"], archetype["size"]) == (
-        cubes,
-        fossils,
-        6,
+    plain, own = (
+        new_game("megafauna", 2, 0, roles=[0, one]).document()["players"][1] for one in (0, role)
     )
+    archetype, more = own["species"]["archetype"], own["fossils"] - plain["fossils"]
+    assert (sum(archetype["basal"].values()), more, archetype["size"]) == (cubes, fossils, 6)
 
 
 def test_an_automa_resurrects_bare_at_size_six():
