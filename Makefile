@@ -13,6 +13,7 @@ demo: .venv/installed
 # and the stored games must come out the same both ways.
 test: .venv/installed-dev
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 --cov=sim tests/rules tests/lab/test_learning.py
+	$(BIN)/pytest -q -n 2 tests/contract/test_starting.py
 	$(BIN)/pytest -q -n 2 --dist worksteal \
 		tests/contract tests/rules/test_transcripts.py tests/rules/test_tallies.py tests/lab
 

@@ -59,6 +59,11 @@ def take_step(order: Order, side: Any, rules: Any) -> int:
     return 1 + mover
 
 
+def step_entry(game: Game) -> Any:
+    classes = [Order, side_class(game), game.rules]
+    return entry_point(take_step, classes, title=f"{game.title} in step")
+
+
 def _spare_parts(cls: Any, start: int) -> Iterator[tuple[int, int, bool]]:
     """Where twins may leave anything: a memo, and a pile's places beyond its count."""
     for name, kind in cls._fields_:
@@ -90,9 +95,7 @@ def facts_of(side: Any) -> bytearray:
 def play_in_step(rulebook: Rulebook, random: Random) -> int:
     """Returns the number of decisions."""
     game, rules = rulebook.game, rulebook.record
-    compiled = entry_point(
-        take_step, [Order, side_class(game), game.rules], title=f"{game.title} in step"
-    )
+    compiled = step_entry(game)
     plain, fast = untouched(side_class(game)), untouched(side_class(game))
     order = Order(True, random.choice(game.seats), key=random.getrandbits(60))
     for seat in range(order.seats):

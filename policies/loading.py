@@ -179,7 +179,8 @@ def from_document(
                 body["data"] = options.pop("data")
             given = {key: options.pop(key) for key in list(options) if key not in seat_keys}
             body["parameters"] = {**tidy(body.get("parameters", {}), label), **given}
-        body = with_changes(body, options, "option")
+        open_tables = ["levels"] if isinstance(body.get("levels"), dict) else []
+        body = with_changes(body, options, "option", open_tables)
     seat = validate(
         game.seat_options, {key: body.pop(key) for key in seat_keys}, label
     ).model_dump()

@@ -63,7 +63,7 @@ def own_criteria(bot: Bot | None) -> dict[str, Criterion]:
 
 def entry_classes(game: Game) -> Sequence[Any]:
     """The last holds copies, so that what a criterion writes misleads nobody else."""
-    return [game.view, Rating, compose("OwnCriteria", {"view": game.view, "rules": game.rules})]
+    return [game.view, Rating, compose("OwnCriteria", {"seen": game.view, "rules": game.rules})]
 
 
 def compiled_entry(bot: Bot, game: Game, label: str) -> Entry | None:
@@ -84,12 +84,12 @@ def interpreted_entry(bot: Bot, game: Game, faults: list[str]) -> Entry:
     functions = [bot.function.__globals__[f"criterion_{number}"] for number in range(len(names))]
 
     def answer(view: Any, rating: Rating, shell: Any) -> int:
-        copy(shell.view, view)
+        copy(shell.seen, view)
         whose = f"has a criterion, {names[rating.criterion]}, that"
         try:
             with bot.at_home():
                 value = plain_function(functions[rating.criterion])(
-                    shell.view, shell.rules, rating.move
+                    shell.seen, shell.rules, rating.move
                 )
         except (Exception, SystemExit) as error:
             faults.append(f"{whose} raised {described(error)}")

@@ -78,10 +78,10 @@ def compile_criteria(function: Any, classes: Sequence[Any], stamp: str) -> Any:
     rate = _compiled(function, arguments, stamp)
 
     def answer(view: Any, rating: Any, shell: Any) -> int:
-        copy(shell.view, view)
+        copy(shell.seen, view)
         is_answered = 1
         try:
-            rating.value = rate(rating.criterion, shell.view, shell.rules, rating.move)
+            rating.value = rate(rating.criterion, shell.seen, shell.rules, rating.move)
         except Exception:
             is_answered = NO_ANSWER
         return is_answered

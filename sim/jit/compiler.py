@@ -8,8 +8,9 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from sim.jit import lane_lowering, unit_lowering  # noqa: F401 (they register primitives)
-from sim.jit.lowering import KERNEL_OPTIONS, numba_type
+from sim.jit.lowering import numba_type
 from sim.jit.machine_code import MachineCode
+from sim.jit.pipeline import KERNEL_OPTIONS, KernelCompiler
 from sim.jit.records import Record
 
 
@@ -18,8 +19,8 @@ def entry_signature(classes: Sequence[type[Record]]) -> Any:
 
 
 def compile_kernel(function: Callable[..., int], classes: Sequence[type[Record]]) -> Any:
-    options = KERNEL_OPTIONS | {"forceinline": False}  # or a large one is compiled twice
-    return numba.cfunc(entry_signature(classes), **options)(function)
+    signature = entry_signature(classes)
+    return numba.cfunc(signature, pipeline_class=KernelCompiler, **KERNEL_OPTIONS)(function)
 
 
 def machine_code(compiled: Any) -> MachineCode | None:

@@ -26,16 +26,9 @@ from numba.extending import (
 from numba.np.arrayobj import populate_array, record_getattr, record_setattr
 
 from sim.jit import kernels
-from sim.jit.pipeline import KernelCompiler
+from sim.jit.pipeline import compile_part
 from sim.jit.records import CACHE_LINE, RECORDS, Elsewhere, Record
 
-# Kernels never allocate and never raise, which spares reference counts and division checks.
-KERNEL_OPTIONS = {
-    "_nrt": False,
-    "error_model": "numpy",
-    "forceinline": True,
-    "pipeline_class": KernelCompiler,
-}
 WORD = ir.IntType(64)
 FOR_READING, INTO_EVERY_CACHE, OF_DATA = 0, 3, 1  # as LLVM numbers a prefetch's hints
 
@@ -178,12 +171,6 @@ def _widened(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer) and argument.signed else argument
 
 
-@cache
-def _dispatcher(function: Any) -> Any:
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(**options, **KERNEL_OPTIONS)(function)
-
-
 class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
     """A kernel or generic function, compiled when a caller first needs it."""
 
@@ -195,21 +182,18 @@ class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
         function = self.function
         if isinstance(function, kernels.generic):
             function = function.body_for(RECORDS[args[function.on].tag])
-        return _dispatcher(kernels.compiled_body(function))
+        return compile_part(kernels.compiled_body(function), tuple(args))
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
         if kws:
             raise numba.TypingError(f"{self.function.__name__} takes its arguments by position")
-        args = tuple(map(_widened, args))
-        body = self._body(args)
-        body.compile(args)
-        return body.overloads[args].signature
+        return self._body(tuple(map(_widened, args))).signature
 
     def get_call_signatures(self) -> tuple[list[Any], bool]:
         return [], True
 
     def get_impl_key(self, sig: Any) -> Any:
-        return self._body(sig.args).get_overload(sig.args)
+        return self._body(sig.args).library
 
 
 class LocalType(types.Callable, types.Dummy):  # type: ignore[misc]

@@ -15,14 +15,12 @@ import pytest
 
 
 def emit_for_arm():
-    import numba
     from llvmlite import binding
 
     from policies.loading import load_policy
     from policies.policy import answer
     from sim.catalog import find_game
-    from sim.jit.compiler import entry_signature
-    from sim.jit.lowering import KERNEL_OPTIONS
+    from sim.jit.compiler import compile_kernel
     from sim.jit.shuffle_lowering import ARM_SHUFFLE, X86_SHUFFLE
     from sim.match import Prompt
     from sim.rulebook import load_rules
@@ -38,7 +36,7 @@ def emit_for_arm():
         answer: [game.view, Prompt, type(greedy.context)],
     }
     for function, classes in entries.items():
-        text = numba.cfunc(entry_signature(classes), **KERNEL_OPTIONS)(function).inspect_llvm()
+        text = compile_kernel(function, classes).inspect_llvm()
         text = re.sub(r"(?m)^target .*", "", text.replace(X86_SHUFFLE, ARM_SHUFFLE))
         module = binding.parse_assembly(text)
         module.triple, module.data_layout = arm.triple, str(arm.target_data)

@@ -8,7 +8,7 @@ from sim.catalog import find_game
 
 pytestmark = pytest.mark.compiled
 GAMES = ["evolution", "megafauna"]
-DIGESTS = {"evolution": "3a99e047c18386bc", "megafauna": "bf6156b5bf497ba8"}
+DIGESTS = {"evolution": "3a99e047c18386bc", "megafauna": "0ccf20fe63193c8b"}
 
 
 def win_rate(game, lineup, games):

@@ -14,4 +14,6 @@ def test_it_keeps_the_contract(game):
 
 def test_a_sample_of_damaged_files_is_played_or_refused():
     """`checks.fuzz` tries many more, with bounds checked."""
-    assert len(fuzz_inputs(100, seed=0)) == 8
+    outcomes = fuzz_inputs(100, seed=0)
+    assert sum("refused" in one for one in outcomes) == 4
+    assert sum("accepted" in one for one in outcomes) >= 3

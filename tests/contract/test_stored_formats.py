@@ -113,8 +113,8 @@ def test_a_tuning_keeps_its_trials_and_its_best_policy(tmp_path):
 def test_rules_policies_and_positions_open(game):
     rules, policy = STORED / f"{game}-rules.toml", STORED / f"{game}-policy.toml"
     stored = json.loads((STORED / f"{game}-position.json").read_text(encoding="utf-8"))
+    assert experiments.position(stored, rules=rules).position == stored
     answer = experiments.position(stored, rules=rules, ask=policy)
-    assert answer.position == stored
     assert answer.advice["move"] in answer.moves
 
 

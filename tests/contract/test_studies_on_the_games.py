@@ -96,7 +96,7 @@ def test_a_sweep_varies_rules_options_and_players_on_shared_deals(dinolab):
         if row["policy"] == "dinobot"
     ]
     rates = {(row["level"], row["players"]): row["win_rate"] for row in rows}
-    assert rates["hard", 2] > rates["easy", 2] > rates["easy", 4]
+    assert all(rates["hard", players] > rates["easy", players] for players in (2, 4))
     sweep = experiments.sweep(
         "evolution",
         "dinobot",

@@ -36,7 +36,7 @@ def test_a_larger_effect_for_one_player_comes_after_one_that_holds_for_all():
         ("ambush", ["a"]),
         ("ambush", ["b"]),
     ]
-    told = findings(found)
+    told = findings(found, {})
     assert told[0].startswith("The trait fertile is stronger")
     assert told[2].startswith("Depends on the player, and was shown only for a: The trait horns")
 
@@ -49,7 +49,7 @@ def test_one_correction_covers_every_player():
 def test_gaining_by_losing_an_option_is_called_misplay():
     denials = [Intervention("shape", name, {}, is_denial=True) for name in ("flyer", "swimmer")]
     wins = [np.tile([60, 120], 200), np.tile([60, 0], 200)]
-    told = findings(proven({"a": list(Worths(denials, wins, 4).claims())}))
+    told = findings(proven({"a": list(Worths(denials, wins, 4).claims())}), {})
     [misplay] = [text for text in told if "probably misplay" in text]
     assert "may not have the shape flyer wins more, by +12.5 points" in misplay
 

@@ -71,7 +71,8 @@ def test_tune_searches_a_plug_ins_parameters():
     result = experiments.tune(PIG, plugin(patient), RANDOMS, games=30_000)
     assert result.gain["low"] > 0
     assert list(result.changes.part) == ["patience"]
-    assert len(result.rows()) == 2 * 4 * result.table_games["rates"]
+    checked = result.table_games["rates"] + result.table_games["stranger"]
+    assert len(result.rows()) == 2 * 4 * checked
 
 
 def test_a_stopped_tuning_loses_no_finished_trial(tmp_path, monkeypatch):

@@ -1,6 +1,8 @@
 """Sets up positions and plays them, in words close to the rules'."""
 
+import json
 import random
+from functools import cache
 
 import experiments
 from policies.loading import load_policy
@@ -13,9 +15,14 @@ from sim.rulebook import load_rules
 EDITIONS = {"evolution": None, "megafauna": "v1"}
 
 
+@cache
+def _rulebook(game, changes):
+    return load_rules(find_game(game), EDITIONS[game], json.loads(changes))
+
+
 class Table:
     def __init__(self, game, position, rules=None, seed=0):
-        self.rulebook = load_rules(find_game(game), EDITIONS[game], rules)
+        self.rulebook = _rulebook(game, json.dumps(rules))
         self.position = Position.read(self.rulebook, position, seed, "the test")
 
     def play(self, *moves):
