@@ -50,5 +50,6 @@ class ProgressBar:
             console.print(f"{self._title}: {status}", highlight=False)
 
     def close(self) -> None:
+        self._is_shown = False
         if self._bar is not None:
             self._bar.stop()

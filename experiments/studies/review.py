@@ -101,6 +101,7 @@ def review(
             )
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
+        lab.progress.close()  # the games that follow are not among those reviewed
         mistakes = Mistakes(
             rows, numbers, _win_chance_of_one(study, lab, best, reviewer.matchup.seats)
         )

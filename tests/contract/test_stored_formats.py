@@ -15,10 +15,10 @@ from experiments.planning.tables import balanced_tables
 from experiments.tuning.ledger import Ledger
 from policies import loading
 from policies.policy import Policy
+from tests.lab import PIG
 
 STORED = Path(__file__).parents[1] / "formats" / "1"
-
-
+SECOND = STORED.with_name("2")
 STUDIES = ["run", "compare", "league", "balance", "sweep", "ablate", "tune"]
 
 
@@ -28,7 +28,10 @@ def stored_result(folder):
 
 @pytest.mark.parametrize(
     "folder",
-    [*(STORED / one for one in STUDIES), *sorted(STORED.with_name("2").iterdir())],
+    [
+        *(STORED / one for one in STUDIES),
+        *sorted(one.parent for one in SECOND.glob("*/result.json")),
+    ],
     ids=lambda folder: f"{folder.parent.name}-{folder.name}",
 )
 def test_a_studys_folder_opens_with_every_field(folder):
@@ -122,3 +125,36 @@ def test_a_position_with_the_first_releases_cards_is_read_under_its_rules():
     answer = experiments.position(STORED / "evolution-position.json", set={"lake.start": 3})
     assert answer.position == json.loads((STORED / "evolution-position.json").read_text())
     assert "under those of v1" in answer.notes[-1]
+
+
+def test_a_tables_games_and_a_runs_decisions_open(tmp_path):
+    table = shutil.copytree(SECOND / "table", tmp_path / "table")
+    assert list(experiments.report(table).played.helped) == [False]
+    assert experiments.replay(table, 0).scores == list(experiments.load(table).rows().score)
+    run = experiments.load(SECOND / "run-decisions")
+    assert len(run.decision_rows()) == run.rows().groupby("game").decisions.first().sum()
+
+
+def test_a_learned_player_and_a_solo_mode_play_as_they_were_stored():
+    assert experiments.play(PIG, SECOND / "train" / "best.toml", "random").scores == [0, 22]
+    hard = f"{SECOND / 'solo' / 'best.toml'}:level=hard"
+    assert experiments.play("megafauna", hard, "random").scores == [53, 15]
+
+
+@pytest.mark.parametrize(
+    ("game", "policy", "rules", "digest"),
+    [
+        ("evolution", SECOND / "files" / "policy.toml", "rules.toml", "418b0daab643ab0b"),
+        ("evolution", "random", "evolution-cards.csv", "70246d8b50476abe"),
+        ("megafauna", "random", "megafauna-cards.csv", "53fc089c8f0083c6"),
+    ],
+    ids=["own traits and criteria", "evolution's cards", "megafauna's cards"],
+)
+def test_a_designers_files_play_as_they_did(game, policy, rules, digest):
+    run = experiments.run(game, policy, "random", rules=SECOND / "files" / rules, games=2, jobs=1)
+    assert run.digest.startswith(digest)
+
+
+def test_a_position_keeps_dinobots_card():
+    stored = json.loads((SECOND / "files" / "position.json").read_text(encoding="utf-8"))
+    assert experiments.position(stored, rules=SECOND / "files" / "rules.toml").position == stored
