@@ -88,7 +88,7 @@ def test_a_mistake_is_named(source, lines, cause):
 
 def test_evolutions_bonuses_are_cards_in_every_round_and_food_at_the_start():
     def after_the_deal(level):
-        bot = f"dinobot:levels.hard={{cards=2,food=5}},level={level}"
+        bot = f"dinobot:levels.normal.food=0,levels.hard={{cards=2,food=5}},level={level}"
         own = experiments.play("evolution", bot, "random").position(0).to_dict()["players"][0]
         return len(own["hand"]), own["bag"]
 

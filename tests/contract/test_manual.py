@@ -37,6 +37,7 @@ MOST_GAMES = {
 @pytest.fixture(autouse=True)
 def with_few_games(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("experiments.studies.balance.GAMES_FOR_EACH", MOST_GAMES["balance"])
     for study, most in MOST_GAMES.items():
         module = importlib.import_module(f"experiments.studies.{study}")
         monkeypatch.setattr(module, "game_count", lambda n, most=most: min(game_count(n), most))
