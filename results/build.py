@@ -101,7 +101,7 @@ def mechanisms() -> None:
     lineup = study.load("dinobot", "expert", "expert_b", "random")
     bot, measures, counts = lineup[0], Measures(study.rulebook, 4, 4), Counter[str]()
     assert isinstance(bot, Dinobot)
-    with study.open(games, [], {}) as lab:
+    with study.open(games, [], {"rotations": len(lineup)}) as lab:
         for _, chunk in lab.chunks(
             [Request(study.matchup(lineup, keeps_tallies=True), 0, games // 4)]
         ):

@@ -42,8 +42,8 @@ def build() -> None:
         [
             "These are the largest findings that hold for both experts. The tables are `expert`'s.",
             *paragraphs,
-            "**[A house rule](../evolution-house-rule/README.md)** for four seats, in which "
-            f"`head_start` is food in a seat's bag. {rule.findings[0]}",
+            "**[A house rule](../evolution-house-rule/README.md)** for four seats mends the first "
+            f"player's disadvantage. `head_start` is food in a seat's bag. {rule.findings[0]}",
             "Made by `python -m results.build real_evolution`",
         ],
         [

@@ -100,12 +100,14 @@ def _after(row: Document) -> str:
 def findings(fields: Document, never_met: Sequence[str]) -> list[str]:
     """`never_met` has the goals that no setting of the search met."""
     changes = ", ".join(
-        f"{one['key']} {one['before']} to {one['after']}" for one in fields["changes"]
+        f"{one['key']} from {one['before']} to {one['after']}" for one in fields["changes"]
     )
     if fields["met"]:
-        found = [f"Every goal is met by: {changes}." if changes else "The rules meet every goal."]
+        found = [
+            f"Every goal is met by moving {changes}." if changes else "The rules meet every goal."
+        ]
     else:
-        nearest = f"The nearest found is: {changes}." if changes else "No change came nearer."
+        nearest = f"The nearest found moves {changes}." if changes else "No change came nearer."
         found = [f"Not every goal is met. {nearest}"]
     for row in fields["goals"]:
         goal, reading = f"The goal {row['goal']}", f"{_after(row)}, where it wants {_range(row)}"

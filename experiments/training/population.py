@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from experiments.training.pupil import PAST_SELVES
-from policies.loading import load_policy, named_files, varied
+from policies.loading import PolicySource, load_policy, named_files, varied
 from policies.policy import Policy, shipped_files
 from sim.errors import InputError
 from sim.game import Game
@@ -92,7 +92,8 @@ def _pick(random: Random, among: Sequence[int]) -> int:
 def hand_written(rulebook: Rulebook) -> list[Policy]:
     """The game's own bots, with the yardstick first: greedy, or random where there is none."""
     game = rulebook.game
-    dinobots = [*{"dinobot"} & set(named_files(game)), *shipped_files(game, ".toml", "sparring")]
+    dinobots: list[PolicySource] = [*{"dinobot"} & set(named_files(game))]
+    dinobots += shipped_files(game, ".toml", "sparring")
     yardstick = load_policy(game, "greedy")
     try:
         yardstick.start(rulebook, compiled=False)
