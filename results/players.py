@@ -55,13 +55,14 @@ def replies(game: str) -> None:
 def _publish(page: str, title: str, trainings: dict[str, experiments.Training], field: str) -> None:
     first = next(iter(trainings.values()))
     ends = pd.DataFrame(
-        {"policy": name, **one.trained, "games": one.games} for name, one in trainings.items()
+        {"policy": name, **one.trained, "games_of_training": one.games}
+        for name, one in trainings.items()
     )
     curves = pd.concat(one.progress.assign(policy=name) for name, one in trainings.items())
     chart = Curves(
         "games", "win_rate", f"win rate against {field}", "policy", 0.25, "games of training"
     )
-    formats = {"win_rate": RATE, "games": WHOLE}
+    formats = {"win_rate": RATE, "games": WHOLE, "games_of_training": WHOLE}
     commands = "\n".join(
         f"- `{one.command}` learns the weights {one.weights_digest}." for one in trainings.values()
     )

@@ -89,7 +89,7 @@ def findings(fields: Document, gains: list[Estimate], margin: float) -> list[str
         )
     if fields["skippable"]:
         found.append(
-            f"A player could skip any one of these and lose under {100 * margin:g} points of win "
+            f"A player could skip any one of these and lose under {100 * margin:.1f} points of win "
             f"rate: {'; '.join(fields['skippable'])}. Skipping several at once was not tested."
         )
     return found

@@ -15,6 +15,7 @@ class ProgressBar:
         self._last_line = 0.0
         self._bar: Any = None
         self._console: Any = None
+        self._line: Any = None
 
     def begin(self) -> None:
         """Start the clock, once compiling is over."""
@@ -38,7 +39,9 @@ class ProgressBar:
         from rich.progress import Progress as Bar
 
         console = self._console = self._console or Console(stderr=True)
-        if console.is_terminal or console.is_jupyter:
+        if console.is_jupyter:  # where a bar would need widgets
+            self._in_notebook(f"{self._title}: {status}")
+        elif console.is_terminal:
             if self._bar is None:
                 columns = (self._title, BarColumn(20), TextColumn("{task.description}"))
                 self._bar = Bar(*columns, console=console, transient=True, auto_refresh=False)
@@ -49,7 +52,15 @@ class ProgressBar:
             self._last_line = elapsed
             console.print(f"{self._title}: {status}", highlight=False)
 
+    def _in_notebook(self, text: str) -> None:
+        from IPython.display import Pretty, display
+
+        self._line = self._line or display(Pretty(""), display_id=True)
+        self._line.update(Pretty(text))
+
     def close(self) -> None:
         self._is_shown = False
         if self._bar is not None:
             self._bar.stop()
+        if self._line is not None:
+            self._in_notebook("")

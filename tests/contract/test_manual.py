@@ -74,6 +74,7 @@ def test_a_notebook_runs_and_shows_what_it_gave(file):
     exec("\n".join("".join(cell["source"]) for cell in cells), {})
     assert all(cell["execution_count"] for cell in cells)
     assert cells[-1]["outputs"]
+    assert not re.search(r"Warning:|site-packages", file.read_text(encoding="utf-8"))
 
 
 def test_every_link_leads_somewhere():

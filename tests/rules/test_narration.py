@@ -6,7 +6,10 @@ import pytest
 
 import experiments
 from checks.narration import check
+from experiments.inspect.frames import board_now
+from experiments.inspect.stepping import teller_for
 from tests.lab import ROOT
+from tests.support.table import new_game, random_walk
 
 GAMES = ["evolution", "megafauna"]
 
@@ -54,3 +57,18 @@ def test_any_moment_is_a_position_in_which_dinobot_goes_on_as_it_did(game):
             assert moves.move[step] in answer.advice["options"]
             sure += 1
     assert sure > 10
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_move_has_clicks_of_its_own_on_pieces_that_the_mover_sees(game):
+    for position in random_walk(new_game(game, 2, 4), 4):
+        if position.is_over:
+            break
+        seat, codes = position.to_move, position.codes
+        teller, board = teller_for(position.rulebook, position.state), board_now(position, seat)
+        clicks = {(*spots, label) for spots, label in (teller.clicks(seat, one) for one in codes)}
+        assert len(clicks) == len(codes)
+        drawn = board["board"]
+        assert all(f'data-spot="{spot}"' in drawn for *spots, _ in clicks for spot in spots)
+        assert teller.prompt(seat).endswith((".", "?"))
+        assert all(teller.contrast(seat, one, codes[0]).endswith("better") for one in codes[1:])

@@ -1,5 +1,7 @@
 """Builds a state from a position file, and refuses one that the rules could not reach."""
 
+from collections.abc import Callable
+
 from sim.errors import InputError, known, located, normal
 from sim.files import Document
 from sim.jit import fill, members
@@ -42,24 +44,26 @@ from sim.megafauna.state import Species, State, World
 from sim.schema import validate
 
 GAP = "gap"
+Taker = Callable[[str], int]  # takes the card of a name out of its deck
 
 
 def read_position(document: Document, rules: Rules, key: int, source: str) -> State:
     file = validate(PositionFile, document, source)
     state = State()
     lay_empty_table(state, rules, len(file.players), key)
+    take = _card_taker(state.world, rules)
     with located(source):
         _read_cratons(state.world, rules, file)
         _read_disks(state.world, rules, file)
         for seat, player in enumerate(file.players):
-            _read_player(state.world, rules, seat, player)
+            _read_player(state.world, rules, seat, player, take)
         for hex_ in members(state.world.hunted):
             if not has_prey(state.world, hex_):
                 raise InputError(
                     f"the carnivore on {HEX_WORDS[hex_]} has no prey that it can eat, "
                     "or is a plant without a red organ"
                 )
-        _read_cards(state, rules, file)
+        _read_cards(state, rules, file, take)
         _read_turn(state.world, rules, file)
     return state
 
@@ -101,7 +105,7 @@ def _read_disks(world: World, rules: Rules, file: PositionFile) -> None:
         raise InputError(f"reservoirs.atmosphere must be {rest}, the disks that are nowhere else")
 
 
-def _read_player(world: World, rules: Rules, seat: int, entry: PlayerEntry) -> None:
+def _read_player(world: World, rules: Rules, seat: int, entry: PlayerEntry, take: Taker) -> None:
     world.players[seat].is_automa = entry.automa
     world.players[seat].fossils = entry.fossils
     world.players[seat].extra_actions = entry.extra_actions
@@ -110,11 +114,13 @@ def _read_player(world: World, rules: Rules, seat: int, entry: PlayerEntry) -> N
         species = species_of(world, seat, Shape.named(name))
         found_species(world, species)
         with located(f"players.{seat}.species.{name}"):
-            _read_body(world, rules, species, species_entry)
+            _read_body(world, rules, species, species_entry, take)
             _read_creeples(world, rules, species, species_entry)
 
 
-def _read_body(world: World, rules: Rules, species: Species, entry: SpeciesEntry) -> None:
+def _read_body(
+    world: World, rules: Rules, species: Species, entry: SpeciesEntry, take: Taker
+) -> None:
     if world.players[species.seat].is_automa:
         if entry.size not in (None, rules.automa_size):
             raise InputError(f"an automa's species is always size {rules.automa_size}")
@@ -137,7 +143,7 @@ def _read_body(world: World, rules: Rules, species: Species, entry: SpeciesEntry
             f"tools: with its purple emotions and the tools left, it has at most {most}"
         )
     for name in entry.derived:
-        add_derived(world, rules, species, _take_card(world, rules, name))
+        add_derived(world, rules, species, take(name))
 
 
 def _read_creeples(world: World, rules: Rules, species: Species, entry: SpeciesEntry) -> None:
@@ -157,29 +163,34 @@ def _read_creeples(world: World, rules: Rules, species: Species, entry: SpeciesE
         raise InputError(f"a species has only {rules.creeples} creeples")
 
 
-def _take_card(world: World, rules: Rules, name: str) -> int:
-    """Take the card of this name out of its deck."""
+def _card_taker(world: World, rules: Rules) -> Taker:
     names = {
         card: (card_text(rules, card), normal(card_name(rules, card))) for card in all_cards(rules)
     }
     valid = [word for words in names.values() for word in words if word]
-    wanted = normal(name) if normal(name) in valid else known("".join(name.split()), valid, "card")
-    for card, words in names.items():
-        deck, place = divmod(card, DECK_STRIDE)
-        if wanted in words and world.undrawn[deck] >> place & 1:
-            world.undrawn[deck] &= ~(1 << place)
-            return card
-    raise InputError(f"the decks do not have that many {wanted} cards")
+
+    def take(name: str) -> int:
+        wanted = normal(name)
+        if wanted not in valid:
+            wanted = known("".join(name.split()), valid, "card")
+        for card, words in names.items():
+            deck, place = divmod(card, DECK_STRIDE)
+            if wanted in words and world.undrawn[deck] >> place & 1:
+                world.undrawn[deck] &= ~(1 << place)
+                return card
+        raise InputError(f"the decks do not have that many {wanted} cards")
+
+    return take
 
 
-def _read_cards(state: State, rules: Rules, file: PositionFile) -> None:
+def _read_cards(state: State, rules: Rules, file: PositionFile, take: Taker) -> None:
     world = state.world
     with located("discards"):
         for name in file.discards:
-            discard(world, _take_card(world, rules, name))
+            discard(world, take(name))
     for row, names in file.rows.items():
         with located(f"rows.{row}"):
-            _read_row(world, rules, Deck.named(row), names)
+            _read_row(world, rules, Deck.named(row), names, take)
     for deck in Deck:
         if deck.word not in file.rows:
             for place in range(rules.row_length):
@@ -190,12 +201,12 @@ def _read_cards(state: State, rules: Rules, file: PositionFile) -> None:
         world.events_left &= ~(1 << number)
 
 
-def _read_row(world: World, rules: Rules, deck: int, names: list[str | None]) -> None:
+def _read_row(world: World, rules: Rules, deck: int, names: list[str | None], take: Taker) -> None:
     if len(names) > rules.row_length:
         raise InputError(f"a row has {rules.row_length} places")
     for place, name in enumerate(names):
         if name is not None and name.strip().lower() != GAP:
-            card = world.rows[deck * MAX_ROW + place] = _take_card(world, rules, name)
+            card = world.rows[deck * MAX_ROW + place] = take(name)
             if card // DECK_STRIDE != deck:
                 raise InputError(f"{name} belongs to the other row")
 
