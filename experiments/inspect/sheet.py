@@ -107,13 +107,18 @@ def _page(text: SheetText, edition: str, command: str | None) -> str:
         for key, value in text.rulebook.changes(edition).items()
     ]
     notes = [words["changed"].format(changes="; ".join(changes))] if changes else []
+    if any(row["is_chosen"] for row in text.levels()[1]):
+        notes.append(words["its_level"].format(level=words[text.bot.seat["level"]]))
     if made_for.get("wins"):
         seat = made_for.get("seat")
         name = game.seat_names[seat] if seat in range(len(game.seat_names)) else None
         where = text.wording["colours"][name][text.language] if name else (seat or 0) + 1
         at_seat = words["seat"].format(seat=where) * (seat is not None)
-        told = {"player": made_for.get("player"), "bots": made_for.get("bots", 1), "seat": at_seat}
-        notes.append(words["measured"].format(**told))
+        count = made_for.get("bots", 1)
+        bots = words["one_bot" if count == 1 else "bots"].format(count=count)
+        notes.append(
+            words["measured"].format(player=made_for.get("player"), bots=bots, seat=at_seat)
+        )
     cards = text.cards()
     return render(
         "sheet.html",

@@ -22,7 +22,7 @@ def worked_turn(text: SheetText) -> list[str]:
             option = bot.repertoire.option_words(view, position.rules, move, text.language)
             lines += _told(text, trace, option)
         position.play_code(move)
-    lines = next(filter(None, reversed(turns.values())), [])
+    lines = max(turns.values(), key=len, default=[])
     return lines[:MOST_LINES] + [text.words["and_so_on"]] * (len(lines) > MOST_LINES)
 
 

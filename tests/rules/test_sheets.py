@@ -80,3 +80,9 @@ def test_the_french_sheet_gives_the_traits_english_names():
     page = page_of("evolution", "dinobot", lang="fr")
     assert "(Burrowing)" in page
     assert "(Foraging)" in page
+
+
+def test_a_sheet_asks_for_a_level_only_if_it_has_some():
+    assert "Its usual one is easy." in page_of("megafauna", "dinobot_15")
+    assert "against one Dinobot," in page_of("evolution", "dinobot_solo")
+    assert "Choose a level" not in page_of("evolution", "dinobot")
