@@ -1,5 +1,6 @@
 """The `dinolab` command. Heavy imports wait until a command runs."""
 
+import gc
 import logging
 import os
 import signal
@@ -16,6 +17,7 @@ from sim.errors import InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
 STOPPING_SECONDS = 3  # that a command has to tidy up after Ctrl-C
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # imports make many, and no garbage
 
 
 def execute(arguments: Sequence[str]) -> int:
@@ -61,6 +63,7 @@ def _enforce_ctrl_c(reader: socket.socket, writer: socket.socket) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if "--json" in sys.argv:
         # A bot's native libraries and child processes write to descriptor 1 itself.
         sys.stdout = os.fdopen(os.dup(1), "w")

@@ -1,5 +1,6 @@
 """The options that commands share, and how a result is printed."""
 
+import gc
 import inspect
 import json
 from collections.abc import Callable, Sequence
@@ -96,6 +97,9 @@ def study_command(
 
     def register(function: Callable[..., Any]) -> None:
         def command(as_json: bool, games: str | None, **given: Any) -> None:
+            # The libraries hold no garbage, and looking through them takes a tenth of a small run.
+            getattr(experiments, function.__name__)
+            gc.freeze()
             given |= {} if games is None else {"games": games}
             result = function(**given | ({"set": changes(given["set"])} if "set" in given else {}))
             emit(result, as_json)

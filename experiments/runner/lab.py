@@ -12,6 +12,7 @@ import numpy as np
 from experiments.runner.archive import Archive
 from experiments.runner.chunk import Chunk
 from experiments.runner.dealer import AgentFailed, dealer_for, has_batches
+from experiments.runner.first_run import helped_to_compile
 from experiments.runner.folder import OtherCode
 from experiments.runner.matchup import Matchup
 from experiments.runner.pool import Pool, Task
@@ -156,7 +157,8 @@ class Lab:
         kinds = list({_kind(matchup): matchup for matchup in matchups}.values())
         for matchup in kinds:
             if _kind(matchup) not in self._speeds:  # else it has been played already
-                dealer_for(matchup)  # compiles once, here, before any worker starts
+                with helped_to_compile(matchup, self.pool.jobs):
+                    dealer_for(matchup)  # compiles once, before any worker starts
         self.progress.begin()
         owners: deque[int] = deque()
         tasks = self._tasks(requests, gaps, owners)

@@ -10,8 +10,9 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,6 +27,17 @@ from sim.jit.machine_code import load, processor, unpacked
 UNUSED_DAYS_KEPT = 30
 
 log = logging.getLogger("dinolab")
+_BEFORE_COMPILING: ContextVar[Callable[[], None]] = ContextVar("hook", default=lambda: None)
+
+
+@contextmanager
+def before_compiling(call: Callable[[], None]) -> Iterator[None]:
+    """Meanwhile, `call` is told of each entry that the cache lacks and can keep."""
+    token = _BEFORE_COMPILING.set(call)
+    try:
+        yield
+    finally:
+        _BEFORE_COMPILING.reset(token)
 
 
 def cache_root() -> Path:
@@ -89,6 +101,7 @@ def cached_address(name: str, key: object, build: Callable[[], Any], title: str)
                 return load(code), None
         if title:
             log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
+        _BEFORE_COMPILING.get()()
         compiled = build()
         from sim.jit.compiler import machine_code
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numba
+from llvmlite.binding import address_of_symbol
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
@@ -36,7 +37,8 @@ def machine_code(compiled: Any) -> MachineCode | None:
     return MachineCode(compiled.native_name, imports, library._get_compiled_object())
 
 
-def start_runtime() -> None:
+def start_runtime(symbols: Sequence[str]) -> None:
     """For a user's code that makes arrays or raises exceptions."""
-    cpu_target.target_context.refresh()
     rtsys.initialize(cpu_target.target_context)
+    if not all(map(address_of_symbol, symbols)):
+        cpu_target.target_context.refresh()  # which imports all the rest of Numba

@@ -45,6 +45,10 @@ class RecordType(types.Record):  # type: ignore[misc]
         super().__init__(fields, ctypes.sizeof(cls), aligned=True)
         self.name = cls.tag
 
+    def __repr__(self) -> str:
+        """Numba writes out the arguments at each pass, and would list every field."""
+        return str(self.tag)
+
     @property
     def dtype(self) -> Any:
         """Only its size is asked for, and NumPy has no type for a field that lies elsewhere."""

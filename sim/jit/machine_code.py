@@ -63,7 +63,7 @@ def load(code: MachineCode) -> int:
     else:
         from sim.jit.compiler import start_runtime
 
-        start_runtime()
+        start_runtime(missing)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.content))
     engine.finalize_object()
     _engines.append(engine)

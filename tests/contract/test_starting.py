@@ -1,9 +1,13 @@
 """`make test` runs this first, because one process compiles a game's entry points fastest."""
 
+import subprocess
+import sys
+
 import pytest
 
 from checks.twins import step_entry
 from experiments.learning import VectorEnv
+from experiments.runner import first_run
 from policies.loading import load_policy
 from policies.plugins.trial import trial_entry
 from sim.batch import batch_entry
@@ -31,3 +35,13 @@ def test_whatever_is_started_again_reuses_its_machine_code(name):
         assert type(first.context) is type(second.context)
         assert first.context is not second.context
     assert VectorEnv(name, 1).reset().masks.any()
+
+
+def test_a_helper_leaves_its_code_in_the_cache_unless_its_parent_has_ended(tmp_path, monkeypatch):
+    monkeypatch.setenv("DINOLAB_CACHE", str(tmp_path))
+    command = [sys.executable, "-m", first_run.__name__, "evolution"]
+    subprocess.run([*command, "dinobot"], stdin=subprocess.DEVNULL, check=True)
+    assert not list(tmp_path.glob("kernels/*/code"))
+    with subprocess.Popen([*command, "random"], stdin=subprocess.PIPE) as helper:
+        assert helper.wait() == 0
+    assert len(list(tmp_path.glob("kernels/*/code"))) == 1
