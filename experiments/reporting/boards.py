@@ -1,8 +1,9 @@
 """The viewer: one page for a replay, a position and the table."""
 
+import json
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,19 @@ from sim.telling import Teller
 PIECE_START = re.compile(r'(?=<(?:div|section|g class="\w+" data-spot|rect|text x))')
 
 
+@lru_cache(maxsize=256)
+def _drawn(macro: Any, arguments: str) -> Any:
+    return macro(*json.loads(arguments))
+
+
+def _kept(macro: Any, *arguments: Any) -> Any:
+    """For a board's template. A move leaves most parts as they were, and drawing one is slow."""
+    return _drawn(macro, json.dumps(arguments))
+
+
 @cache
 def _macros(file: Path | None) -> Any:
-    return template_from(file or TEMPLATES / "plain_board.html").module
+    return template_from(file or TEMPLATES / "plain_board.html", kept=_kept).module
 
 
 def board_of(teller: Teller, seat: int | None, to_move: int | None) -> Document:

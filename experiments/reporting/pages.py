@@ -25,8 +25,8 @@ def _templates() -> jinja2.Environment:
     )
 
 
-def template_from(file: Path) -> jinja2.Template:
-    return _templates().from_string(file.read_text(encoding="utf-8"))
+def template_from(file: Path, **helpers: Any) -> jinja2.Template:
+    return _templates().from_string(file.read_text(encoding="utf-8"), helpers)
 
 
 def render(template: str, **values: Any) -> str:
