@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from sim.rulebook import Rulebook
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the capitals of the names in it alone."""
+    return text[:1].upper() + text[1:]
+
+
 @dataclass(frozen=True)
 class News:
     text: str
@@ -75,7 +80,7 @@ class Teller:
 
     def name(self, seat: int) -> str:
         names = self.game.seat_names
-        return names[seat].capitalize() if names else f"Seat {seat}"
+        return capitalised(names[seat]) if names else f"Seat {seat}"
 
     def says(self, seat: int, move: int) -> News:
         """Before the move is played."""

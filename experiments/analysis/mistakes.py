@@ -25,6 +25,7 @@ class Mistakes:
     ) -> None:
         self._rows, self._games = pd.DataFrame(rows).assign(moves=1), list(games)
         self._rows[["cost", "cost_of_best", "cost_of_habit"]] *= win_chance_of_one
+        self._rows["excess"] = self._rows["cost"] - self._rows["cost_of_best"]
         self._seats = (
             self._rows.groupby("game")["seat"]
             .nunique()
@@ -35,22 +36,33 @@ class Mistakes:
     def _by_game(self, rows: pd.DataFrame, column: str) -> Numbers:
         return rows.groupby("game")[column].sum().reindex(self._games, fill_value=0).to_numpy()
 
-    def _grouped(self, *keys: str) -> list[Document]:
-        found = []
-        for names, rows in self._rows.groupby(list(keys)):
-            loss = _ratio(self._by_game(rows, "cost"), self._seats)
-            contrasts = rows[rows["contrast"] != ""].groupby("contrast")["cost"].sum()
-            found.append(
-                dict(zip(keys, names, strict=True))
-                | loss.named("loss")
-                | {"moves": len(rows) / self._seats.sum()}
-                | (
-                    {"mostly": contrasts.idxmax() if len(contrasts) else ""}
-                    if "kind" in keys
-                    else {}
-                )
-            )
+    def _per_game(self, rows: pd.DataFrame, column: str) -> Estimate:
+        return _ratio(self._by_game(rows, column), self._seats)
+
+    def _by_phase(self) -> list[Document]:
+        found = [
+            {"phase": phase}
+            | self._per_game(rows, "cost").named("loss")
+            | {"moves": len(rows) / self._seats.sum()}
+            for phase, rows in self._rows.groupby("phase")
+        ]
         return sorted(found, key=lambda row: -row["loss"])
+
+    def _by_kind(self) -> list[Document]:
+        """Ranked by what the judge would not have lost. Hard kinds of move cost everyone."""
+        found = []
+        for (phase, kind), rows in self._rows.groupby(["phase", "kind"]):
+            contrasts = rows[rows["contrast"] != ""].groupby("contrast")["excess"].sum()
+            found.append(
+                {"phase": phase, "kind": kind}
+                | self._per_game(rows, "excess").named("excess")
+                | {
+                    "loss": self._per_game(rows, "cost").value,
+                    "moves": len(rows) / self._seats.sum(),
+                    "mostly": contrasts.idxmax() if (contrasts > 0).any() else "",
+                }
+            )
+        return sorted(found, key=lambda row: (-row["excess"], -row["loss"]))
 
     def fields(self, *, has_skills: bool) -> Document:
         own, best, habit, moves = (
@@ -67,7 +79,7 @@ class Mistakes:
         return {
             "moves": int(moves.sum()),
             **mean.named("mean_loss"),
-            "by_phase": self._grouped("phase"),
-            "by_kind": self._grouped("phase", "kind"),
+            "by_phase": self._by_phase(),
+            "by_kind": self._by_kind(),
             "skill": skill.named("skill") if skill and has_skills else None,
         }

@@ -20,6 +20,7 @@ from experiments.reporting.layout import (
 from experiments.results.result import Result
 from experiments.results.run import lengths_exhibit, seats_exhibit
 from sim.files import Document
+from sim.telling import capitalised
 
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3
@@ -173,7 +174,7 @@ def _sentence(claim: Claim) -> str:
     if claim.kind == "seat":
         edge = "an advantage" if claim.effect > 0 else "a disadvantage"
         return (
-            f"{claim.name.capitalize()} has {edge}: "
+            f"{capitalised(claim.name)} has {edge}: "
             f"it wins {with_interval(*claim.estimate, RATE)}, where "
             f"{written(claim.reference, RATE)} would be even."
         )

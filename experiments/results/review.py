@@ -8,6 +8,7 @@ from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit, written
 from experiments.results.result import Result
 from policies.expert.policy import FULL_SKILL
 from sim.files import Document
+from sim.telling import capitalised
 
 MOST_HABITS = 3
 
@@ -32,7 +33,7 @@ class Review(Result):
     by_phase: pd.DataFrame
     """By `phase`: its `moves` in a game, and their `loss` in an even one, with `low` and `high`."""
     by_kind: pd.DataFrame
-    """The same by `kind` of move, with what was `mostly` better."""
+    """By `kind`: the `loss`, its `excess` over the judge's own, and what was `mostly` better."""
     skill: dict[str, float] | None
     """The expert's `skill` that loses as much at the same decisions, with `low` and `high`."""
 
@@ -47,8 +48,9 @@ class Review(Result):
                 "by_kind",
                 "Losses by kind of move",
                 self.by_kind,
-                formats,
-                Dots("kind", "loss", axis, 0),
+                {"excess": RATE} | formats,
+                Dots("kind", "excess", f"{axis}, beyond {self.judge}'s", 0),
+                f"The excess is the loss less what {self.judge} loses at the same decisions.",
                 is_main=True,
             ),
             Exhibit(
@@ -78,20 +80,25 @@ class Review(Result):
         return [exhibits[0], listed, exhibits[1]]
 
 
-def _loss(row: Document, key: str = "loss") -> str:
+def _loss(row: Document, key: str) -> str:
     ends = f" ({written(row['low'], RATE)} to {written(row['high'], RATE)})"
     return written(row[key], RATE) + ends * (not math.isnan(row["low"]))
 
 
 def findings(fields: Document) -> list[str]:
-    habits = [row for row in fields["by_kind"] if row["loss"] > 0 and not row["low"] <= 0]
+    habits = [row for row in fields["by_kind"] if row["excess"] > 0 and not row["low"] <= 0]
     found = [
-        f"{row['kind'].capitalize()} costs {'the most, ' * (row is habits[0])}{_loss(row)} of win "
-        f"chance a game. Mostly {row['mostly']}."
+        f"{capitalised(row['kind'])} costs {'the most, ' * (row is habits[0])}"
+        f"{_loss(row, 'excess')} of win chance a game beyond what {fields['judge']} loses there."
+        + f" Mostly {row['mostly']}."
+        * bool(row["mostly"])
         for row in habits[:MOST_HABITS]
-    ] or ["No kind of move is shown to cost anything."]
+    ] or [f"No kind of move is shown to cost it more than it costs {fields['judge']}."]
     phases = ", ".join(f"{row['phase']} {written(row['loss'], RATE)}" for row in fields["by_phase"])
-    found += [f"By phase: {phases}.", f"A move costs {_loss(fields, 'mean_loss')} on average."]
+    found += [
+        f"All its losses, by phase: {phases}.",
+        f"A move costs {_loss(fields, 'mean_loss')} on average.",
+    ]
     if skill := fields["skill"]:
         level, low, high = (
             round(min(max(skill[key], 0), FULL_SKILL)) if not math.isnan(skill[key]) else None

@@ -13,6 +13,7 @@ from sim.files import Document
 from sim.levels import LEVELS
 from sim.options import leaves
 from sim.rulebook import Rulebook
+from sim.telling import capitalised
 
 SIGNS = {"<=": "≤", ">=": "≥"}
 SECTIONS = ("set_up", "turn", "actions", "terms")
@@ -104,7 +105,7 @@ class SheetText:
         for name in self._quantities:
             wording = self.wording["quantities"][name]
             if "no" not in wording:
-                term = wording[self.language].capitalize() + self.words["colon"]
+                term = capitalised(wording[self.language]) + self.words["colon"]
                 lines["terms"].append({"text": term + wording["means"][self.language], "about": ""})
         choices = ["sieve", *["conditions"] * bool(self._quantities)]
         lines["choices"] = [{"text": self.words[key], "about": ""} for key in choices]

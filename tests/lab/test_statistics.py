@@ -4,9 +4,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from experiments.analysis.mistakes import Mistakes
 from experiments.analysis.standings import Histogram
 from experiments.planning.tables import balanced_tables
-from experiments.stats.intervals import Moments, holm, mean_interval, rate_interval, ratio_interval
+from experiments.results.review import findings
+from experiments.stats.intervals import (
+    Moments,
+    difference_interval,
+    holm,
+    mean_interval,
+    rate_interval,
+    ratio_interval,
+)
 from experiments.stats.ratings import TableResults, circles, fit_ratings
 from experiments.stats.sequential import looks, running_interval, verdict_of
 
@@ -42,6 +51,28 @@ def test_a_mean_has_students_interval_and_so_has_a_ratio_to_a_constant():
 
 def test_a_mean_of_blocks_that_are_all_alike_still_has_width():
     assert mean_interval(Moments.of(np.full(4, 8)), 1).high > 8
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_difference_of_win_rates_never_passes_a_whole_win(sign):
+    ends = difference_interval(Moments.of(np.full(400, sign)), 1, 1)
+    assert sorted(map(abs, ends)) == pytest.approx([0.995, 1, 1], abs=1e-3)
+    assert max(map(abs, ends)) == 1
+
+
+def test_a_habit_is_named_before_a_dearer_kind_of_move_that_the_judge_gets_as_wrong():
+    costs = {"claiming Medea": (0.03, 0.01), "promoting": (0.2, 0.2)}
+    rows = [
+        {"game": game, "seat": 0, "phase": "actions", "kind": kind, "contrast": "waiting won"}
+        | {"cost": own, "cost_of_best": best, "cost_of_habit": 0.5}
+        for game in range(5)
+        for kind, (own, best) in costs.items()
+    ]
+    fields = Mistakes(rows, range(5), 1).fields(has_skills=False) | {"judge": "expert"}
+    assert [row["loss"] for row in fields["by_kind"]] == pytest.approx([0.03, 0.2])
+    first, second = findings(fields)[:2]
+    assert first.startswith("Claiming Medea costs the most, 2.0% (2.0% to 2.0%)")
+    assert second == "All its losses, by phase: actions 23.0%."
 
 
 def test_holm():
