@@ -50,11 +50,11 @@ class Mistakes:
 
     def _by_kind(self) -> list[Document]:
         """Ranked by what the judge would not have lost. Hard kinds of move cost everyone."""
-        found = []
+        found, phases = [], self._rows.groupby("kind")["phase"].nunique().to_dict()
         for (phase, kind), rows in self._rows.groupby(["phase", "kind"]):
             contrasts = rows[rows["contrast"] != ""].groupby("contrast")["excess"].sum()
             found.append(
-                {"phase": phase, "kind": kind}
+                {"phase": phase, "kind": f"{kind} ({phase})" if phases[kind] > 1 else kind}
                 | self._per_game(rows, "excess").named("excess")
                 | {
                     "loss": self._per_game(rows, "cost").value,

@@ -80,7 +80,7 @@ def written(value: float, style: str) -> str:
     if style == RATE:
         return (
             f"{value:.1%}"
-            if value in (0, 1) or 0.001 <= abs(value) <= 0.999 or value > 1
+            if value in (0, 1) or 0.001 <= abs(value) <= 0.999 or abs(value) > 1
             else f"{value:.3%}"
         )
     if style == POINTS:

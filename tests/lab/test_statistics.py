@@ -7,6 +7,7 @@ from scipy import stats
 from experiments.analysis.mistakes import Mistakes
 from experiments.analysis.standings import Histogram
 from experiments.planning.tables import balanced_tables
+from experiments.reporting.layout import RATE, written
 from experiments.results.review import findings
 from experiments.stats.intervals import (
     Moments,
@@ -73,6 +74,20 @@ def test_a_habit_is_named_before_a_dearer_kind_of_move_that_the_judge_gets_as_wr
     first, second = findings(fields)[:2]
     assert first.startswith("Claiming Medea costs the most, 2.0% (2.0% to 2.0%)")
     assert second == "All its losses, by phase: actions 23.0%."
+
+
+def test_a_kind_of_move_that_two_phases_share_is_told_apart():
+    row = {"game": 0, "seat": 0, "kind": "placing", "contrast": "", "cost_of_best": 0}
+    rows = [
+        row | {"phase": one, "cost": len(one), "cost_of_habit": 0} for one in ("event", "burial")
+    ]
+    by_kind = Mistakes(rows, [0], 1).fields(has_skills=False)["by_kind"]
+    assert [one["kind"] for one in by_kind] == ["placing (burial)", "placing (event)"]
+
+
+@pytest.mark.parametrize(("rate", "text"), [(-1.7, "-170.0%"), (1.7, "170.0%"), (5e-5, "0.005%")])
+def test_only_a_rate_near_nothing_or_all_gets_more_digits(rate, text):
+    assert written(rate, RATE) == text
 
 
 def test_holm():
