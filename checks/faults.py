@@ -73,7 +73,7 @@ def main() -> None:
     given, caught = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
-        for name in ("sim", "policies", "experiments", "tests"):
+        for name in ("sim", "policies", "experiments", "dinolab", "examples", "checks", "tests"):
             shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(ROOT / "pyproject.toml", copy)
         assert not any(is_caught(copy, game) for game in RULE_FILES), (
