@@ -88,6 +88,11 @@ def test_three_emotions_are_enough_for_the_points_of_language():
     assert table("over", player(species("c", emotions={"red": 3}))).scores[0] == 1 + 3 + 3
 
 
+def test_three_emotions_that_all_differ_earn_nothing_for_language():
+    mixed = species("c", emotions={"red": 1, "blue": 1, "green": 1})
+    assert table("over", player(mixed)).scores[0] == 1 + 3
+
+
 def test_ties_share_the_win():
     position = table("over", player(species("c n")), player(fossils=2)).position
     assert winners(position.state, position.rules, 2) == 0b11
