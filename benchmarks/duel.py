@@ -2,7 +2,7 @@
 
     python -m benchmarks.duel PYTHON
 
-`PYTHON` has another release installed. Each figure is the median ratio of neighbouring turns.
+`PYTHON` has the first release installed. Each figure is the median ratio of neighbouring turns.
 """
 
 import json
@@ -53,9 +53,10 @@ def ten_own_traits() -> dict[str, Any]:
 
 def main() -> None:
     with started([sys.executable, CONTENDER]) as ours, started([sys.argv[1], CONTENDER]) as theirs:
-        for game in ("evolution", "megafauna"):
+        # Megafauna's standard numbers make a game of another length than the first release's.
+        for game, rules in (("evolution", None), ("megafauna", "v1")):
             for policy in (*POLICIES, "vector"):
-                share = ratio(ours, theirs, [game, policy, None])
+                share = ratio(ours, theirs, [game, policy, rules], [game, policy, None])
                 print(f"{game}, {policy}: {share:.2f} of theirs", flush=True)
         for policy in POLICIES:
             loads = (["evolution", policy, rules] for rules in (ten_own_traits(), None))

@@ -39,7 +39,7 @@ def _rate_sixteen(number: int, view: Any, context: Any, start: int) -> None:
 rate, rate_sixteen = generic(_rate, on=1), generic(_rate_sixteen, on=1)
 
 
-@outlined
+@kernel
 def rate_options(view: Any, context: Any, line: Line) -> None:
     """Write the rating of every option that stands."""
     space = context.scratch

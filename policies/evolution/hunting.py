@@ -24,7 +24,6 @@ from sim.jit import (
     count_members,
     kernel,
     members,
-    outlined,
     record,
 )
 from sim.seats import seat_in_turn
@@ -76,7 +75,7 @@ def list_hunters(view: View, rules: Rules, hunters: Hunters) -> None:
             hunters.strongest = max(hunters.strongest, size_in_attack(row.species[place], rules))
 
 
-@outlined
+@kernel
 def survey_quarry(view: View, rules: Rules, quarry: Quarry) -> None:
     clear(quarry)
     rival = 1
@@ -140,7 +139,7 @@ def richness(prey: int, quarry: Quarry) -> int:
     return 2 + largest + 4 * (int(count > 1) + int(count > 3))
 
 
-@outlined
+@kernel
 def assess_peril(row: Row, place: int, rules: Rules, hunters: Hunters, peril: Peril) -> None:
     species, armed = row.species[place], Species()
     copy(armed, species)

@@ -11,7 +11,7 @@ from sim.evolution.species import has, lacks, room
 from sim.evolution.state import Row, Species
 from sim.evolution.traits import Trait
 from sim.evolution.view import View
-from sim.jit import kernel, members, outlined
+from sim.jit import kernel, members
 from sim.jit.lanes import (
     Lanes,
     as_set,
@@ -52,7 +52,7 @@ def largest_prey(view: View, rules: Rules, attacker: Species, ignored: int) -> i
     return int(highest(largest))
 
 
-@outlined
+@kernel
 def largest_prey_of_each(view: View, rules: Rules, attackers: Any) -> Lanes:
     """The same for sixteen species side by side."""
     largest, reach = lane_numbers() * 0, strength(attackers, rules)
