@@ -37,7 +37,6 @@ TRICKS: dict[str, Any] = {
     "short loops": ([MEGAFAUNA], "jit/pipeline.py", 'opname == "br"', 'opname == ""'),
     "aliasing": (GREEDY, LOWERING, 'access.set_metadata("tbaa"', '("tbaa"'),
     "no negative indices": ([EVOLUTION], LOWERING, *FROM_THE_END),
-    "outlining": (GREEDY, "jit/kernels.py", '"is_outlined"] = True', '"is_outlined"] = False'),
     "twins": (BOTH, "jit/kernels.py", 'getattr(function, "twin", function)', "function"),
 }
 

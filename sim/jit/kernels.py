@@ -25,7 +25,7 @@ def kernel(function: Function) -> Function:
 def outlined(function: Function) -> Function:
     """A kernel that is called, where others are copied into their callers.
 
-    For a large step that most decisions skip, which would crowd the registers of the rest.
+    For a large step that most decisions skip, whose copies would lengthen compiling.
     """
     function.__dict__["is_outlined"] = True
     return kernel(function)
