@@ -41,9 +41,9 @@ class Worths:
         }
 
     def _estimate(self, gains: Numbers, divisor: int = 1) -> Estimate:
+        most, step = self.most * divisor, WHOLE_WIN * divisor
         # What a pair adds to its parts can reach two whole wins.
-        most, step = 2 * self.most * divisor, WHOLE_WIN * divisor
-        return difference_interval(Moments.of(gains), most, step).scaled(2)
+        return difference_interval(Moments.of(gains), most, step, reach=2)
 
     def over_its_control(self, one: Intervention) -> Estimate:
         """Its worth beyond that of a thing of its group that does nothing, if there is one."""

@@ -85,14 +85,19 @@ def _loss(row: Document, key: str) -> str:
     return written(row[key], RATE) + ends * (not math.isnan(row["low"]))
 
 
+def _habit(row: Document, judge: str, *, is_worst: bool) -> str:
+    cost = ("the most, " if is_worst else "") + _loss(row, "excess")
+    sentence = (
+        f"{capitalised(row['kind'])} costs {cost} of win chance a game beyond what {judge} "
+        "loses there."
+    )
+    return f"{sentence} Mostly {row['mostly']}." if row["mostly"] else sentence
+
+
 def findings(fields: Document) -> list[str]:
     habits = [row for row in fields["by_kind"] if row["excess"] > 0 and not row["low"] <= 0]
     found = [
-        f"{capitalised(row['kind'])} costs {'the most, ' * (row is habits[0])}"
-        f"{_loss(row, 'excess')} of win chance a game beyond what {fields['judge']} loses there."
-        + f" Mostly {row['mostly']}."
-        * bool(row["mostly"])
-        for row in habits[:MOST_HABITS]
+        _habit(row, fields["judge"], is_worst=row is habits[0]) for row in habits[:MOST_HABITS]
     ] or [f"No kind of move is shown to cost it more than it costs {fields['judge']}."]
     phases = ", ".join(f"{row['phase']} {written(row['loss'], RATE)}" for row in fields["by_phase"])
     found += [

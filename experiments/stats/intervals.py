@@ -20,9 +20,12 @@ class Estimate(NamedTuple):
     def named(self, name: str) -> dict[str, float]:
         return {name: self.value, "low": self.low, "high": self.high}
 
-    def as_share(self, least: float = 0) -> "Estimate":
-        """Kept between `least` and 1, which an interval by the normal law does not know of."""
-        return Estimate(*(float(np.clip(end, least, 1)) for end in self))
+    def within(self, least: float, most: float) -> "Estimate":
+        """Kept within bounds, which an interval by the normal law does not know of."""
+        return Estimate(*(float(np.clip(end, least, most)) for end in self))
+
+    def as_share(self) -> "Estimate":
+        return self.within(0, 1)
 
     def among(self, count: int) -> "Estimate":
         """Widened for being picked out of so many (Bonferroni)."""
@@ -113,11 +116,15 @@ def padded_variance(moments: Moments, step: float) -> float:
     return (spread + step * step) / max(moments.blocks - 1, 1)
 
 
-def difference_interval(differences: Moments, most: int, step: int) -> Estimate:
-    """For the mean of paired differences, as a share of `most`. `step` is one game's worth."""
+def difference_interval(differences: Moments, most: int, step: int, reach: int = 1) -> Estimate:
+    """For the mean of paired differences, as a share of `most`, which lies within ± `reach`.
+
+    `step` is one game's worth.
+    """
     error = math.sqrt(padded_variance(differences, step) / differences.blocks)
     half_width, mean = critical_value(differences.blocks) * error, differences.mean
-    return Estimate(mean, mean - half_width, mean + half_width).scaled(1 / most).as_share(-1)
+    share = Estimate(mean, mean - half_width, mean + half_width).scaled(1 / most)
+    return share.within(-reach, reach)
 
 
 def p_value(moments: Moments, expected: float, step: int) -> float:
