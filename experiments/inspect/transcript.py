@@ -24,6 +24,7 @@ from policies.policy import Policy
 from sim.files import Document
 from sim.position import Position
 from sim.rulebook import Rulebook
+from sim.telling import capitalised
 
 log = logging.getLogger("dinolab")
 
@@ -93,7 +94,7 @@ class Transcript(Fields):
         for number, step in enumerate(self._match.steps[1:]):
             if step.length != reached:
                 reached = step.length
-                lines.append(f"\n{game.length_unit.capitalize()} {reached}")
+                lines.append(f"\n{capitalised(game.length_unit)} {reached}")
             lines.append(f"{number:4}  {step.says.text}  [{step.move}]")
             lines += [f"        {one.text}" for one in step.events]
         return "\n".join([*lines, "", f"Scores: {', '.join(map(str, self.scores))}.", *self.notes])
