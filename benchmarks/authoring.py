@@ -15,8 +15,8 @@ import numpy as np
 import dinolab
 from benchmarks.learning import seconds, speed_up
 from dinolab.learning import VectorEnv
-from experiments.planning.study import Study
-from experiments.serving.session import Session
+from experiments.framework.study import Study
+from experiments.table.session import Session
 from sim.catalog import game_names
 
 HIDDEN, MODEL_GAMES = 32, 1024

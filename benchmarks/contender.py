@@ -1,6 +1,6 @@
 """Times one build of Dinolab: for each line that it reads, it plays that load and prints its speed.
 
-It uses only names that every release has, so that an earlier one can run it too.
+It uses only public names, so that an earlier release can run it too.
 """
 
 import json
@@ -11,47 +11,30 @@ from functools import cache
 
 import numpy as np
 
-from experiments.learning import VectorEnv
-from policies.loading import load_policy
-from sim.batch import batch_class, batch_entry, make_schedule
-from sim.catalog import find_game
-from sim.jit.records import untouched
-from sim.match import Prompt, table_class
-from sim.rulebook import load_rules
+import dinolab
+from dinolab.learning import VectorEnv
 
-GAMES, VECTOR_BATCH = 200, 4096  # in a turn
+VECTOR_BATCH = 4096
+GAMES = {"random": 20_000, "expert": 2000}  # in a turn, and 6,000 for any other policy
 
 
 @cache
 def player(load: str) -> Callable[[], object]:
     """A load is a game, the policy of all four seats or else "vector", and the rules."""
-    name, policy, rules = json.loads(load)
+    game, policy, rules = json.loads(load)
     if policy == "vector":
-        environment, random = VectorEnv(name, VECTOR_BATCH, rules=rules), np.random.default_rng(0)
+        environment, random = VectorEnv(game, VECTOR_BATCH, rules=rules), np.random.default_rng(0)
         environment.reset(seed=0)
-        return lambda: [environment.step(environment.random_actions(random)) for _ in range(5)]
-    game = find_game(name)
-    rulebook, batch = (
-        load_rules(game, rules),
-        batch_class(game)(make_schedule(0, 4, 1), games=GAMES),
-    )
-    minds = [load_policy(game, policy).start(rulebook) for _ in range(4)]
-    entry, table, prompt = batch_entry(game), untouched(table_class(game)), untouched(Prompt)
-
-    def play() -> None:
-        for slot, mind in enumerate(minds):
-            batch.lineup[slot] = mind.agent()
-        batch.first_game, batch.finished, batch.budget = batch.first_game + GAMES, 0, 2**40
-        entry(batch, table, rulebook.record, prompt)
-
-    return play
+        return lambda: [environment.step(environment.random_actions(random)) for _ in range(50)]
+    games = GAMES.get(policy, 6000)
+    return lambda: dinolab.run(game, [policy] * 4, games=games, rules=rules, jobs=1, progress=False)
 
 
 def main() -> None:
     for load in sys.stdin:
-        play, began = player(load), time.thread_time()
+        play, began = player(load), time.process_time()
         play()
-        print(1 / (time.thread_time() - began), flush=True)
+        print(1 / (time.process_time() - began), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Times builds of Dinolab against each other, in turns, so that a busy machine slows them alike.
 
-    python -m benchmarks.duel PYTHON
+    python -m benchmarks.duel FOLDER
 
-`PYTHON` has the first release installed. Each figure is the median ratio of neighbouring turns.
+`FOLDER` is a checkout of an earlier release. Each figure is the median ratio of neighbouring turns.
 """
 
 import json
@@ -16,10 +16,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-TURNS = 101
+TURNS = 15
 Load = Sequence[Any]  # as `contender.player` reads it
 Contender = Callable[[Load], float]
-POLICIES = ("random", "dinobot", "greedy")
+POLICIES = ("random", "dinobot", "greedy", "expert")
 CONTENDER = str(Path(__file__).with_name("contender.py"))
 
 
@@ -52,13 +52,13 @@ def ten_own_traits() -> dict[str, Any]:
 
 
 def main() -> None:
-    with started([sys.executable, CONTENDER]) as ours, started([sys.argv[1], CONTENDER]) as theirs:
-        # Megafauna's standard numbers make a game of another length than the first release's.
-        for game, rules in (("evolution", None), ("megafauna", "v1")):
+    command = [sys.executable, CONTENDER]
+    with started(command) as ours, started(command, PYTHONPATH=sys.argv[1]) as theirs:
+        for game in ("evolution", "megafauna"):
             for policy in (*POLICIES, "vector"):
-                share = ratio(ours, theirs, [game, policy, rules], [game, policy, None])
+                share = ratio(ours, theirs, [game, policy, None])
                 print(f"{game}, {policy}: {share:.2f} of theirs", flush=True)
-        for policy in POLICIES:
+        for policy in POLICIES[:3]:
             loads = (["evolution", policy, rules] for rules in (ten_own_traits(), None))
             print(f"ten own traits, {policy}: {ratio(ours, ours, *loads):.2f} of none", flush=True)
 

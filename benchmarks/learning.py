@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-import experiments
+import dinolab
 from sim.catalog import game_names
 
 TURNS, GAMES = 3, 16_384
@@ -38,7 +38,7 @@ def seconds_to_train(game: str, rate: float) -> tuple[float, float]:
     games = 512
     while True:
         began = time.perf_counter()
-        trained = experiments.train(game, against=FIELD, games=games, progress=False).trained
+        trained = dinolab.train(game, against=FIELD, games=games, progress=False).trained
         if trained["win_rate"] >= rate:
             return time.perf_counter() - began, trained["win_rate"]
         games += games // 2
@@ -51,10 +51,10 @@ def main() -> None:
     logging.getLogger("dinolab").setLevel(logging.ERROR)
     for game in game_names():
         play, greedy = (
-            partial(seconds, partial(experiments.run, game, [name] * 4), games=GAMES)
+            partial(seconds, partial(dinolab.run, game, [name] * 4), games=GAMES)
             for name in ("expert", "greedy")
         )
-        learn = partial(seconds, partial(experiments.train, game), games=GAMES)
+        learn = partial(seconds, partial(dinolab.train, game), games=GAMES)
         share = speed_up(partial(greedy, jobs=1), partial(play, jobs=1))
         print(f"{game}: four experts play {share:.2f} of greedy's games a second", flush=True)
         for name, job in {"experts": play, "train": learn}.items():
@@ -66,7 +66,8 @@ def main() -> None:
             ours, rate = seconds_to_train(game, max(reached, RATE))
             print(
                 f"{game}: PPO won {reached:.1%} after {theirs:.0f} s, and train {rate:.1%} after "
-                f"{ours:.1f} s: {'over ' * (reached < RATE)}{theirs / ours:.0f} times as fast",
+                f"{ours:.1f} s: {'over ' if reached < RATE else ''}"
+                f"{theirs / ours:.0f} times as fast",
                 flush=True,
             )
 

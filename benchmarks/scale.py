@@ -9,12 +9,12 @@ import sys
 import tempfile
 import time
 
-import loky
+import joblib
 
-import experiments
-from experiments.runner.cluster import connected
+import dinolab
+from experiments.execution.cluster import connected
 
-DINOLAB = [sys.executable, "-m", "experiments.cli"]
+DINOLAB = [sys.executable, "-m", "dinolab"]
 RUN = "run evolution random random random random"
 STUDIES = {
     f"{RUN} --decisions --measures": 100_000,
@@ -71,7 +71,7 @@ def memory_of_each_study() -> None:
 
 def idle_share() -> float:
     """The share of a core that a scheduler takes with nothing to do."""
-    with connected(None, loky.cpu_count()):
+    with connected(None, joblib.cpu_count()):
         began = time.process_time()
         time.sleep(IDLE_SECONDS)
         return (time.process_time() - began) / IDLE_SECONDS
@@ -88,7 +88,7 @@ def coordinator() -> None:
         spent = []
         for games in (4, 8, CLUSTER_GAMES):  # the first pays for imports, the second for a cluster
             began, out = busy_seconds(), f"{folder}/{games}"
-            experiments.run(
+            dinolab.run(
                 "evolution", ["random"] * 4, games=games, backend="dask", out=out, progress=False
             )
             spent.append(busy_seconds() - began)

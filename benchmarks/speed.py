@@ -22,12 +22,12 @@ from random import Random
 
 import numpy as np
 
-import experiments
+import dinolab
 from checks.fuzz import new_position
-from experiments.learning import VectorEnv
-from experiments.planning.study import Study
-from experiments.runner.worker import play_chunk
-from experiments.studies.bench import kernel_speed
+from dinolab.learning import VectorEnv
+from experiments.execution.play_chunk import play_chunk
+from experiments.framework.study import Study
+from experiments.studies.bench.study import kernel_speed
 from sim.catalog import game_names
 
 PEERS = [
@@ -98,7 +98,7 @@ def mean_moves(game: str) -> float:
 def stored_run(game: str, games: int, jobs: int) -> Row:
     with tempfile.TemporaryDirectory() as out:
         began = time.perf_counter()
-        experiments.run(game, ["random"] * 4, games=games, jobs=jobs, out=out, progress=False)
+        dinolab.run(game, ["random"] * 4, games=games, jobs=jobs, out=out, progress=False)
         return {"games": games / (time.perf_counter() - began)}
 
 

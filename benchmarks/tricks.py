@@ -34,7 +34,7 @@ TRICKS: dict[str, Any] = {
     "sorting network": ([EVOLUTION], "evolution/fast/cards.py", "@faster(plain.sort_hand)", ""),
     "bit deposit": ([MEGAFAUNA], LOWERING, 'has_feature(context, "bmi2")', "False"),
     "unpredictable": (BOTH, "jit/lane_lowering.py", "chosen.set_metadata(", "("),
-    "short loops": ([MEGAFAUNA], "jit/pipeline.py", 'opname == "br"', 'opname == ""'),
+    "short loops": ([MEGAFAUNA], "jit/numba_internals.py", 'opname == "br"', 'opname == ""'),
     "aliasing": (GREEDY, LOWERING, 'access.set_metadata("tbaa"', '("tbaa"'),
     "no negative indices": ([EVOLUTION], LOWERING, *FROM_THE_END),
     "twins": (BOTH, "jit/kernels.py", 'getattr(function, "twin", function)', "function"),
@@ -46,7 +46,7 @@ def main() -> None:
         for name in sys.argv[1:] or TRICKS:
             loads, file, *texts = TRICKS[name]
             with tempfile.TemporaryDirectory() as folder:
-                for package in ("sim", "policies", "experiments"):
+                for package in ("dinolab", "sim", "policies", "experiments"):
                     shutil.copytree(ROOT / package, Path(folder, package))
                 source = Path(folder, "sim", file)
                 text = source.read_text(encoding="utf-8")

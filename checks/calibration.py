@@ -12,10 +12,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import loky
+import joblib
 import pandas as pd
 
-import experiments
+import dinolab
 from experiments.stats.intervals import critical_value
 
 QUIET: Any = {"jobs": 1, "progress": False}
@@ -26,9 +26,8 @@ PIG = Path(__file__).parents[1] / "examples" / "pig.py"
 
 def each_seed(function: Any, seeds: int, *arguments: Any) -> list[Any]:
     function(0, *arguments)  # compiles here, once
-    workers = loky.get_reusable_executor()
-    tasks = [workers.submit(function, seed, *arguments) for seed in range(seeds)]
-    return [task.result() for task in tasks]
+    tasks = (joblib.delayed(function)(seed, *arguments) for seed in range(seeds))
+    return list(joblib.Parallel(-1)(tasks))
 
 
 def coverage(rows: pd.DataFrame, truth: float) -> str:
@@ -36,7 +35,7 @@ def coverage(rows: pd.DataFrame, truth: float) -> str:
 
 
 def one_run(seed: int, lineup: list[str], games: int) -> tuple[Any, Any]:
-    result = experiments.run("evolution", lineup, games=games, seed=seed, **QUIET).to_dict()
+    result = dinolab.run("evolution", lineup, games=games, seed=seed, **QUIET).to_dict()
     return result["policies"], result["seats"]
 
 
@@ -59,7 +58,7 @@ def check_runs(seeds: int) -> None:
 
 
 def claims_an_edge(seed: int) -> bool:
-    return experiments.balance(PIG, "greedy", games=2000, seed=seed, **QUIET).seat_advantage
+    return dinolab.balance(PIG, "greedy", games=2000, seed=seed, **QUIET).seat_advantage
 
 
 def check_symmetry(seeds: int) -> None:
@@ -69,7 +68,7 @@ def check_symmetry(seeds: int) -> None:
 
 
 def one_comparison(seed: int, a: str, b: str, margin: float) -> tuple[str, int, float, float]:
-    result = experiments.compare("evolution", a, b, [PLAIN] * 3, margin=margin, seed=seed, **QUIET)
+    result = dinolab.compare("evolution", a, b, [PLAIN] * 3, margin=margin, seed=seed, **QUIET)
     return result.verdict, result.games, result.low, result.high
 
 
@@ -101,7 +100,7 @@ def check_equals(seeds: int) -> None:
 
 def check_gap(seeds: int) -> None:
     stronger = "random:gift=foraging"
-    truth = experiments.run("evolution", stronger, [PLAIN] * 3, games=1e6, seed=seeds)
+    truth = dinolab.run("evolution", stronger, [PLAIN] * 3, games=1e6, seed=seeds)
     gap = truth.policies.win_rate[0] - 0.25
     verdicts, games = comparisons(seeds, stronger, gap / 2, gap)
     for power in (min(verdicts["better"] / seeds, 1 - 0.5 / seeds), 0.9):
@@ -116,11 +115,11 @@ ENTRANTS = [
 
 
 def one_league(seed: int, games: int) -> Any:
-    return experiments.league("evolution", ENTRANTS, games=games, seed=seed, **QUIET).policies
+    return dinolab.league("evolution", ENTRANTS, games=games, seed=seed, **QUIET).policies
 
 
 def check_leagues(seeds: int) -> None:
-    truth = experiments.league("evolution", ENTRANTS, games=2e6, seed=seeds).policies.set_index(
+    truth = dinolab.league("evolution", ENTRANTS, games=2e6, seed=seeds).policies.set_index(
         "policy"
     )
     for name, rows in pd.concat(each_seed(one_league, seeds, 1000)).groupby("policy"):

@@ -15,8 +15,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import experiments
-from experiments import InputError
+import dinolab
+from dinolab import InputError
 from policies.loading import load_policy
 from sim.catalog import find_game, game_names
 from sim.files import Document
@@ -117,19 +117,19 @@ def lineup(game: str, random: Random) -> list[str]:
 
 
 def try_rules(game: str, folder: Path, random: Random) -> None:
-    file = as_file(damaged(experiments.show(game).to_dict(), random), folder, random)
-    experiments.run(game, lineup(game, random), games=4, rules=file, jobs=1, progress=False)
+    file = as_file(damaged(dinolab.show(game).to_dict(), random), folder, random)
+    dinolab.run(game, lineup(game, random), games=4, rules=file, jobs=1, progress=False)
 
 
 def try_policy(game: str, folder: Path, random: Random) -> None:
-    file = as_file(damaged(experiments.show(game, "dinobot").to_dict(), random), folder, random)
-    experiments.run(game, file, "random", games=4, jobs=1, progress=False)
-    experiments.sheet(game, file)
+    file = as_file(damaged(dinolab.show(game, "dinobot").to_dict(), random), folder, random)
+    dinolab.run(game, file, "random", games=4, jobs=1, progress=False)
+    dinolab.sheet(game, file)
 
 
 def try_position(game: str, folder: Path, random: Random) -> None:
     file = as_file(damaged(some_position(game, random).document(), random), folder, random)
-    answer = experiments.position(file, ask=random.choice(PLAYERS))
+    answer = dinolab.position(file, ask=random.choice(PLAYERS))
     answer.svg()
     position = answer._reached
     for _ in range(60):
@@ -167,7 +167,7 @@ def fuzz_inputs(count: int, seed: int) -> Counter[str]:
 
 def extreme_rules(game: str, random: Random) -> Document:
     """The standard rules with many numbers pushed to an edge, as far as they stay legal."""
-    document = experiments.show(game).to_dict()
+    document = dinolab.show(game).to_dict()
     for _ in range(30):
         changed = copy.deepcopy(document)
         places = [(box, key) for box, key in places_in(changed) if isinstance(box, dict)]
@@ -199,9 +199,7 @@ def play_extremes(games: int, games_each: int, seed: int) -> None:
         random = Random(number)
         game = random.choice(game_names())
         rules, players = extreme_rules(game, random), lineup(game, random)
-        result = experiments.run(
-            game, players, games=games_each, rules=rules, jobs=1, progress=False
-        )
+        result = dinolab.run(game, players, games=games_each, rules=rules, jobs=1, progress=False)
         rows = result.rows()
         # An overflow would show as a negative score.
         assert rows.score.min() >= 0, f"extreme rules number {number}"

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from checks.random_rules import random_rules
-from experiments.inspect.stepping import Match
+from experiments.inspect.stepping import WatchedGame
 from policies.loading import load_policy
 from sim.catalog import find_game, game_names
 from sim.evolution.species import fat_of, population_of, trait_count_of
@@ -66,7 +66,7 @@ def account_for_one(rulebook: Rulebook, random: Random) -> int:
     counted = {"evolution": evolution_counts, "megafauna": megafauna_counts}[game.name]
     names = random.choices(["random", "dinobot"], k=random.choice(game.seats))
     seated = [load_policy(game, name) for name in names]
-    match = Match(rulebook, seated, random.getrandbits(30), 0, 0)
+    match = WatchedGame(rulebook, seated, random.getrandbits(30), 0, 0)
     position, worth = match.position, rulebook.document["score"]
     books, scores = counted(position.state, position.rules), position.scores()
     while not position.is_over:

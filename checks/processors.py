@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import experiments
+import dinolab
 from policies.loading import policy_names
 from sim.catalog import find_game, game_names
 
@@ -28,7 +28,7 @@ def digests() -> dict[str, str]:
     for game in game_names():
         for name in [*policy_names(find_game(game)), "expert:skill=5"]:
             games = 4 if name == "search" else GAMES
-            run = experiments.run(game, name, "random", name, games=games, jobs=1, progress=False)
+            run = dinolab.run(game, name, "random", name, games=games, jobs=1, progress=False)
             found[f"{game} {name}"] = run.digest
     return found
 

@@ -6,7 +6,7 @@ python -m checks.solo
 import time
 
 import dinolab
-from experiments.results.solo import ON_TARGET
+from experiments.studies.solo.result import ON_TARGET
 from sim.catalog import game_names
 
 

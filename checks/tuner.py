@@ -7,18 +7,42 @@ import argparse
 from contextlib import closing
 from random import Random
 
-from experiments.planning.study import Study
+from experiments.framework.study import Study
 from experiments.stats.intervals import Moments, rate_interval
-from experiments.studies.tune import FRESH_BLOCKS_FROM
-from experiments.tuning.arena import Arena
-from experiments.tuning.ledger import Ledger
-from experiments.tuning.race import Goal, Search
-from experiments.tuning.sheets import SheetSpace
+from experiments.storage.trials import TrialStore
+from experiments.studies.tune.evaluator import CandidateEvaluator
+from experiments.studies.tune.race import Goal, Tuner
+from experiments.studies.tune.sheets import (
+    FEWEST_CARDS,
+    MOST_ACTIONS,
+    MOST_CARDS,
+    MOST_LINES,
+    SheetSpace,
+)
+from experiments.studies.tune.study import FRESH_BLOCKS_FROM
 from policies.dinobot.policy import Dinobot
 from policies.loading import varied
 from sim.catalog import game_names
+from sim.files import Document
 
 CHECK_BLOCKS = 2000
+
+
+class BlindSpace(SheetSpace):
+    """Random search: each challenger is a whole sheet drawn anew."""
+
+    def edited(self, candidate: Document, random: Random) -> Document:
+        candidate = {key: random.choice(all_) for key, all_ in self.switches.items()}
+        for name in self.lists:
+            allowed = list(self._bot.criteria[name])
+            length = random.randint(1, min(len(allowed), MOST_LINES))
+            candidate[f"lists.{name}"] = random.sample(allowed, length)
+        if self.is_deck_free:
+            arrows, count = self.repertoire.arrows.words(), random.randint(FEWEST_CARDS, MOST_CARDS)
+            hands = [random.choices(self.actions, k=MOST_ACTIONS) for _ in range(count)]
+            hands[-1] = random.choice([hands[-1], [self.special]])
+            candidate["deck"] = [{"arrow": random.choice(arrows), "actions": one} for one in hands]
+        return candidate
 
 
 def searched(
@@ -28,17 +52,20 @@ def searched(
     study = Study("tune", game, {"seed": seed, "progress": False})
     [bot], field = study.load("dinobot"), study.load(["greedy"] * 3)
     if is_scrambled and isinstance(bot, Dinobot):
-        bot = varied(bot, SheetSpace(bot).drawn(Random(seed)))
+        bot = varied(bot, BlindSpace(bot).edited({}, Random(seed)))
     assert isinstance(bot, Dinobot)
-    with study.open(games, [], {}) as lab, closing(Ledger(None)) as ledger:
-        arena, space = Arena(study, lab, bot, [field]), SheetSpace(bot, may_drop_actions=True)
-        search = Search(space, Goal(arena.most, 4), arena.judge, ledger, seed, is_blind=is_blind)
+    with study.open(games, [], {}) as runner, closing(TrialStore(None)) as trials:
+        evaluator, space = (
+            CandidateEvaluator(study, runner, bot, [field]),
+            (BlindSpace if is_blind else SheetSpace)(bot, may_drop_actions=True),
+        )
+        search = Tuner(space, Goal(evaluator.most, 4), evaluator.judge, trials, seed)
         search.run(games)
-        played = arena.play(
+        played = evaluator.play(
             [space.start, search.best], FRESH_BLOCKS_FROM, FRESH_BLOCKS_FROM + CHECK_BLOCKS
         )
     return " to ".join(
-        f"{rate_interval(Moments.of(one), arena.most).value:.1%}" for one, _ in played
+        f"{rate_interval(Moments.of(one), evaluator.most).value:.1%}" for one, _ in played
     )
 
 

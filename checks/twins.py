@@ -15,7 +15,7 @@ from typing import Any
 
 from checks.random_rules import random_rules
 from policies.loading import load_policy, varied
-from sim.batch import Levels
+from sim.batch import SeatStandings
 from sim.catalog import find_game, game_names
 from sim.game import Game, apply, complete_tally, look, next_decision, set_up
 from sim.jit import Bool, Int32, Int64, Record, compose, record
@@ -40,7 +40,7 @@ class Order(Record):
 @cache
 def side_class(game: Game) -> Any:
     return compose(
-        "Side", {"state": game.state, "seen": game.view, "levels": Levels, "moves": Moves}
+        "Side", {"state": game.state, "seen": game.view, "levels": SeatStandings, "moves": Moves}
     )
 
 

@@ -2,42 +2,46 @@
 
 Each command is a function of the same name here. `dinolab.evolution` and `dinolab.megafauna` have
 what bots read of each game, `dinolab.learning` has the environments, and `dinolab.kit` is for the
-authors of games. Everything is imported on first use.
+authors of games. Everything is imported on first use. `__init__.pyi` has the names for editors.
 """
 
 import importlib
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-_spec = find_spec("experiments")
-if _spec and _spec.origin and Path(_spec.origin).parents[1] != Path(__file__).parents[1]:
-    raise ImportError(f"{_spec.origin} hides Dinolab's own package 'experiments': rename yours")
-_lab = importlib.import_module("experiments")  # which checks the other two packages likewise
+import lazy_loader
 
-__version__: str = _lab.__version__
-_MODULES = ("evolution", "kit", "learning", "megafauna")
+for _name in ("sim", "policies", "experiments"):
+    _spec = find_spec(_name)
+    if _spec and _spec.origin and Path(_spec.origin).parents[1] != Path(__file__).parents[1]:
+        raise ImportError(f"{_spec.origin} hides Dinolab's own package '{_name}': rename yours")
 
-if TYPE_CHECKING:
-    from dinolab import evolution as evolution
-    from dinolab import kit as kit
-    from dinolab import learning as learning
-    from dinolab import megafauna as megafauna
-    from experiments import *  # noqa: F403
-    from policies import *  # noqa: F403
-else:
+from experiments import catalog as _catalog  # noqa: E402
+from experiments.version import __version__  # noqa: E402, F401
+from sim.errors import InputError  # noqa: E402, F401
 
-    def __getattr__(name: str) -> Any:
-        if name in _MODULES:
-            return importlib.import_module(f"{__name__}.{name}")
-        if name in _lab.__all__:
-            return getattr(_lab, name)
-        helpers = importlib.import_module("policies")
-        if name == "__all__":
-            return [*_lab.__all__, *helpers.__all__, *_MODULES]
-        if name in helpers.__all__:
-            return getattr(helpers, name)
-        raise AttributeError(f"module 'dinolab' has no attribute '{name}'")
+_submodule, _, _SUBMODULES = lazy_loader.attach(
+    __name__, ["evolution", "kit", "learning", "megafauna"]
+)
 
-    def __dir__() -> Any:
-        return __getattr__("__all__")
+
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return __dir__()
+    if name in _SUBMODULES or name.startswith("_"):
+        return _submodule(name)
+    for module in _catalog.command_modules():
+        if name in module.__all__:
+            return getattr(module, name)
+    return _helpers()[name] if name in _helpers() else _submodule(name)
+
+
+def __dir__() -> list[str]:
+    commands = [name for module in _catalog.command_modules() for name in module.__all__]
+    return ["InputError", *_SUBMODULES, *commands, *_helpers()]
+
+
+def _helpers() -> dict[str, Any]:
+    names = vars(importlib.import_module("dinolab._bots"))
+    return {name: value for name, value in names.items() if not name.startswith("_")}

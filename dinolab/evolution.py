@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
-import policies
 from policies.evolution import *  # noqa: F403
+from policies.plugins import context
 from sim.evolution.rules import Rules as Rules
 from sim.evolution.view import View as View
 
-Context: TypeAlias = policies.Context[Rules]
+Context: TypeAlias = context.Context[Rules]

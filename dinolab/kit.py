@@ -1,98 +1,57 @@
 """All that a game in a file of its own is written with. `examples/pig.py` is one."""
 
-from experiments.inspect.contract import check_game
-from policies.greedy import Gains, estimate_gains
-from sim import svg
-from sim.encoding import Encoding, action_of, observe
-from sim.errors import InputError
-from sim.files import Document
+from experiments.inspect.contract import check_game as check_game
+from policies.greedy import Gains as Gains, estimate_gains as estimate_gains
+from sim import svg as svg
+from sim.encoding import Encoding as Encoding, action_of as action_of, observe as observe
+from sim.errors import InputError as InputError
+from sim.files import Document as Document
 from sim.game import (
-    MAX_LENGTH,
-    MAX_SEATS,
-    Game,
-    Intervention,
-    Measure,
-    apply,
-    complete_tally,
-    duration,
-    imagine,
-    look,
-    next_decision,
-    score,
-    set_up,
-    tie_break,
+    MAX_LENGTH as MAX_LENGTH,
+    MAX_SEATS as MAX_SEATS,
+    Game as Game,
+    Intervention as Intervention,
+    Measure as Measure,
+    apply as apply,
+    complete_tally as complete_tally,
+    duration as duration,
+    imagine as imagine,
+    look as look,
+    next_decision as next_decision,
+    score as score,
+    set_up as set_up,
+    tie_break as tie_break,
 )
 from sim.jit import (
-    Array,
-    Bool,
-    Code,
-    Float,
-    Int8,
-    Int16,
-    Int32,
-    Int64,
-    Record,
-    clear,
-    copy,
-    count_members,
-    kernel,
-    members,
-    record,
+    Array as Array,
+    Bool as Bool,
+    Code as Code,
+    Float as Float,
+    Int8 as Int8,
+    Int16 as Int16,
+    Int32 as Int32,
+    Int64 as Int64,
+    Record as Record,
+    clear as clear,
+    copy as copy,
+    count_members as count_members,
+    kernel as kernel,
+    members as members,
+    record as record,
 )
-from sim.moves import Moves, offer
-from sim.rng import Stream, below, next_key, shuffle, sub_key, uniform
-from sim.schema import Section, one_of, switch, validate, whole
-
-__all__ = [
-    "MAX_LENGTH",
-    "MAX_SEATS",
-    "Array",
-    "Bool",
-    "Code",
-    "Document",
-    "Encoding",
-    "Float",
-    "Gains",
-    "Game",
-    "InputError",
-    "Int8",
-    "Int16",
-    "Int32",
-    "Int64",
-    "Intervention",
-    "Measure",
-    "Moves",
-    "Record",
-    "Section",
-    "Stream",
-    "action_of",
-    "apply",
-    "below",
-    "check_game",
-    "clear",
-    "complete_tally",
-    "copy",
-    "count_members",
-    "duration",
-    "estimate_gains",
-    "imagine",
-    "kernel",
-    "look",
-    "members",
-    "next_decision",
-    "next_key",
-    "observe",
-    "offer",
-    "one_of",
-    "record",
-    "score",
-    "set_up",
-    "shuffle",
-    "sub_key",
-    "svg",
-    "switch",
-    "tie_break",
-    "uniform",
-    "validate",
-    "whole",
-]
+from sim.moves import Moves as Moves, offer as offer
+from sim.rng import (
+    Stream as Stream,
+    below as below,
+    next_key as next_key,
+    shuffle as shuffle,
+    sub_key as sub_key,
+    uniform as uniform,
+)
+from sim.schema import (
+    Section as Section,
+    one_of as one_of,
+    switch as switch,
+    validate as validate,
+    whole as whole,
+)

@@ -2,10 +2,10 @@
 
 from typing import TypeAlias
 
-import policies
 from policies.megafauna import *  # noqa: F403
+from policies.plugins import context
 from sim.megafauna.rules import Rules as Rules
 from sim.megafauna.state import World
 
 View: TypeAlias = World
-Context: TypeAlias = policies.Context[Rules]
+Context: TypeAlias = context.Context[Rules]

@@ -133,7 +133,7 @@ def _with_paths_from(folder: Path, document: Document) -> Document:
 
 def stored_policy(game: Game, entry: Document, folder: Path, bot: Bot | None = None) -> Policy:
     """From an entry of a folder's manifest. A plug-in's file is run, unless its bot is given."""
-    document = {key: value for key, value in entry.items() if key != "label"}
+    document = {key: value for key, value in entry.items() if key not in ("label", "fingerprint")}
     if entry.get("uses") and not is_in_place(entry["uses"], entry.get("source"), folder):
         raise InputError(
             f"{entry['uses']}, the criteria of {entry['label']}, has moved or changed since the "
@@ -170,7 +170,7 @@ def from_document(
         kind = known(as_text(body.pop("policy", "dinobot")), KINDS, "policy")
     seat_keys, options = list(game.seat_options.model_fields), dict(options or {})
     model = KINDS[kind].model(game)
-    body = overlaid(copy.deepcopy(_defaults(game, kind)), body)
+    body = overlaid(copy.deepcopy(default_settings(game, kind)), body)
     with located(label):
         for key in body:
             known(key, [*seat_keys, *model.model_fields], "key")
@@ -219,7 +219,7 @@ def _has_code(file: str) -> bool:
 
 
 @cache
-def _defaults(game: Game, kind: str) -> Document:
+def default_settings(game: Game, kind: str) -> Document:
     """Written out, so that an option can name them."""
     if kind == "dinobot":
         own = without_header(read_document(named_files(game)["dinobot"]), game.name, kind)

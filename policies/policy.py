@@ -189,11 +189,8 @@ def start_kernel(
     }
     context = compose(f"{name.title()}Context", fields)
     choose.of(context)(body)
-    classes = [game.view, Prompt, context]
-    if compiled:
-        entry = entry_point(answer, classes, title=f"the policy {name} for {game.title}")
-    else:
-        entry = Entry(answer, classes)
+    title = f"the policy {name} for {game.title}"
+    entry = entry_point(answer, [game.view, Prompt, context], title=title, compiled=compiled)
     mind_context = untouched(context)
     mind_context.params, mind_context.rules = params, rulebook.record
     lasting = [mind_context.stream, mind_context.memory]

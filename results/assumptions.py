@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-import experiments
+import dinolab
 from experiments.reporting.layout import RATE, Dots, Exhibit
 from results.pages import write_page
 from sim.options import options_text
@@ -15,13 +15,13 @@ GREEDY, RANDOM, EXPERTS = ["greedy"] * 3, ["random"] * 3, ["expert"] * 3
 
 
 def rule_variants() -> dict[str, dict[str, Any]]:
-    rules = experiments.show("megafauna").to_dict()
+    rules = dinolab.show("megafauna").to_dict()
     calm = [
         card | {"icons": [icon for icon in card["icons"] if icon != "mutagen"]}
         for card in rules["events"]["cards"]
     ]
     stormy = [
-        card | {"icons": card["icons"] + ["mutagen"] * (number % 5 < 3)}
+        card | {"icons": card["icons"] + (["mutagen"] if number % 5 < 3 else [])}
         for number, card in enumerate(calm)
     ]
     swapped = {
@@ -55,7 +55,7 @@ def rule_variants() -> dict[str, dict[str, Any]]:
 
 
 def deck_variants() -> dict[str, dict[str, Any]]:
-    deck = experiments.show("megafauna", "dinobot").to_dict()["deck"]
+    deck = dinolab.show("megafauna", "dinobot").to_dict()["deck"]
 
     def each_card(change: Callable[[list[str]], list[str]]) -> dict[str, Any]:
         return {"deck": [card | {"actions": change(card["actions"])} for card in deck]}
@@ -73,7 +73,7 @@ def deck_variants() -> dict[str, dict[str, Any]]:
 
 def measured(rules: dict[str, Any], deck: dict[str, Any]) -> dict[str, Any]:
     def rate(policy: str, field: list[str]) -> Any:
-        return experiments.run("megafauna", policy, field, games=GAMES, set=rules).policies.iloc[0]
+        return dinolab.run("megafauna", policy, field, games=GAMES, set=rules).policies.iloc[0]
 
     bots = {
         level: "dinobot" + options_text({"level": level, **deck})

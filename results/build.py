@@ -12,12 +12,12 @@ from collections import Counter
 
 import pandas as pd
 
-import experiments
+import dinolab
 from experiments.analysis.measures import Measures
-from experiments.planning.study import Study
+from experiments.execution.runner import Request
+from experiments.framework.study import Study
 from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit
-from experiments.runner.lab import Request
-from experiments.studies.ablate import criterion_rows
+from experiments.studies.ablate.study import criterion_rows
 from policies.dinobot.policy import Dinobot
 from results import assumptions, players, real_evolution
 from results.pages import publish, write_page
@@ -35,16 +35,12 @@ LEVELS = {
 
 def ladder(game: str) -> None:
     names = ["random", "dinobot", "dinobot_best", "greedy", "search", "expert", "expert_b"]
-    publish(
-        f"{game}-ladder", experiments.league(game, names, games=1120, out=RUNS / f"{game}-ladder")
-    )
+    publish(f"{game}-ladder", dinolab.league(game, names, games=1120, out=RUNS / f"{game}-ladder"))
 
 
 def skill(game: str) -> None:
     names = ["greedy", *(f"expert:skill={level}" for level in range(11))]
-    publish(
-        f"{game}-skill", experiments.league(game, names, games="80k", out=RUNS / f"{game}-skill")
-    )
+    publish(f"{game}-skill", dinolab.league(game, names, games="80k", out=RUNS / f"{game}-skill"))
 
 
 def strength(game: str) -> None:
@@ -58,7 +54,7 @@ def strength(game: str) -> None:
     rows = []
     for policy, opponent, games in pairings:
         out = RUNS / f"{game}-{policy}-v-{opponent}".replace(":", "-")
-        result = experiments.run(game, policy, [opponent] * 3, games=games, seed=1, out=out)
+        result = dinolab.run(game, policy, [opponent] * 3, games=games, seed=1, out=out)
         rate = result.policies.iloc[0][["win_rate", "low", "high"]].to_dict()
         rows.append({"pairing": f"{policy} v {opponent}", **rate, "games": games})
     chart = Dots("pairing", "win_rate", "win rate against three of the other", 0.25)
@@ -77,20 +73,20 @@ def strength(game: str) -> None:
 def balance(game: str) -> None:
     publish(
         f"{game}-balance",
-        experiments.balance(game, games=BALANCE_GAMES, out=RUNS / f"{game}-balance-4"),
+        dinolab.balance(game, games=BALANCE_GAMES, out=RUNS / f"{game}-balance-4"),
     )
 
 
 def duel() -> None:
     """Megafauna's numbers were found with `expert`, so the other one checks them."""
     out = RUNS / "megafauna-duel"
-    publish("megafauna-duel", experiments.run("megafauna", ["expert_b"] * 2, games="40k", out=out))
+    publish("megafauna-duel", dinolab.run("megafauna", ["expert_b"] * 2, games="40k", out=out))
 
 
 def ablation(game: str) -> None:
     publish(
         f"{game}-ablation",
-        experiments.ablate(
+        dinolab.ablate(
             game, "dinobot", ABLATION_FIELD, games=ABLATION_GAMES, out=RUNS / f"{game}-ablation"
         ),
     )

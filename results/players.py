@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-import experiments
+import dinolab
 from experiments.reporting.layout import RATE, WHOLE, Curves, Exhibit
 from policies.loading import named_files
 from results.pages import publish, write_page
@@ -29,7 +29,7 @@ REPLY_GAMES = {"expert": "1M", "greedy": "50k", "dinobot_best": "50k"}
 
 def experts(game: str) -> None:
     trainings = {
-        name: experiments.train(game, seed=seed, games=TRAINING_GAMES, out=RUNS / f"{game}-{name}")
+        name: dinolab.train(game, seed=seed, games=TRAINING_GAMES, out=RUNS / f"{game}-{name}")
         for name, seed in SEEDS.items()
     }
     for name in trainings:
@@ -40,7 +40,7 @@ def experts(game: str) -> None:
 
 def replies(game: str) -> None:
     trainings = {
-        name: experiments.train(
+        name: dinolab.train(
             game,
             from_="expert_b",
             against=[name] * 3,
@@ -52,7 +52,7 @@ def replies(game: str) -> None:
     _publish(f"{game}-replies", "the best reply that training finds", trainings, "three of it")
 
 
-def _publish(page: str, title: str, trainings: dict[str, experiments.Training], field: str) -> None:
+def _publish(page: str, title: str, trainings: dict[str, dinolab.Training], field: str) -> None:
     first = next(iter(trainings.values()))
     ends = pd.DataFrame(
         {"policy": name, **one.trained, "games_of_training": one.games}
@@ -86,19 +86,19 @@ def _ship(game: str, name: str, summary: str, text: str) -> None:
 
 
 def dinobots(game: str) -> None:
-    best = experiments.tune(game, **BEST[game], out=RUNS / f"{game}-best")
+    best = dinolab.tune(game, **BEST[game], out=RUNS / f"{game}-best")
     _ship(
         game, "dinobot_best", "The strongest Dinobot found, with no new privilege.", best.best_toml
     )
     for target in TARGETS:
         start, out = STARTS.get((game, target), "dinobot"), RUNS / f"{game}-{target}"
-        result = experiments.tune(game, start, GREEDY, target=target / 100, games="400k", out=out)
+        result = dinolab.tune(game, start, GREEDY, target=target / 100, games="400k", out=out)
         summary = f"Tuned to win {target}% against three greedy players."
         _ship(game, f"dinobot_{target}", summary, result.best_toml)
 
 
 def solo(game: str) -> None:
-    result = experiments.solo(game, out=RUNS / f"{game}-solo")
+    result = dinolab.solo(game, out=RUNS / f"{game}-solo")
     summary = "A solo mode for one player: level=easy, normal or hard."
     _ship(game, "dinobot_solo", summary, result.best_toml)
     publish(f"{game}-solo", result)

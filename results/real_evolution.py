@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-import experiments
+import dinolab
 from experiments.reporting.layout import POINTS, RATE, Dots, Exhibit
 from results.pages import publish, write_page
 from results.players import RUNS
@@ -12,9 +12,9 @@ GAMES = {2: "450k", 4: "750k", 6: "450k"}
 MOST_CLAIMS = 6
 
 
-def balance(players: int) -> experiments.Balance:
+def balance(players: int) -> dinolab.Balance:
     out = RUNS / f"evolution-balance-{players}"
-    return experiments.balance("evolution", players=players, games=GAMES[players], out=out)
+    return dinolab.balance("evolution", players=players, games=GAMES[players], out=out)
 
 
 def build() -> None:
@@ -27,7 +27,7 @@ def build() -> None:
         paragraphs += [f"**At {players} seats**, by `{study.command}`:", listed]
         seats.append(study.seats.assign(seat=f"{players} players, " + study.seats.name))
         traits.append(study.worth.query("group == 'trait'").assign(table=f"{players} players"))
-    rule = experiments.rebalance(
+    rule = dinolab.rebalance(
         "evolution",
         EXPERTS,
         vary={f"head_start.{seat}": "0..4" for seat in range(4)},

@@ -25,7 +25,7 @@ from sim.jit import (
     record,
 )
 from sim.jit.entry import Entry, entry_point
-from sim.match import Agent, Progress, Prompt, play_on, standing, start_game, table_class
+from sim.match import Agent, Progress, Prompt, match_class, play_on, standing, start_game
 from sim.rng import Stream, root_key, shuffle, sub_key
 
 BATCH_GAMES = 2048
@@ -79,7 +79,7 @@ def make_schedule(seed: int, seats: int, rotations: int) -> Schedule:
 
 
 def batch_entry(game: Game) -> Entry:
-    classes = [batch_class(game), table_class(game), game.rules, Prompt]
+    classes = [batch_class(game), match_class(game), game.rules, Prompt]
     return entry_point(play_batch, classes, title=game.title)
 
 
@@ -99,50 +99,57 @@ def seat_lineup(schedule: Schedule, number: int, slots: Array[int]) -> None:
 
 
 @kernel
-def start_numbered(table: Any, rules: Any, schedule: Schedule, number: int, deal: int) -> None:
+def start_numbered(match: Any, rules: Any, schedule: Schedule, number: int, deal: int) -> None:
     chance_key, policy_key = (
         sub_key(schedule.chance_key, deal),
         sub_key(schedule.policy_key, number),
     )
-    start_game(table, rules, schedule.seats, chance_key, policy_key)
-    table.progress.number = number
+    start_game(match, rules, schedule.seats, chance_key, policy_key)
+    match.progress.number = number
 
 
-def play_batch(batch: Any, table: Any, rules: Any, prompt: Prompt) -> int:
+@kernel
+def start_scheduled(
+    match: Any, rules: Any, schedule: Schedule, lineup: Array[Agent], number: int, slots: Array[int]
+) -> None:
+    """Seat the line-up for this game, write its `slots`, and set the game up."""
+    seat_lineup(schedule, number, slots)
+    for seat in range(schedule.seats):
+        copy(match.agents[seat], lineup[slots[seat]])
+    start_numbered(match, rules, schedule, number, number // schedule.rotations)
+
+
+def play_batch(batch: Any, match: Any, rules: Any, prompt: Prompt) -> int:
     """Play until the games or the budget run out, or an agent fails. The next call goes on."""
-    schedule = batch.schedule
     while batch.finished < batch.games:
         outcome = batch.outcomes[batch.finished]
         if not batch.is_in_play:
             number = batch.first_game + batch.finished
-            seat_lineup(schedule, number, outcome.slot)
-            for seat in range(schedule.seats):
-                copy(table.agents[seat], batch.lineup[outcome.slot[seat]])
-            start_numbered(table, rules, schedule, number, number // schedule.rotations)
+            start_scheduled(match, rules, batch.schedule, batch.lineup, number, outcome.slot)
             batch.is_in_play = True
-        batch.budget = play_on(table, rules, prompt, batch.budget)
-        if not table.progress.is_over:
+        batch.budget = play_on(match, rules, prompt, batch.budget)
+        if not match.progress.is_over:
             break
-        record_outcome(table, rules, outcome)
+        record_outcome(match, rules, outcome)
         if batch.keeps_tallies:
-            complete_tally(table.state, rules)
-            copy(batch.tallies[batch.finished], table.state.tally)
+            complete_tally(match.state, rules)
+            copy(batch.tallies[batch.finished], match.state.tally)
         batch.is_in_play = False
         batch.finished += 1
     return 1  # a fault inside compiled code returns 0
 
 
 @outlined
-def record_outcome(table: Any, rules: Any, outcome: Outcome) -> None:
-    progress, levels = table.progress, Levels()
+def record_outcome(match: Any, rules: Any, outcome: Outcome) -> None:
+    progress, standings = match.progress, SeatStandings()
     for seat in range(progress.seats):
-        outcome.score[seat] = score(table.state, rules, seat)
-        levels.of_seat[seat] = standing(table.state, rules, seat)
+        outcome.score[seat] = score(match.state, rules, seat)
+        standings.of_seat[seat] = standing(match.state, rules, seat)
     winners = 0
     for seat in range(progress.seats):
         rank = 1
         for other in range(progress.seats):
-            rank += levels.of_seat[other] > levels.of_seat[seat]
+            rank += standings.of_seat[other] > standings.of_seat[seat]
         outcome.rank[seat] = rank
         if rank == 1:
             winners |= 1 << seat
@@ -153,7 +160,7 @@ def record_outcome(table: Any, rules: Any, outcome: Outcome) -> None:
 
 
 @record
-class Levels(Record):
+class SeatStandings(Record):
     of_seat: Annotated[Array[Int64], MAX_SEATS]
 
 

@@ -4,11 +4,12 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from sim.errors import InputError, normal, quoted
 
@@ -16,8 +17,7 @@ MEGABYTE = 2**20
 LARGEST_FILE = MEGABYTE
 DEEPEST_NESTING = 32
 LONGEST_LINE = 100_000
-NARROW_ENCODINGS = ["utf_8", "cp1252"]
-WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 Document = dict[str, Any]
 
@@ -42,18 +42,14 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
 
 def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
     content = read_bytes(path, largest)
-    # A short file says too little for a free choice, and bytes are hardly ever UTF-8 by chance.
-    likely = WIDE_ENCODINGS if b"\0" in content else NARROW_ENCODINGS
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=likely, threshold=1, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
-    if match is None:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
-    text = str(match)
-    if not text.strip("\ufeff \t\r\n"):
+    found = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=largest)
+    try:
+        text = content.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252") from None
+    if not text.strip():
         raise InputError(f"{path} is empty")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def read_document(path: Path) -> Document:
@@ -64,14 +60,7 @@ def read_document(path: Path) -> Document:
 
 
 def parse_json(text: str, source: str) -> Document:
-    try:
-        return tidy(json.loads(_plain_spaces(text), object_pairs_hook=_without_repeats), source)
-    except RecursionError:
-        raise _too_deep(source) from None
-    except InputError:
-        raise
-    except ValueError as error:
-        raise InputError(f"{source} is not valid JSON: {_with_line(error, text)}") from None
+    return _parsed(partial(json.loads, object_pairs_hook=_without_repeats), "JSON", text, source)
 
 
 def parse_toml(text: str, source: str) -> Document:
@@ -80,14 +69,17 @@ def parse_toml(text: str, source: str) -> Document:
         key = line.partition("#")[0].partition("=")[0]
         if len(line) > LONGEST_LINE or (key.count(".") > DEEPEST_NESTING and "," not in key):
             raise _too_deep(source)
+    return _parsed(tomllib.loads, "TOML", text, source)
+
+
+def _parsed(parse: Callable[[str], Any], language: str, text: str, source: str) -> Document:
     try:
-        return tidy(tomllib.loads(_plain_spaces(text)), source)
+        document = parse(_plain_spaces(text))
     except RecursionError:
         raise _too_deep(source) from None
-    except InputError:
-        raise
     except ValueError as error:
-        raise InputError(f"{source} is not valid TOML: {_with_line(error, text)}") from None
+        raise InputError(f"{source} is not valid {language}: {_with_line(error, text)}") from None
+    return tidy(document, source)
 
 
 def _plain_spaces(text: str) -> str:

@@ -108,10 +108,10 @@ class Log(Record):
 
 
 @cache
-def table_class(game: Game) -> Any:
+def match_class(game: Game) -> Any:
     """One game in play. Each seat has its own view, so nothing written there reaches another."""
     return compose(
-        "Table",
+        "Match",
         {
             "progress": Progress,
             "log": Int64,  # an address, or 0
@@ -123,67 +123,71 @@ def table_class(game: Game) -> Any:
 
 
 @outlined
-def start_game(table: Any, rules: Any, seats: int, chance_key: int, policy_key: int) -> None:
+def start_game(match: Any, rules: Any, seats: int, chance_key: int, policy_key: int) -> None:
     """Set up a game for the agents that are already seated."""
-    clear(table.progress)
-    table.progress.seats = seats
-    table.progress.policy_key = policy_key
+    clear(match.progress)
+    match.progress.seats = seats
+    match.progress.policy_key = policy_key
     roles = Roles()
     for seat in range(seats):
-        roles.of_seat[seat] = table.agents[seat].role
-        clear(table.views[seat])
-    set_up(table.state, rules, seats, roles.of_seat, chance_key)
+        roles.of_seat[seat] = match.agents[seat].role
+        clear(match.views[seat])
+    set_up(match.state, rules, seats, roles.of_seat, chance_key)
 
 
 @kernel
-def play_on(table: Any, rules: Any, prompt: Prompt, budget: int) -> int:
-    """Play up to `budget` decisions, and return what is left of it.
+def play_on(match: Any, rules: Any, prompt: Prompt, budget: int) -> int:
+    """Play up to `budget` decisions, run on to the next, and return what is left of the budget.
 
     Stops early at the game's end, at an agent that fails, and at a seat without an agent.
     """
-    progress, moves = table.progress, prompt.moves
-    while budget > 0:
-        seat = next_decision(table.state, rules, moves)
+    progress, moves = match.progress, prompt.moves
+    while True:
+        seat = next_decision(match.state, rules, moves)
         progress.to_move = seat
-        if duration(table.state) != progress.length:
-            note_leaders(table, rules)
+        if duration(match.state) != progress.length:
+            note_leaders(match, rules)
         count = moves.count
-        if count == 0:
-            progress.is_over = True
-            break
+        progress.is_over = count == 0
+        if count == 0 or budget == 0:
+            return budget
         choice = 0
         if count > 1:
-            if table.agents[seat].entry == NO_AGENT:
-                break
-            choice = ask(table, rules, seat, prompt)
+            if match.agents[seat].entry == NO_AGENT:
+                return budget
+            choice = ask(match, rules, seat, prompt)
             if not 0 <= choice < count:
                 progress.has_failed = True
-                break
-        if table.log:
-            write_down(table, rules, seat, moves.items[choice])
-        apply(table.state, rules, moves.items[choice])
-        progress.decisions += 1
+                return budget
+        play_move(match, rules, moves.items[choice])
         budget -= 1
-    return budget
+
+
+@kernel
+def play_move(match: Any, rules: Any, move: int) -> None:
+    if match.log:
+        write_down(match, rules, match.progress.to_move, move)
+    apply(match.state, rules, move)
+    match.progress.decisions += 1
 
 
 @outlined
-def write_down(table: Any, rules: Any, seat: int, move: int) -> None:
-    log = record_at(Log, table.log)
+def write_down(match: Any, rules: Any, seat: int, move: int) -> None:
+    log = record_at(Log, match.log)
     entry = log.decisions[log.count]
-    entry.game, entry.step = table.progress.number, table.progress.decisions
-    entry.seat, entry.move, entry.score = seat, move, score(table.state, rules, seat)
+    entry.game, entry.step = match.progress.number, match.progress.decisions
+    entry.seat, entry.move, entry.score = seat, move, score(match.state, rules, seat)
     log.count += 1
 
 
 @kernel
-def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
-    progress, agent = table.progress, table.agents[seat]
-    view = table.views[seat]
+def ask(match: Any, rules: Any, seat: int, prompt: Prompt) -> int:
+    progress, agent = match.progress, match.agents[seat]
+    view = match.views[seat]
     if agent.sight == Sight.READ_ONLY:
-        view = glance(table.state, rules, seat, view)
+        view = glance(match.state, rules, seat, view)
     elif agent.sight == Sight.OWN_COPY:
-        look(table.state, rules, seat, view)
+        look(match.state, rules, seat, view)
     prompt.is_new_game = progress.asked >> seat & 1 == 0
     if prompt.is_new_game:
         prompt.key, prompt.number = sub_key(progress.policy_key, seat), progress.number
@@ -192,16 +196,16 @@ def ask(table: Any, rules: Any, seat: int, prompt: Prompt) -> int:
 
 
 @outlined
-def note_leaders(table: Any, rules: Any) -> None:
-    progress = table.progress
+def note_leaders(match: Any, rules: Any) -> None:
+    progress = match.progress
     best, leaders = 0, 0
     for seat in range(progress.seats):
-        points = score(table.state, rules, seat)
+        points = score(match.state, rules, seat)
         if seat == 0 or points > best:
             best, leaders = points, 0
         if points == best:
             leaders |= 1 << seat
-    while progress.length < duration(table.state):
+    while progress.length < duration(match.state):
         progress.leaders[progress.length] = leaders
         progress.length += 1
 

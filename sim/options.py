@@ -1,10 +1,12 @@
 """Changes to a document: laying one over another, and `KEY=VALUE` as people type it."""
 
 import copy
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+import tomlkit
+from tomlkit.items import Item
 
 from sim.errors import InputError, normal, quoted, suggestion
 from sim.files import Document, parse_value
@@ -121,17 +123,34 @@ def parse_assignments(items: Iterable[str]) -> Document:
     return {key: parse_value(value) for key, value in split_assignments(items).items()}
 
 
+def parse_lists(items: Iterable[str]) -> Document:
+    """From `KEY=V1,V2...`. A range, `KEY=LOW..HIGH`, stays as its text."""
+    return {
+        key: text if ".." in text else [parse_value(item) for item in split_items(text)]
+        for key, text in split_assignments(items).items()
+    }
+
+
 def parse_options(text: str) -> Document:
     return parse_assignments(split_items(text)) if text.strip() else {}
 
 
 def toml_text(value: Any) -> str:
     """A value as TOML spells it, on one line."""
+    return _inline(value).as_string()
+
+
+def _inline(value: Any) -> Item:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {toml_text(item)}" for key, item in value.items()) + " }"
+        table = tomlkit.inline_table()
+        table.update({key: _inline(item) for key, item in value.items()})
+        return table
     if isinstance(value, list):
-        return "[" + ", ".join(map(toml_text, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
+        array = tomlkit.array()
+        array.extend(map(_inline, value))
+        return array
+    item: Item = tomlkit.item(value)
+    return item
 
 
 def value_text(value: Any) -> str:

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from sim import svg
 from sim.catalog import find_game, game_names
 from sim.errors import InputError, located, normal, quoted, suggestion
 from sim.files import Document
 from sim.game import Game, apply, duration, look, next_decision, score
+from sim.jit.records import untouched
 from sim.moves import Moves
 from sim.rng import root_key
 from sim.rulebook import Rulebook
@@ -20,7 +20,7 @@ class Position:
     def __init__(self, rulebook: Rulebook, state: Any) -> None:
         self.rulebook, self.state = rulebook, state
         self.game, self.rules = rulebook.game, rulebook.record
-        self._listed = Moves()
+        self._listed = untouched(Moves)
         self._run_on()
 
     @classmethod
@@ -36,8 +36,11 @@ class Position:
         )
 
     def _run_on(self) -> None:
-        self.to_move = next_decision(self.state, self.rules, self._listed)
-        self.codes = list(self._listed.items[: self._listed.count])
+        self.stand_at(next_decision(self.state, self.rules, self._listed), self._listed)
+
+    def stand_at(self, to_move: int, moves: Moves) -> None:
+        """Take note of the decision that the state has been played on to."""
+        self.to_move, self.codes = to_move, list(moves.items[: moves.count])
 
     @property
     def is_over(self) -> bool:
@@ -90,13 +93,6 @@ class Position:
             raise InputError(f"{self.game.name} has no position files")
         written = self.game.write_position(self.state, self.rules)
         return {"format": FORMAT, "game": str(self.game.file or self.game.name), **written}
-
-    def picture(self) -> str:
-        """The board, as SVG. A game without a picture shows its scores."""
-        if self.game.draw is None:
-            scores = f"Scores: {', '.join(map(str, self.scores()))}"
-            return svg.picture(400, 30, scores, [svg.text(8, 20, scores)])
-        return self.game.draw(self.state, self.rules)
 
 
 def game_of(document: Document, source: str) -> Game:

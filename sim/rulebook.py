@@ -69,6 +69,16 @@ class Rulebook:
     def measures(self) -> Sequence[Measure]:
         return self.game.measures(self.record)
 
+    def measure_kinds(self) -> Document:
+        """What a report needs to say of the game's measures and interventions."""
+        return {
+            "groups": dict(self.game.intervention_groups),
+            "measure_kinds": {
+                one.name: {"title": one.title, "unit": one.unit, "is_series": one.is_series}
+                for one in self.measures
+            },
+        }
+
     @property
     def interventions(self) -> Sequence[Intervention]:
         return self.game.interventions(self.record)

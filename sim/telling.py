@@ -53,7 +53,7 @@ def listed(words: Sequence[str]) -> str:
 class Teller:
     """Watches one game. This one serves any game, and a game may bring its own."""
 
-    # A Jinja file with the macros `style()`, `key()` and `board(scene)`.
+    # A Jinja file with the macros `style()`, `key()`, `board(scene)` and `height(scene)`.
     template: ClassVar[Path | None] = None
 
     def __init__(self, rulebook: "Rulebook", state: Any) -> None:

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any
 
-from sim.batch import Schedule, seat_lineup, start_numbered
+from sim.batch import Schedule, start_scheduled
 from sim.encoding import NO_ACTION, actions_of, observe, prefetch_state
-from sim.game import MAX_SEATS, apply, look, score
+from sim.game import MAX_SEATS, look, score
 from sim.jit import (
     Array,
     Bool,
@@ -17,7 +17,6 @@ from sim.jit import (
     Record,
     clear,
     compose,
-    copy,
     count_members,
     kernel,
     lowest_member,
@@ -36,7 +35,7 @@ from sim.jit.lanes import (
     store_where,
     strides,
 )
-from sim.match import Agent, Prompt, play_on, table_class, winners
+from sim.match import Agent, Prompt, match_class, play_move, play_on, winners
 from sim.moves import Moves
 from sim.rulebook import Rulebook
 
@@ -68,7 +67,7 @@ class Control(Record):
 
 
 @record
-class Report(Record):
+class StepRow(Record):
     action: Int64  # the one to take
     number: Int64
     legal_count: Int32
@@ -84,13 +83,13 @@ def vector_classes(rulebook: Rulebook) -> tuple[Any, Any, Any, Any]:
     """One game's private part, its observation, its mask of actions, and the same as lists."""
     game, encoding = rulebook.game, rulebook.encoding
     actions, cells = encoding.action_count, encoding.cells
-    venue = {"lineup": Annotated[Array[Agent], MAX_SEATS], "table": table_class(game)}
+    env_game = {"lineup": Annotated[Array[Agent], MAX_SEATS], "match": match_class(game)}
     legal = {
         "actions": Annotated[Array[Int16], actions + 2 * LANES],
         "moves": Annotated[Array[Int32], actions + 2 * LANES],
     }
     return (
-        compose("Venue", venue),
+        compose("EnvGame", env_game),
         compose("Observation", {"cells": Annotated[Array[Int16], cells]}),
         compose("Mask", {"cells": Annotated[Array[Int8], actions]}),
         compose("Legal", legal),
@@ -99,25 +98,25 @@ def vector_classes(rulebook: Rulebook) -> tuple[Any, Any, Any, Any]:
 
 def vector_entry(rulebook: Rulebook) -> Entry:
     game = rulebook.game
-    classes = [Control, *vector_classes(rulebook), Report, game.view, game.rules, Prompt]
+    classes = [Control, *vector_classes(rulebook), StepRow, game.view, game.rules, Prompt]
     title = f"the vectorised {game.title}"
     return entry_point(step_all, classes, title=title)
 
 
 def step_all(
     control: Control,
-    venues: Any,
+    env_games: Any,
     observations: Any,
     masks: Any,
     legal: Any,
-    reports: Any,
+    rows: Any,
     view: Any,
     rules: Any,
     prompt: Prompt,
 ) -> int:
     """The five records after `control` are each the first of an array. One view serves all."""
     for index in range(0 if control.is_reset else control.games):
-        action, mask = nth(reports, index).action, nth(masks, index)
+        action, mask = nth(rows, index).action, nth(masks, index)
         if not 0 <= action < len(mask.cells) or not mask.cells[action]:
             control.culprit = index
             return Status.ILLEGAL_ACTION
@@ -126,26 +125,26 @@ def step_all(
     control.is_backwards, control.longest = not (control.is_backwards or control.is_reset), 0
     for turn in range(control.games):
         far, near = in_turn(control, turn + FAR_AHEAD), in_turn(control, turn + NEAR_AHEAD)
-        prefetch_state(nth(venues, near).table.state, 0)
+        prefetch_state(nth(env_games, near).match.state, 0)
         index = control.culprit = in_turn(control, turn)
-        venue, report = nth(venues, index), nth(reports, index)
-        status = step_one(control, venue, report, nth(legal, index), rules, prompt)
+        env_game, row = nth(env_games, index), nth(rows, index)
+        status = step_one(control, env_game, row, nth(legal, index), rules, prompt)
         if status != Status.STEPPED:
             return status
-        prefetch_state(nth(venues, near).table.state, 1)
-        report.seat = venue.table.progress.to_move
-        report.slot_to_move = report.slot[report.seat]
-        look(venue.table.state, rules, report.seat, view)
-        mark(report, nth(legal, index), nth(masks, index), False)
-        prefetch_lists(nth(venues, far), nth(reports, far), nth(legal, far))
-        list_actions(view, rules, prompt.moves, report, nth(legal, index))
-        prefetch_mask(report, nth(legal, index), nth(masks, index))
+        prefetch_state(nth(env_games, near).match.state, 1)
+        row.seat = env_game.match.progress.to_move
+        row.slot_to_move = row.slot[row.seat]
+        look(env_game.match.state, rules, row.seat, view)
+        mark(row, nth(legal, index), nth(masks, index), False)
+        prefetch_lists(nth(env_games, far), nth(rows, far), nth(legal, far))
+        list_actions(view, rules, prompt.moves, row, nth(legal, index))
+        prefetch_mask(row, nth(legal, index), nth(masks, index))
         clear(nth(observations, index))
         prefetch(nth(observations, near), 0, WHOLE)
         observe(view, rules, nth(observations, index).cells)
-        prefetch_mask(nth(reports, near), nth(legal, near), nth(masks, near))
-        mark(report, nth(legal, index), nth(masks, index), True)
-        control.longest = max(control.longest, report.legal_count)
+        prefetch_mask(nth(rows, near), nth(legal, near), nth(masks, near))
+        mark(row, nth(legal, index), nth(masks, index), True)
+        control.longest = max(control.longest, row.legal_count)
     return Status.STEPPED
 
 
@@ -157,50 +156,41 @@ def in_turn(control: Control, turn: int) -> int:
 
 @kernel
 def step_one(
-    control: Control, venue: Any, report: Report, legal: Any, rules: Any, prompt: Prompt
+    control: Control, env_game: Any, row: StepRow, legal: Any, rules: Any, prompt: Prompt
 ) -> int:
-    table = venue.table
-    if report.is_done:
-        report.is_done = False
+    match = env_game.match
+    if row.is_done:
+        row.is_done = False
         for seat in range(MAX_SEATS):
-            report.rewards[seat], report.scores[seat] = 0.0, 0
+            row.rewards[seat], row.scores[seat] = 0.0, 0
     if not control.is_reset:
-        apply(table.state, rules, move_of(legal, report.action))
-        table.progress.decisions += 1
+        play_move(match, rules, move_of(legal, row.action))
     must_start = control.is_reset
     for _ in range(MOST_FRESH_GAMES):
         if must_start:
-            start_next(control.schedule, venue, report, rules)
-        play_on(table, rules, prompt, NO_BUDGET_LIMIT)
-        if table.progress.has_failed:
+            start_scheduled(match, rules, control.schedule, env_game.lineup, row.number, row.slot)
+        play_on(match, rules, prompt, NO_BUDGET_LIMIT)
+        if match.progress.has_failed:
             return Status.AGENT_FAILED
-        if not table.progress.is_over:
+        if not match.progress.is_over:
             return Status.STEPPED
         if not must_start:
-            reward(table, rules, report)
+            reward(match, rules, row)
             if not control.restarts:
                 return Status.STEPPED
-        report.number += control.games
+        row.number += control.games
         must_start = True
     return Status.NEVER_ASKED
 
 
 @kernel
-def start_next(schedule: Schedule, venue: Any, report: Report, rules: Any) -> None:
-    seat_lineup(schedule, report.number, report.slot)
-    for seat in range(schedule.seats):
-        copy(venue.table.agents[seat], venue.lineup[report.slot[seat]])
-    start_numbered(venue.table, rules, schedule, report.number, report.number // schedule.rotations)
-
-
-@kernel
-def reward(table: Any, rules: Any, report: Report) -> None:
+def reward(match: Any, rules: Any, row: StepRow) -> None:
     """Each slot's share of the win, and its score."""
-    won = winners(table.state, rules, table.progress.seats)
-    report.is_done = True
-    for seat in range(table.progress.seats):
-        report.rewards[report.slot[seat]] = (won >> seat & 1) / count_members(won)
-        report.scores[report.slot[seat]] = score(table.state, rules, seat)
+    won = winners(match.state, rules, match.progress.seats)
+    row.is_done = True
+    for seat in range(match.progress.seats):
+        row.rewards[row.slot[seat]] = (won >> seat & 1) / count_members(won)
+        row.scores[row.slot[seat]] = score(match.state, rules, seat)
 
 
 @kernel
@@ -213,30 +203,30 @@ def move_of(legal: Any, action: int) -> int:
 
 
 @kernel
-def prefetch_lists(venue: Any, report: Report, legal: Any) -> None:
-    prefetch(venue.table.progress, 0, 1)
+def prefetch_lists(env_game: Any, row: StepRow, legal: Any) -> None:
+    prefetch(env_game.match.progress, 0, 1)
     for seat in range(0, MAX_SEATS, 3):
-        prefetch(venue.table.agents[seat], 0, 1)
-    prefetch(venue.table.state, 0, 1)
-    prefetch(legal, 0, 2 * (report.legal_count + 2 * LANES))
-    prefetch(legal, 2 * len(legal.actions), 4 * (report.legal_count + 2 * LANES))
+        prefetch(env_game.match.agents[seat], 0, 1)
+    prefetch(env_game.match.state, 0, 1)
+    prefetch(legal, 0, 2 * (row.legal_count + 2 * LANES))
+    prefetch(legal, 2 * len(legal.actions), 4 * (row.legal_count + 2 * LANES))
 
 
 @kernel
-def prefetch_mask(report: Report, legal: Any, mask: Any) -> None:
-    for index in range(0, report.legal_count, 2):
+def prefetch_mask(row: StepRow, legal: Any, mask: Any) -> None:
+    for index in range(0, row.legal_count, 2):
         prefetch(mask, legal.actions[index], 1)
 
 
 @kernel
-def mark(report: Report, legal: Any, mask: Any, is_legal: bool) -> None:
-    for index in range(report.legal_count):
+def mark(row: StepRow, legal: Any, mask: Any, is_legal: bool) -> None:
+    for index in range(row.legal_count):
         mask.cells[legal.actions[index]] = is_legal
 
 
 @kernel
-def list_actions(view: Any, rules: Any, moves: Moves, report: Report, legal: Any) -> None:
-    before, count = report.legal_count, 0
+def list_actions(view: Any, rules: Any, moves: Moves, row: StepRow, legal: Any) -> None:
+    before, count = row.legal_count, 0
     for start in strides(moves.count):
         actions = actions_of(view, rules, moves, start)
         has_number = first_lanes(moves.count - start) & (actions != NO_ACTION)
@@ -245,4 +235,4 @@ def list_actions(view: Any, rules: Any, moves: Moves, report: Report, legal: Any
     for start in strides(max(before, count + LANES) - count):
         store_lanes(legal.actions, count + start, lane_numbers() | NO_ACTION)
         store_lanes(legal.moves, count + start, lane_numbers() * 0)
-    report.legal_count = count
+    row.legal_count = count

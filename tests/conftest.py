@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from experiments.cli import execute
 from tests.lab import PIG
+from tests.support.table import EDITIONS
 
 settings.register_profile(
     "seeded",
@@ -23,6 +24,12 @@ def pytest_collection_modifyitems(items):
         for item in items:
             if "compiled" in item.keywords:
                 item.add_marker(pytest.mark.skip(reason="too many games to play interpreted"))
+
+
+@pytest.fixture(autouse=True)
+def edition(request, monkeypatch):
+    if request.node.get_closest_marker("v1"):
+        monkeypatch.setitem(EDITIONS, "megafauna", "v1")
 
 
 @dataclass

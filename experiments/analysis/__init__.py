@@ -1,1 +1,1 @@
-"""Adds chunks of games up into the rows of tables."""
+"""Adds chunks of games up into the tables that several studies share."""

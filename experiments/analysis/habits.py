@@ -3,8 +3,11 @@
 import math
 from collections import Counter
 
-from experiments.runner.chunk import Chunk
+import pandas as pd
+
+from experiments.reporting.layout import NUMBER, RATE, Exhibit
 from experiments.stats.intervals import Moments
+from experiments.storage.chunk import Chunk
 from sim.files import Document
 
 DID = "did."
@@ -55,3 +58,28 @@ def habit_fields(by_policy: dict[str, Habits]) -> Document:
         "habits": [habits.row(name) for name, habits in by_policy.items()],
         "mix": [row for name, habits in by_policy.items() for row in habits.mix_rows(name)],
     }
+
+
+def habit_exhibits(habits: pd.DataFrame, mix: pd.DataFrame, unit: str) -> list[Exhibit]:
+    if habits.empty or mix.empty:
+        return []
+    names = list(habits["policy"])
+    shares = mix.pivot_table("share", "action", "policy", sort=False, dropna=False)
+    return [
+        Exhibit(
+            "habits",
+            "At the table",
+            habits,
+            dict.fromkeys(habits.columns[1:], NUMBER),
+            text=f"Effort is the actions and criteria that a person looks up in a {unit}. "
+            "Swing is the standard deviation of the bot's final score.",
+            is_main=True,
+        ),
+        Exhibit(
+            "mix",
+            "Its mix of actions",
+            shares[names].reset_index().rename_axis(columns=None),
+            dict.fromkeys(names, RATE),
+            is_main=True,
+        ),
+    ]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from experiments.analysis.standings import Standings
-from experiments.runner.chunk import WHOLE_WIN, Chunk
 from experiments.stats.intervals import (
     Moments,
     Numbers,
@@ -11,6 +10,7 @@ from experiments.stats.intervals import (
     rate_interval,
     ratio_interval,
 )
+from experiments.storage.chunk import WHOLE_WIN, Chunk
 from sim.files import Document
 from sim.rulebook import Rulebook
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from experiments.runner.chunk import WHOLE_WIN, Chunk
 from experiments.stats.intervals import Estimate, Moments, Numbers, mean_interval, rate_interval
+from experiments.storage.chunk import WHOLE_WIN, Chunk
 from sim.files import Document
 
 MOST_VALUES = 300
@@ -146,6 +146,7 @@ class Standings:
             "decisions": self.decisions,
             "games_per_second": games_per_second,
             "digest": self.digest,
+            "finished": True,
             "policies": self.policy_rows(),
             "seats": self.seat_rows(),
             "policy_by_seat": self.policy_by_seat(),

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from experiments.analysis.standings import Standings
-from experiments.runner.chunk import WHOLE_WIN
 from experiments.stats.intervals import Estimate, Moments, Numbers, difference_interval, p_value
+from experiments.storage.chunk import WHOLE_WIN
 from sim.files import Document
 from sim.game import Intervention
 

@@ -11,8 +11,7 @@ import time
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
-from experiments.cli import batches, games  # noqa: F401 (they register the commands)
-from experiments.cli.shared import JSON_STREAM, app, spelled_out
+from experiments.cli.commands import run_command
 from sim.errors import InputError
 
 BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
@@ -25,12 +24,11 @@ def execute(arguments: Sequence[str]) -> int:
     handler = logging.StreamHandler(sys.stderr)
     logging.getLogger("dinolab").addHandler(handler)
     try:
-        JSON_STREAM.set(sys.stdout)
-        with redirect_stdout(sys.stderr if "--json" in arguments else sys.stdout):
-            app(spelled_out(arguments), prog_name="dinolab")
-    except SystemExit as ending:
-        if ending.code == INTERRUPTED:
-            print("\nStopped. With --out, the same command goes on from here.", file=sys.stderr)
+        stdout = sys.stdout
+        # With --json, whatever else is printed, by a plug-in say, goes to standard error.
+        with redirect_stdout(sys.stderr if "--json" in arguments else stdout):
+            return run_command(arguments, stdout)
+    except SystemExit as ending:  # after --help
         return int(ending.code or 0)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -40,10 +38,10 @@ def execute(arguments: Sequence[str]) -> int:
         print(f"error: {where}{error.strerror or error}", file=sys.stderr)
         return FAILURE
     except KeyboardInterrupt:
+        print("\nStopped. With --out, the same command goes on from here.", file=sys.stderr)
         return INTERRUPTED
     finally:
         logging.getLogger("dinolab").removeHandler(handler)
-    return 0
 
 
 def _signal_sockets() -> tuple[socket.socket, socket.socket]:

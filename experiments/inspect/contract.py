@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.runner.dealer import Dealer
-from experiments.runner.matchup import Matchup
+from experiments.execution.batch_runner import MatchupRunner
+from experiments.inspect.stepping import WatchedGame
+from experiments.matchup import Matchup
 from policies.loading import load_policy
 from sim import game as rules_of
-from sim.batch import make_schedule, start_numbered
 from sim.catalog import find_game
 from sim.encoding import NO_ACTION, action_of, observe, starts
 from sim.errors import InputError, located
 from sim.game import MAX_LENGTH, MAX_SEATS, Game
-from sim.match import table_class
 from sim.position import Position
-from sim.rng import Stream, below, sub_key
+from sim.rng import Stream
 from sim.rulebook import Rulebook, RulesSource, load_rules
 
 MOST_DECISIONS = 100_000
@@ -56,28 +55,19 @@ def _check_declarations(game: Game) -> None:
         _require(hasattr(cls, name), f"{cls.__name__} needs the field {name}")
 
 
-def _walk(rulebook: Rulebook, seats: int, number: int) -> Iterator[Position]:
-    """Each position of the game that `random` plays at every seat."""
-    table, policy = table_class(rulebook.game)(), load_policy(rulebook.game, "random")
-    for seat in range(seats):
-        table.agents[seat].role = policy.role(rulebook)
-    start_numbered(table, rulebook.record, make_schedule(0, seats, 1), number, number)
-    streams = [Stream(sub_key(table.progress.policy_key, seat)) for seat in range(seats)]
-    position = Position(rulebook, table.state)
+def _walk(watched: WatchedGame) -> Iterator[Position]:
     for _ in range(MOST_DECISIONS):
-        yield position
-        if position.is_over:
+        yield watched.position
+        if watched.position.is_over:
             return
-        count = len(position.codes)
-        position.play_code(
-            position.codes[below(streams[position.to_move], count) if count > 1 else 0]
-        )
+        watched.advance()
     raise InputError(f"it does not end within {MOST_DECISIONS:,} decisions")
 
 
 def _check_one(rulebook: Rulebook, seats: int, number: int) -> None:
     chance, length, step = random.Random(number), 1, 0
-    for step, position in enumerate(_walk(rulebook, seats, number)):
+    lineup = (load_policy(rulebook.game, "random"),) * seats
+    for step, position in enumerate(_walk(WatchedGame(rulebook, lineup, 0, number, number))):
         with located(f"decision {step}"):
             _require(
                 length <= position.length < MAX_LENGTH,
@@ -89,10 +79,9 @@ def _check_one(rulebook: Rulebook, seats: int, number: int) -> None:
                 if step == 0 or chance.random() < CLOSE_LOOKS:
                     _check_view(position, Stream(chance.getrandbits(63)))
                     _check_extras(position)
-    lineup = (load_policy(rulebook.game, "random"),) * seats
-    dealer = Dealer(Matchup(rulebook, lineup, 0, 1))
-    dealer.play(number, 1)
-    [outcome] = dealer.outcomes()
+    runner = MatchupRunner(Matchup(rulebook, lineup, 0, 1))
+    runner.play(number, 1)
+    [outcome] = runner.outcomes()
     _require(
         (list(outcome["score"][:seats]), outcome["decisions"]) == (position.scores(), step),
         "it comes out differently when compiled. Does it use chance other than its key, or "
@@ -120,7 +109,9 @@ def _check_view(position: Position, stream: Stream) -> None:
 def _check_extras(position: Position) -> None:
     game, rulebook, moves = position.game, position.rulebook, position.moves
     _require(len(set(moves)) == len(moves), "two legal moves have the same text")
-    _require(position.picture().startswith("<svg"), "draw must return an <svg> element")
+    if game.draw:
+        is_svg = game.draw(position.state, position.rules).startswith("<svg")
+        _require(is_svg, "draw must return an <svg> element")
     if game.write_position and game.read_position:
         read = Position.read(rulebook, position.document(), 0, "its own position file")
         is_same = (sorted(read.moves), read.scores()) == (sorted(moves), position.scores())

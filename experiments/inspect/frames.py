@@ -1,11 +1,24 @@
 """A step of a game as the viewer shows it."""
 
-from experiments.inspect.stepping import Step, teller_for
+from pathlib import Path
+from typing import Annotated
+
+from experiments.framework.options import Option
+from experiments.inspect.stepping import PlayedMove, teller_for
 from experiments.reporting.boards import board_of
 from sim.files import Document
 from sim.position import Position
 
 FORCED = "It is the only legal move."
+
+Html = Annotated[
+    str | Path | bool | None,
+    Option("Writes a page with the board.", "FILE.html", nargs="?", const=True),
+]
+
+
+def page_path(html: Html, usual: Path) -> Path | None:
+    return usual if html is True else Path(html) if html else None
 
 
 def board_now(position: Position, seat: int | None) -> Document:
@@ -13,7 +26,7 @@ def board_now(position: Position, seat: int | None) -> Document:
     return board_of(teller, seat, None if position.is_over else position.to_move)
 
 
-def frame_of(step: Step, seat: int | None) -> Document:
+def frame_of(step: PlayedMove, seat: int | None) -> Document:
     """What this seat hears of a step, or with None all of it. A board completes the frame."""
     says = step.says.heard_by(seat)
     return {

@@ -2,10 +2,14 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Annotated
 
-from experiments.planning.roster import Policies, flattened
-from experiments.runner.archive import LINEUP, RUN_GAMES
-from experiments.runner.folder import (
+from experiments.framework.options import Option, Policies
+from experiments.framework.roster import flattened
+from experiments.matchup import Matchup
+from experiments.storage.archive import LINEUP, RUN_GAMES
+from experiments.storage.chunk_store import ChunkStore
+from experiments.storage.folder import (
     RESULT,
     blaming,
     how_to_finish,
@@ -13,8 +17,7 @@ from experiments.runner.folder import (
     read_result,
     read_stored,
 )
-from experiments.runner.matchup import Matchup
-from experiments.runner.store import ChunkStore
+from experiments.storage.move_logs import MOVES
 from policies.loading import load_policy, stored_policy
 from policies.plugins.policy import Plugin
 from policies.plugins.source import is_in_place
@@ -24,6 +27,8 @@ from sim.errors import InputError, quoted, suggestion
 from sim.files import Document, expanded
 from sim.game import Game
 from sim.rulebook import whole_rules
+
+Arm = Annotated[str | None, Option("Which line-up, in a study that has several.", "NAME")]
 
 
 class StoredStudy:
@@ -42,17 +47,20 @@ class StoredStudy:
             )
         loaded = [load_policy(found, source) for source in flattened([policy])]
         self.given = [one for one in loaded if isinstance(one, Plugin)]
+        self.has_move_logs = (self.folder / MOVES).is_dir()  # people played
 
     @cached_property
     def arms(self) -> dict[str, Document]:
         """By name, in the order played. A run has one, without a name."""
         manifest = self.manifest
-        if manifest.study in ("run", "table"):
+        if not manifest.has_arms:
             rotations = manifest.question["rotations"]
             return {"": {"path": RUN_GAMES, "rotations": rotations, "policies": manifest.policies}}
         paths = [f"arms/{path.name}" for path in sorted(self.folder.glob("arms/*"))]
         if not paths:
-            raise InputError(f"{self.folder} holds a {manifest.study}, which stored no games")
+            raise InputError(
+                f"{self.folder} holds a {manifest.study} that stored no games, or is damaged"
+            )
         if (self.folder / RESULT).is_file():
             paths = list(read_result(self.folder, manifest)["arms"] or paths)
         arms = {}

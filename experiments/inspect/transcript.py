@@ -9,14 +9,14 @@ from typing import Any
 import pandas as pd
 
 from experiments.disk import write_whole
-from experiments.inspect.catalog import Text
+from experiments.execution.workers import Workers
+from experiments.framework.counts import whole_number
+from experiments.framework.fields import Fields
 from experiments.inspect.frames import FORCED, board_now, frame_of
-from experiments.inspect.stepping import Match
-from experiments.planning.counts import whole_number
+from experiments.inspect.listing import Text
+from experiments.inspect.stepping import WatchedGame
 from experiments.repeat import rules_flags
 from experiments.reporting.boards import framed, viewer_page
-from experiments.results.fields import Fields
-from experiments.runner.pool import interruptibly
 from experiments.shell import command_line
 from policies.dinobot.notes import Notes
 from policies.plugins.coded import PolicyFailure
@@ -54,15 +54,15 @@ class Transcript(Fields):
     """Plays it again, unless a policy is a Python function."""
 
     def __init__(
-        self, fields: Document, match: Match, moments: list[tuple[bytes, list[Document]]]
+        self, fields: Document, watched: WatchedGame, moments: list[tuple[bytes, list[Document]]]
     ) -> None:
         """A moment is the state before a step or at the end, and what each seat then remembered."""
         super().__init__(fields)
-        self._match, self._moments = match, moments
-        self._title = f"{match.position.game.title}, game {self.number}"
+        self._watched, self._moments = watched, moments
+        self._title = f"{watched.position.game.title}, game {self.number}"
 
     def _position_at(self, step: int) -> Position:
-        rulebook = self._match.position.rulebook
+        rulebook = self._watched.position.rulebook
         return Position(rulebook, rulebook.game.state.from_buffer_copy(self._moments[step][0]))
 
     def position(self, step: int) -> Text:
@@ -81,30 +81,34 @@ class Transcript(Fields):
         """The page."""
         frames = [
             frame_of(step, None) | board_now(self._position_at(number), None)
-            for number, step in enumerate(self._match.steps)
+            for number, step in enumerate(self._watched.steps)
         ]
         return viewer_page(
-            self._match.teller, self._title, self.policies, frames, self.notes, self.command
+            self._watched.teller, self._title, self.policies, frames, self.notes, self.command
         )
 
     def __repr__(self) -> str:
-        game = self._match.position.game
+        game = self._watched.position.game
         lineup = (f"{game.seat_name(seat)}: {label}" for seat, label in enumerate(self.policies))
         lines, reached = [self._title, "; ".join(lineup), *self.opening], 0
-        for number, step in enumerate(self._match.steps[1:]):
+        for number, step in enumerate(self._watched.steps[1:]):
             if step.length != reached:
                 reached = step.length
                 lines.append(f"\n{capitalised(game.length_unit)} {reached}")
             lines.append(f"{number:4}  {step.says.text}  [{step.move}]")
             lines += [f"        {one.text}" for one in step.events]
-        return "\n".join([*lines, "", f"Scores: {', '.join(map(str, self.scores))}.", *self.notes])
+        written = [f"Wrote {self._fields['html']}"] if "html" in self._fields else []
+        return "\n".join(
+            [*lines, "", f"Scores: {', '.join(map(str, self.scores))}.", *self.notes, *written]
+        )
 
     def _repr_html_(self) -> str:
         return framed(self.html(), 900)
 
-    def _written_to(self, path: str | Path | None) -> "Transcript":
+    def written_to(self, path: Path | None) -> "Transcript":
+        """Write the page, if there is a path."""
         if path:
-            write_whole(Path(path), self.html())
+            write_whole(path, self.html())
             self._fields["html"] = str(path)
         return self
 
@@ -121,39 +125,45 @@ def transcribe(
     """`which` is the seed, the deal and the number. `given` has the moves, if they were kept."""
 
     def played(policies: Sequence[Policy]) -> Transcript:
-        match = Match(rulebook, policies, *which, opens_at_random=opens_at_random)
-        moments = [_moment(match) for _ in stepped(match, given)] + [_moment(match)]
+        watched = WatchedGame(rulebook, policies, *which, opens_at_random=opens_at_random)
+        moments = [_moment(watched) for _ in stepped(watched, given)] + [_moment(watched)]
         fields = {"number": which[2], "deal": which[1], "policies": [one.label for one in policies]}
-        return Transcript(_fields(match) | fields | {"command": command}, match, moments)
+        return Transcript(_fields(watched) | fields | {"command": command}, watched, moments)
 
     try:
-        return interruptibly(lambda: played(seated), seated)
+        if all(policy.is_light or policy.holds_the_gil for policy in seated):
+            return played(seated)
+        # Only on another thread can Ctrl-C leave a compiled bot behind.
+        [transcript] = Workers(1, "threads").map(played, [(seated,)])
+        return transcript
     except PolicyFailure:
         # Compiled code keeps no line numbers, so the same failure is met again with a trace.
         played([policy.traced() for policy in seated])
         raise
 
 
-def stepped(match: Match, given: Iterable[str]) -> Iterator[None]:
+def stepped(watched: WatchedGame, given: Iterable[str]) -> Iterator[None]:
     """Pauses before each move, until the game ends or a person must choose."""
     kept = iter(given)
-    while not match.position.is_over:
+    while not watched.position.is_over:
         move = next(kept, None)
-        if move is None and match.awaits_a_person:
+        if move is None and watched.awaits_a_person:
             return
         yield
-        match.advance(move)
+        watched.advance(move)
 
 
-def _moment(match: Match) -> tuple[bytes, list[Document]]:
-    position = match.position
-    seats = (match.seats.get(seat) for seat in range(position.state.seats))
-    notes = [one.policy.remembered(one.mind, position.length) if one else {} for one in seats]
+def _moment(watched: WatchedGame) -> tuple[bytes, list[Document]]:
+    position = watched.position
+    notes = [
+        policy.remembered(watched.minds[seat], position.length) if seat in watched.minds else {}
+        for seat, policy in enumerate(watched.seated)
+    ]
     return bytes(position.state), notes
 
 
-def _fields(match: Match) -> dict[str, Any]:
-    game, (opening, *steps) = match.position.game, match.steps
+def _fields(watched: WatchedGame) -> dict[str, Any]:
+    game, (opening, *steps) = watched.position.game, watched.steps
     moves = [
         {
             "seat": step.seat,
@@ -170,7 +180,7 @@ def _fields(match: Match) -> dict[str, Any]:
         "game": game.name,
         "opening": [one.text for one in opening.events],
         "moves": moves,
-        "scores": match.position.scores(),
-        "winners": match.winners,
+        "scores": watched.position.scores(),
+        "winners": watched.winners,
         "notes": [game.notice] if game.notice else [],
     }

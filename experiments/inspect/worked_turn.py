@@ -1,6 +1,6 @@
 """One turn of a Dinobot from a real game, told in the words of its sheet."""
 
-from experiments.inspect.stepping import Match
+from experiments.inspect.stepping import WatchedGame
 from policies.dinobot.advice import Step
 from policies.dinobot.records import Note
 from policies.dinobot.text import SheetText
@@ -10,20 +10,19 @@ TURN, SEAT, MOST_LINES = 3, 1, 9
 
 def worked_turn(text: SheetText) -> list[str]:
     bot = text.bot
-    match = Match(text.rulebook, [bot, bot], 0, 0, 0)
-    position, seats = match.position, match.seats
+    watched = WatchedGame(text.rulebook, [bot, bot], 0, 0, 0)
+    position = watched.position
     turns: dict[int, list[str]] = {}
     while not position.is_over and position.length <= TURN:
-        seat, view = seats[position.to_move], position.view()
-        move = seat.choose(position)
-        trace = bot.trace(seat.mind)
+        view, move = position.view(), watched.choose()
+        trace = bot.trace(watched.minds[position.to_move])
         if position.to_move == SEAT:
             lines = turns.setdefault(position.length, [])
             option = bot.repertoire.option_words(view, position.rules, move, text.language)
             lines += _told(text, trace, option)
-        position.play_code(move)
+        watched.play(move, {})
     lines = max(turns.values(), key=len, default=[])
-    return lines[:MOST_LINES] + [text.words["and_so_on"]] * (len(lines) > MOST_LINES)
+    return lines[:MOST_LINES] + ([text.words["and_so_on"]] if len(lines) > MOST_LINES else [])
 
 
 def _told(text: SheetText, trace: list[Step], option: str) -> list[str]:
@@ -48,7 +47,7 @@ def _told(text: SheetText, trace: list[Step], option: str) -> list[str]:
             choice.append(words["leaves"].format(line=line, count=standing))
         elif kind == Note.LEFT and len(kept) > 1:
             choice.append(words["drawn"].format(count=len(kept)))
-    choice = choice or [words["only"].format(action=doing)] * bool(doing)
+    choice = choice or ([words["only"].format(action=doing)] if doing else [])
     if choice and option:
         lines.append(" ".join([*choice, words["chosen"].format(option=option)]))
     return lines

@@ -11,6 +11,7 @@ from typing import Any
 from markupsafe import Markup
 
 from experiments.reporting.pages import TEMPLATES, render, template_from
+from sim import svg
 from sim.files import Document
 from sim.telling import Teller
 
@@ -37,6 +38,20 @@ def board_of(teller: Teller, seat: int | None, to_move: int | None) -> Document:
     """The part of a frame that shows the game as it now stands."""
     board = _macros(teller.template).board(teller.scene(seat, to_move))
     return {"board": str(board), "scores": teller.scores_seen(seat)}
+
+
+def board_picture(teller: Teller, to_move: int | None) -> str:
+    """The board as an SVG file. A game without a board or a picture shows its scores."""
+    scene, macros = teller.scene(None, to_move), _macros(teller.template)
+    if teller.template is None:
+        scores = f"Scores: {', '.join(map(str, teller.scores_seen(None)))}"
+        return str(scene["picture"] or svg.picture(400, 30, scores, [svg.text(8, 20, scores)]))
+    parts = {
+        "style": macros.style(),
+        "board": macros.board(scene),
+        "height": macros.height(scene).strip(),
+    }
+    return render("board.svg.html", title=teller.game.title, **parts)
 
 
 def viewer_page(

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import font_manager
-from matplotlib import style as styles
+from matplotlib import font_manager, style as styles
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure

@@ -30,7 +30,7 @@ def as_pdf(page: str) -> bytes:
         source, pdf = Path(folder, "page.html"), Path(folder, "page.pdf")
         source.write_text(page, encoding="utf-8", errors="backslashreplace")
         words = [browser, "--headless", "--no-first-run", "--no-pdf-header-footer", *OFFLINE]
-        words += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+        words += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
         words += [f"--user-data-dir={folder}", f"--print-to-pdf={pdf}", source.as_uri()]
         try:
             subprocess.run(words, capture_output=True, timeout=MOST_SECONDS, check=True)

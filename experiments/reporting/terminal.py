@@ -1,6 +1,7 @@
 """A report as text."""
 
 import io
+import sys
 
 from rich import box
 from rich.console import Console
@@ -12,7 +13,8 @@ from experiments.reporting.layout import Report, as_text, is_numeric
 WIDTH = 100
 
 
-def print_report(report: Report, console: Console) -> None:
+def print_report(report: Report, console: Console | None = None) -> None:
+    console = console or Console(width=None if sys.stdout.isatty() else WIDTH)
     console.print(Text(report.title, style="bold"))
     for finding in report.findings:
         console.print(Text(finding))

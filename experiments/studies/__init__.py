@@ -1,1 +1,1 @@
-"""The studies. Each plays games, computes, and returns a typed result."""
+"""The studies. `experiments.catalog` finds each module or package here."""

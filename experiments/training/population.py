@@ -1,10 +1,10 @@
-"""Who sits at each training game. Pure self-play drifts, so the pupil meets many kinds of table."""
+"""Who sits at each training game. Pure self-play drifts, so the learner meets many line-ups."""
 
 from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from experiments.training.pupil import PAST_SELVES
+from experiments.training.optimiser import PAST_SELVES
 from policies.loading import PolicySource, load_policy, named_files, varied
 from policies.policy import Policy, shipped_files
 from sim.errors import InputError
@@ -16,20 +16,20 @@ USUAL_PLAYERS, USUAL_PLAYERS_SHARE = 4, 0.5
 SELF_PLAY, AGAINST_ONE_KIND = 0.5, 0.2
 # A gift makes it try what it would never choose, and meet it in others.
 GIFT_CHANCE, PRIVILEGE_CHANCE = 0.15, 0.05
-PUPIL = -1
+CURRENT = -1
 
 
-class Seat(NamedTuple):
+class TrainingSeat(NamedTuple):
     role: int
     rival: int | None = None  # its number among the population's rivals
-    age: int = PUPIL  # or which of its past selves
+    age: int = CURRENT  # or which of its past selves
 
 
 class Population:
     def __init__(
         self, rulebook: Rulebook, seat: Policy, against: Sequence[Policy], players: int | None
     ) -> None:
-        """`seat` has the pupil's seat options. With `against`, that is its only table."""
+        """`seat` has the learner's seat options. With `against`, that is its only table."""
         self._game, self._players, self._is_fixed = rulebook.game, players, bool(against)
         self.rivals = list(against) or hand_written(rulebook)
         self._roles = [rival.role(rulebook) for rival in self.rivals]
@@ -40,19 +40,19 @@ class Population:
             gifts.setdefault(one.group, []).append(varied(seat, one.options).role(rulebook))
         self._gifts = list(gifts.values()) or [[self._role]]
 
-    def table(self, random: Random) -> list[Seat]:
+    def table(self, random: Random) -> list[TrainingSeat]:
         if self._is_fixed:
-            seats = [Seat(self._role), *map(self._rival, range(len(self.rivals)))]
+            seats = [TrainingSeat(self._role), *map(self._rival, range(len(self.rivals)))]
         else:
             kind, others = random.random(), range(self._player_count(random) - 1)
             if kind < SELF_PLAY:
-                seats = [self._pupil(random) for _ in others]
+                seats = [self._learner(random) for _ in others]
             elif kind < SELF_PLAY + AGAINST_ONE_KIND:
                 rival = self._rival(_pick(random, [0, 0, 0, 0, *range(len(self.rivals))]))
                 seats = [rival for _ in others]
             else:
                 seats = [self._anyone(random) for _ in others]
-            seats.append(self._pupil(random))
+            seats.append(self._learner(random))
         return sorted(seats, key=lambda _: random.random())
 
     def _player_count(self, random: Random) -> int:
@@ -61,22 +61,22 @@ class Population:
         is_usual = random.random() < USUAL_PLAYERS_SHARE
         return usual_players(self._game) if is_usual else _pick(random, self._game.seats)
 
-    def _pupil(self, random: Random) -> Seat:
+    def _learner(self, random: Random) -> TrainingSeat:
         luck = random.random()
         if luck < GIFT_CHANCE:
-            return Seat(_pick(random, self._gifts[_pick(random, range(len(self._gifts)))]))
+            return TrainingSeat(_pick(random, self._gifts[_pick(random, range(len(self._gifts)))]))
         is_privileged = luck < GIFT_CHANCE + PRIVILEGE_CHANCE
-        return Seat(_pick(random, self._privileges) if is_privileged else self._role)
+        return TrainingSeat(_pick(random, self._privileges) if is_privileged else self._role)
 
-    def _rival(self, number: int) -> Seat:
-        return Seat(self._roles[number], number)
+    def _rival(self, number: int) -> TrainingSeat:
+        return TrainingSeat(self._roles[number], number)
 
-    def _anyone(self, random: Random) -> Seat:
+    def _anyone(self, random: Random) -> TrainingSeat:
         kind = random.random()
         if kind < 1 / 3:
-            return self._pupil(random)
+            return self._learner(random)
         if kind < 2 / 3:
-            return Seat(self._role, age=_pick(random, range(len(PAST_SELVES))))
+            return TrainingSeat(self._role, age=_pick(random, range(len(PAST_SELVES))))
         return self._rival(_pick(random, [0, *range(len(self.rivals))]))
 
 

@@ -1,7 +1,6 @@
 """Criteria of the user's own, from the file that a Dinobot `uses`."""
 
 import inspect
-import logging
 import math
 import numbers
 from collections.abc import Sequence
@@ -14,8 +13,7 @@ from policies.dinobot.records import Rating
 from policies.dinobot.registry import Criterion, marked_in, switch
 from policies.dinobot.repertoire import Repertoire
 from policies.plugins.bot import Bot
-from policies.plugins.calling import NotCompilable, criteria_entry
-from policies.plugins.home import Home
+from policies.plugins.import_scope import ImportScope
 from policies.plugins.source import described, plain_function
 from sim.errors import InputError, known, located, normal, quoted
 from sim.game import Game
@@ -25,14 +23,11 @@ from sim.match import NO_ANSWER
 
 MOST_CRITERIA = 100
 
-log = logging.getLogger("dinolab")
-_COMPILED: dict[tuple[str, Game], Entry | None] = {}
-
 
 def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
     """One function that rates by any of them, and has them by name under `criteria`."""
-    home = Home(path.parent)
-    found = marked_in(vars(home.run(path, text)), Criterion)
+    import_scope = ImportScope(path.parent)
+    found = marked_in(vars(import_scope.run(path, text)), Criterion)
     if not 0 < len(found) <= MOST_CRITERIA:
         raise InputError(
             f"{path} must have 1 to {MOST_CRITERIA} functions under @dinolab.criterion"
@@ -54,7 +49,7 @@ def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
     cases = {number: f"{name}(view, rules, move) * 1.0" for number, name in enumerate(scope)}
     rate = switch("own_criteria", "view, rules, move", cases, {"__name__": "own", **scope})
     rate.criteria = criteria
-    return Bot.of(rate, home)
+    return Bot.of(rate, import_scope)
 
 
 def own_criteria(bot: Bot | None) -> dict[str, Criterion]:
@@ -66,19 +61,6 @@ def entry_classes(game: Game) -> Sequence[Any]:
     return [game.view, Rating, compose("OwnCriteria", {"seen": game.view, "rules": game.rules})]
 
 
-def compiled_entry(bot: Bot, game: Game, label: str) -> Entry | None:
-    if (bot.stamp, game) not in _COMPILED:
-        try:
-            entry = criteria_entry(bot, entry_classes(game))
-        except NotCompilable as why:
-            entry = None
-            log.warning(
-                "The criteria of %s run interpreted, as Numba cannot compile: %s", label, why
-            )
-        _COMPILED[bot.stamp, game] = entry
-    return _COMPILED[bot.stamp, game]
-
-
 def interpreted_entry(bot: Bot, game: Game, faults: list[str]) -> Entry:
     names = list(own_criteria(bot))
     functions = [bot.function.__globals__[f"criterion_{number}"] for number in range(len(names))]
@@ -87,7 +69,7 @@ def interpreted_entry(bot: Bot, game: Game, faults: list[str]) -> Entry:
         copy(shell.seen, view)
         whose = f"has a criterion, {names[rating.criterion]}, that"
         try:
-            with bot.at_home():
+            with bot.in_scope():
                 value = plain_function(functions[rating.criterion])(
                     shell.seen, shell.rules, rating.move
                 )

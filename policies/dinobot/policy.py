@@ -17,7 +17,7 @@ from policies.policy import Mind, start_built_in
 from sim.files import Document, expanded, read_text
 from sim.game import Game
 from sim.jit import members
-from sim.jit.entry import Entry, jit_is_on
+from sim.jit.entry import Entry
 from sim.jit.kernels import address_of
 from sim.jit.records import untouched
 from sim.rulebook import Rulebook
@@ -72,19 +72,17 @@ class Dinobot(Coded):
 
     @property
     def holds_the_gil(self) -> bool:
-        return self.bot is not None and self._own_entry(self.bot) is None
+        return self.bot is not None and self._own_entry() is None
 
-    def _own_entry(self, bot: Bot) -> Entry | None:
-        if self.is_traced or self.is_uncompilable or not jit_is_on():
-            return None
-        return own.compiled_entry(bot, self.game, self.label)
+    def _own_entry(self) -> Entry | None:
+        return self.compiled_entry("criteria_entry", own.entry_classes(self.game))
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         sheet = build_sheet(self.repertoire, self.settings, [*own.own_criteria(self.bot)])
         faults: list[str] = []
         kept = None
         if self.bot:
-            entry = self._own_entry(self.bot) if compiled else None
+            entry = self._own_entry() if compiled else None
             entry = entry or own.interpreted_entry(self.bot, self.game, faults)
             shell = untouched(own.entry_classes(self.game)[-1])
             shell.rules, kept = rulebook.record, (entry, shell)

@@ -107,10 +107,8 @@ def find_weights(game: Game, name: str) -> Weights:
     if path.suffix.lower() != SUFFIX:
         shipped = {file.stem: file for file in shipped_files(game, SUFFIX)}
         if normal(name) not in shipped:
-            raise InputError(
-                f"{quoted(name)} names no weights. Give {', '.join([*shipped, ''])}"
-                f"{'or ' * bool(shipped)}the {SUFFIX} file that `train` wrote."
-            )
+            choices = ", or ".join([*shipped, f"the {SUFFIX} file that `train` wrote"])
+            raise InputError(f"{quoted(name)} names no weights. Give {choices}.")
         path = shipped[normal(name)]
     weights, vocabulary = read_weights(path), vocabulary_of(game)
     if weights.facts.game != game.name:

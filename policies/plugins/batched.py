@@ -10,7 +10,7 @@ import numpy as np
 from policies.plugins.policy import Plugin
 from policies.plugins.source import described
 from policies.policy import Mind
-from sim.crowd import answer_by_post, mailbox_class
+from sim.batched_inference import model_seat_class, queue_question
 from sim.errors import quoted
 from sim.jit.entry import Entry, entry_point
 from sim.jit.records import untouched
@@ -20,40 +20,36 @@ from sim.rulebook import Rulebook
 _ONE_AT_A_TIME = Lock()  # few models may be called from two threads
 
 
-class Mailbox:
+class ModelSeat:
     """Gathers one seat's questions from up to `games` games."""
 
     def __init__(self, policy: "Batched", rulebook: Rulebook, games: int, compiled: bool) -> None:
         game, encoding, self._policy = rulebook.game, rulebook.encoding, policy
-        self.box = box = untouched(mailbox_class(rulebook))
+        self.box = box = untouched(model_seat_class(rulebook))
         self._observations = np.zeros((games, encoding.cells), np.int16)
         self._masks = np.zeros((games, encoding.action_count), np.bool_)
         box.rules = rulebook.record
         box.observations, box.masks = self._observations.ctypes.data, self._masks.ctypes.data
         self._askers, self._answers = map(
-            np.ctypeslib.as_array, (box.post.askers, box.post.answers)
+            np.ctypeslib.as_array, (box.questions.askers, box.questions.answers)
         )
         classes, title = [game.view, Prompt, type(box)], f"the observing of {game.title}"
-        entry = (
-            entry_point(answer_by_post, classes, title=title)
-            if compiled
-            else Entry(answer_by_post, classes)
-        )
+        entry = entry_point(queue_question, classes, title=title, compiled=compiled)
         self.mind = Mind(entry, box, policy.role(rulebook), sight=Sight.READ_ONLY)
 
     @property
-    def post(self) -> int:
-        return ctypes.addressof(self.box.post)
+    def questions(self) -> int:
+        return ctypes.addressof(self.box.questions)
 
-    def deliver(self) -> int | None:
+    def answer_all(self) -> int | None:
         """Have the model answer. If it fails, return the game that it failed in."""
-        count, self.box.post.count = self.box.post.count, 0
+        count, self.box.questions.count = self.box.questions.count, 0
         if count == 0:
             return None
         rows = (self._observations[:count], self._masks[:count])
         observations, masks = (np.broadcast_to(one, one.shape) for one in rows)  # read-only
         try:
-            with _ONE_AT_A_TIME, self._policy.bot.at_home():
+            with _ONE_AT_A_TIME, self._policy.bot.in_scope():
                 actions = np.asarray(self._policy.function(observations, masks))
         except (Exception, SystemExit) as error:
             return self._failed(0, f"raised {described(error)}")
@@ -87,12 +83,12 @@ class Batched(Plugin):
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         """For wherever games are played one at a time."""
-        mailbox = Mailbox(self, rulebook, 1, compiled)
-        inner = mailbox.mind
+        model_seat = ModelSeat(self, rulebook, 1, compiled)
+        inner = model_seat.mind
 
         def answer(view: Any, prompt: Prompt, box: Any) -> int:
             inner.entry(view, prompt, box)
-            return inner.entry(view, prompt, box) if mailbox.deliver() is None else NO_ANSWER
+            return inner.entry(view, prompt, box) if model_seat.answer_all() is None else NO_ANSWER
 
-        entry = Entry(answer, [rulebook.game.view, Prompt, type(mailbox.box)])
-        return Mind(entry, mailbox.box, inner.role, inner.faults, mailbox)
+        entry = Entry(answer, [rulebook.game.view, Prompt, type(model_seat.box)])
+        return Mind(entry, model_seat.box, inner.role, inner.faults, model_seat)

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import cloudpickle
 
-from policies.plugins.home import Home
+from policies.plugins.import_scope import ImportScope
 from policies.plugins.source import is_users, plain_function
 
 CACHED = type(functools.cache(len))
@@ -22,35 +22,35 @@ CACHED = type(functools.cache(len))
 @dataclass(frozen=True)
 class Bot:
     function: Callable[..., int]
-    home: Home | None  # of one that came from a file
+    import_scope: ImportScope | None  # of one that came from a file
     # Alike only for the same code and data. It names compiled code, and is never stored.
     stamp: str
 
     @classmethod
-    def of(cls, function: Callable[..., int], home: Home | None = None) -> Self:
+    def of(cls, function: Callable[..., int], import_scope: ImportScope | None = None) -> Self:
         function = plain_function(function)
         try:
-            stamp = hashlib.sha256(packed(function, home)).hexdigest()[:16]
+            stamp = hashlib.sha256(packed(function, import_scope)).hexdigest()[:16]
         except Exception:  # pickling runs the user's code, which may raise anything
             stamp = uuid.uuid4().hex[:16]
-        return cls(function, home, stamp)
+        return cls(function, import_scope, stamp)
 
-    def at_home(self) -> AbstractContextManager[None]:
-        return self.home or nullcontext()
+    def in_scope(self) -> AbstractContextManager[None]:
+        return self.import_scope or nullcontext()
 
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     """Workers may share no disk with us, so the user's own modules travel whole."""
 
-    home: Home | None
+    import_scope: ImportScope | None
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CACHED) and is_users(value.__wrapped__):
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, FunctionType | type | ModuleType):
             module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
-            is_at_home = self.home and module in self.home.modules.values()
-            if module and (is_at_home or is_users(module)) and module.__name__ in sys.modules:
+            is_in_scope = self.import_scope and module in self.import_scope.modules.values()
+            if module and (is_in_scope or is_users(module)) and module.__name__ in sys.modules:
                 cloudpickle.register_pickle_by_value(module)
         return super().reducer_override(value)
 
@@ -59,11 +59,11 @@ def _cached(function: Callable[..., Any], parameters: Any) -> Any:
     return functools.lru_cache(**parameters)(function)
 
 
-def packed(value: Any, home: Home | None) -> bytes:
+def packed(value: Any, import_scope: ImportScope | None) -> bytes:
     content, registered = io.BytesIO(), cloudpickle.list_registry_pickle_by_value()
     packer = _Packer(content)
-    packer.home = home
-    with home or nullcontext():
+    packer.import_scope = import_scope
+    with import_scope or nullcontext():
         try:
             packer.dump(value)
         finally:

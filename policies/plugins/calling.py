@@ -1,22 +1,14 @@
-"""How the match loop reaches a user's function, which is compiled once and then kept."""
+"""How the match loop reaches a user's function, and which of our helpers that uses."""
 
-import sysconfig
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import policies
-import sim
-from policies.plugins.bot import Bot
 from policies.plugins.notes import note
 from policies.plugins.parts import observe, rate_moves
 from policies.plugins.source import is_users, plain_function
 from policies.plugins.trial import continue_trial, play_out, try_move
 from sim.jit import clear, copy, kernel
-from sim.jit.cache import files_hash
-from sim.jit.entry import Entry, kept_entry
 from sim.match import Prompt
 from sim.moves import copy_moves
 
@@ -34,8 +26,8 @@ def prepare(view: Any, prompt: Prompt, shell: Any) -> None:
     """Undo whatever the plug-in wrote in its last game, and give it its own copy of the moves."""
     context = shell.context
     if prompt.is_new_game:
-        clear(context.errand)
-        context.stream.position = context.errand.key = prompt.key
+        clear(context.parts_state)
+        context.stream.position = context.parts_state.key = prompt.key
         context.game = prompt.number
         for cell in range(MEMORY_CELLS):
             context.memory[cell] = 0.0
@@ -75,28 +67,3 @@ def helpers_used(function: Callable[..., Any]) -> list[Any]:
         for helper in HELPERS
         if helper.__name__ in spelled or any(value is helper for value, _ in found)
     ]
-
-
-@cache
-def _surroundings() -> object:
-    """A stamp holds the user's code whole, but ours and the libraries' only by name."""
-    ours = [file for one in (sim, policies) for file in Path(one.__path__[0]).rglob("*.py")]
-    return files_hash(ours), Path(sysconfig.get_path("purelib")).stat().st_mtime
-
-
-def _kept(builder: str, bot: Bot, classes: Sequence[Any]) -> Entry:
-    def build() -> Any:
-        from policies.plugins import compiling
-
-        return getattr(compiling, builder)(bot.function, classes, bot.stamp)
-
-    key = (builder, bot.stamp, [cls.tag for cls in classes], _surroundings())
-    return kept_entry("plugin", key, build, len(classes))
-
-
-def plugin_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
-    return _kept("compile_plugin", bot, classes)
-
-
-def criteria_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
-    return _kept("compile_criteria", bot, classes)

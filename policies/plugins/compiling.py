@@ -2,9 +2,12 @@
 
 import inspect
 import re
+import sysconfig
 import textwrap
 import warnings
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -12,14 +15,18 @@ import numba
 import numpy as np
 from numba.extending import overload, register_jitable
 
+import policies
+import sim
 from policies.plugins import parts
+from policies.plugins.bot import Bot
 from policies.plugins.calling import NotCompilable, names_used, prepare
 from policies.plugins.notes import add_note, name_words, note
 from policies.plugins.source import is_users, plain_function
 from sim.jit import copy, first_items
-from sim.jit.compiler import entry_signature
+from sim.jit.cache import entry_folder, files_hash
+from sim.jit.compiler import cached_by_numba
+from sim.jit.entry import CompiledEntry, Entry
 from sim.jit.lowering import numba_type
-from sim.jit.pipeline import KernelCompiler
 from sim.match import NO_ANSWER
 
 # Lines of Numba's messages that say nothing about the user's code.
@@ -49,55 +56,68 @@ overload(parts.rate_moves)(
 )
 
 
-def compile_plugin(function: Any, classes: Sequence[Any], stamp: str) -> Any:
+def plugin_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
     view_class, _, shell_class = classes
     context_class = dict(shell_class._fields_)["context"]
     arguments = (numba_type(view_class), numba.int32[::1], numba_type(context_class))
-    choose = _compiled(function, arguments, stamp)
-    returned = choose.overloads[arguments].signature.return_type
-    if not isinstance(getattr(returned, "type", returned), numba.types.Integer):
-        raise NotCompilable(f"it returns {returned}, not a whole number")
-
-    def answer(view: Any, prompt: Any, shell: Any) -> int:
-        prepare(view, prompt, shell)
-        moves = first_items(shell.moves.items, prompt.moves.count)
-        try:
-            place: int = 1 + choose(view, moves, shell.context)
-        except Exception:
-            place = NO_ANSWER
-        return place
-
-    return numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)(answer)
+    return _entry(_ask_plugin, bot, classes, arguments, numba.types.Integer)
 
 
-def compile_criteria(function: Any, classes: Sequence[Any], stamp: str) -> Any:
-    """`function(number, view, rules, move)` rates by one of a file's criteria."""
+def criteria_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
+    """The bot's `function(number, view, rules, move)` rates by one of a file's criteria."""
     view_class, _, shell_class = classes
     rules_class = dict(shell_class._fields_)["rules"]
     arguments = (numba.int64, numba_type(view_class), numba_type(rules_class), numba.int64)
-    rate = _compiled(function, arguments, stamp)
-
-    def answer(view: Any, rating: Any, shell: Any) -> int:
-        copy(shell.seen, view)
-        is_answered = 1
-        try:
-            rating.value = rate(rating.criterion, shell.seen, shell.rules, rating.move)
-        except Exception:
-            is_answered = NO_ANSWER
-        return is_answered
-
-    return numba.cfunc(entry_signature(classes), pipeline_class=KernelCompiler)(answer)
+    return _entry(_ask_criterion, bot, classes, arguments, numba.types.Number)
 
 
-def _compiled(function: Any, arguments: tuple[Any, ...], stamp: str) -> Any:
+users_function: Any = None  # each copy of the two functions below has its own
+
+
+def _ask_plugin(view: Any, prompt: Any, shell: Any) -> int:
+    prepare(view, prompt, shell)
+    moves = first_items(shell.moves.items, prompt.moves.count)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", numba.NumbaWarning)
-            twin = _with_defaults(_jitted(function, {}, stamp), len(arguments), stamp)
-            twin.compile(arguments)
+        place: int = 1 + users_function(view, moves, shell.context)
+    except Exception:
+        place = NO_ANSWER
+    return place
+
+
+def _ask_criterion(view: Any, rating: Any, shell: Any) -> int:
+    copy(shell.seen, view)
+    is_answered = 1
+    try:
+        rating.value = users_function(rating.criterion, shell.seen, shell.rules, rating.move)
+    except Exception:
+        is_answered = NO_ANSWER
+    return is_answered
+
+
+def _entry(caller: Any, bot: Bot, classes: Sequence[Any], arguments: Any, answers: type) -> Entry:
+    """Users' code may need all of Numba's runtime, so it is kept in Numba's own cache."""
+    folder = entry_folder("plugin", (bot.stamp, [cls.tag for cls in classes], _surroundings()))
+    try:
+        with warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+            twin = _with_defaults(_jitted(bot.function, {}, bot.stamp), len(arguments), bot.stamp)
+            if not folder or not any(folder.rglob("*.nbc")):
+                twin.compile(arguments)
     except Exception as error:  # Numba raises many kinds, not all of them its own
         raise NotCompilable(_reason(error)) from None
-    return twin
+    for returned in (signature.return_type for signature in twin.nopython_signatures):
+        if not isinstance(getattr(returned, "type", returned), answers):
+            raise NotCompilable(f"it returns {returned}, not a whole number")
+    own = FunctionType(caller.__code__, globals() | {"users_function": twin})
+    own.__qualname__ = f"{caller.__name__}_{bot.stamp}"
+    compiled = cached_by_numba(own, classes, folder)
+    return CompiledEntry(compiled.address, len(classes), compiled)
+
+
+@cache
+def _surroundings() -> object:
+    """A stamp holds the user's code whole, but ours and the libraries' only by name."""
+    ours = [file for one in (sim, policies) for file in Path(one.__path__[0]).rglob("*.py")]
+    return files_hash(ours), Path(sysconfig.get_path("purelib")).stat().st_mtime
 
 
 def _with_defaults(function: Any, arguments: int, stamp: str) -> Any:

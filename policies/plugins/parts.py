@@ -50,7 +50,7 @@ class Parts(Record):
 
 
 @record
-class Errand(Record):
+class PartsState(Record):
     """What the parts must know of the game in play."""
 
     key: Int64
@@ -78,7 +78,7 @@ class Spelling(Record):
 @kernel
 def put_question(agent: Agent, is_first: bool, view: Any, moves: Array[int], context: Any) -> int:
     prompt = record_at(Parts, context.parts).prompt
-    prompt.is_new_game, prompt.key, prompt.number = is_first, context.errand.key, context.game
+    prompt.is_new_game, prompt.key, prompt.number = is_first, context.parts_state.key, context.game
     prompt.moves.count = len(moves)
     for index in range(len(moves)):
         prompt.moves.items[index] = moves[index]
@@ -95,7 +95,7 @@ def hand_over(bot: int, view: Any, moves: Array[int], context: Any) -> int:
     """The index that one of `context.bots` picks among these moves, which may be only some."""
     if not can_ask(bot, moves, context):
         return -1
-    is_first, context.errand.has_chosen[bot] = not context.errand.has_chosen[bot], True
+    is_first, context.parts_state.has_chosen[bot] = not context.parts_state.has_chosen[bot], True
     chooser = record_at(Parts, context.parts).bots[bot].chooser
     return put_question(chooser, is_first, view, moves, context)
 
@@ -104,7 +104,7 @@ def rated(bot: int, view: Any, moves: Array[int], context: Any) -> Any:
     parts = record_at(Parts, context.parts)
     if not can_ask(bot, moves, context) or parts.bots[bot].values == 0:
         return first_items(record_at(Values, context.parts).of_move, 0)
-    is_first, context.errand.has_rated[bot] = not context.errand.has_rated[bot], True
+    is_first, context.parts_state.has_rated[bot] = not context.parts_state.has_rated[bot], True
     put_question(parts.bots[bot].rater, is_first, view, moves, context)
     return first_items(record_at(Values, parts.bots[bot].values).of_move, len(moves))
 

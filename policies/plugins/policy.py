@@ -1,7 +1,6 @@
 """A user's function as a policy."""
 
 import ctypes
-import logging
 import operator
 import sys
 from collections.abc import Callable, Sequence
@@ -14,9 +13,7 @@ from policies.plugins.bot import Bot
 from policies.plugins.calling import (
     HELPERS,
     MEMORY_CELLS,
-    NotCompilable,
     helpers_used,
-    plugin_entry,
     prepare,
 )
 from policies.plugins.coded import Coded
@@ -25,9 +22,9 @@ from policies.plugins.notes import note
 from policies.plugins.parts import (
     LONGEST_TEXT,
     MOST_CELLS,
-    Errand,
     Observed,
     Parts,
+    PartsState,
     Spelling,
     observe,
     rate_moves,
@@ -47,7 +44,7 @@ from sim.errors import InputError, quoted
 from sim.files import Document
 from sim.game import Game
 from sim.jit import Array, Bool, Float, Int64, compose, copy, fill
-from sim.jit.entry import Entry, jit_is_on
+from sim.jit.entry import Entry
 from sim.jit.kernels import address_of
 from sim.jit.records import untouched
 from sim.match import NO_ANSWER, Agent, Prompt
@@ -57,9 +54,6 @@ from sim.rulebook import Rulebook
 
 ADDRESSES = ("trial_entry", "sandbox", "parts", "notebook", "spelling_entry", "observed_cells")
 PARAMETER_TYPES = {bool: Bool, int: Int64, float: Float}
-
-log = logging.getLogger("dinolab")
-_COMPILED: dict[tuple[str, str], Entry | None] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,7 +96,7 @@ class Plugin(Coded):
                 "stream": Stream,
                 "memory": Annotated[Array[Float], MEMORY_CELLS],
                 "game": Int64,
-                "errand": Errand,
+                "parts_state": PartsState,
                 "params": params,
                 "data": type(self.data.record),
                 "bots": compose("Bots", dict.fromkeys(self.parts, Int64))
@@ -119,16 +113,7 @@ class Plugin(Coded):
         return compose("Shell", {**fields, "tries_moves": Bool, "moves": Moves})
 
     def _compiled(self, shell: Any) -> Entry | None:
-        if self.is_traced or self.is_uncompilable or not jit_is_on():
-            return None
-        key = (self.bot.stamp, shell.tag)
-        if key not in _COMPILED:
-            try:
-                _COMPILED[key] = plugin_entry(self.bot, [self.game.view, Prompt, shell])
-            except NotCompilable as why:
-                _COMPILED[key] = None
-                log.warning("%s runs interpreted, as Numba cannot compile it: %s", self.label, why)
-        return _COMPILED[key]
+        return self.compiled_entry("plugin_entry", [self.game.view, Prompt, shell])
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
         shell = untouched(self._shell_class())
@@ -196,7 +181,7 @@ class Plugin(Coded):
             if self.is_traced:
                 sys.setprofile(note_return)
             try:
-                with self.bot.at_home():
+                with self.bot.in_scope():
                     given = self.function(view, moves, shell.context)
             except (Exception, SystemExit) as error:
                 faults.append(f"raised {described(error)}")

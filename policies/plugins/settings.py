@@ -11,7 +11,7 @@ import numpy as np
 
 from policies.plugins.bot import Bot
 from policies.plugins.data import Data, data_from
-from policies.plugins.home import Home
+from policies.plugins.import_scope import ImportScope
 from policies.plugins.parts import MOST_BOTS
 from sim.errors import InputError, known, normal, quoted
 from sim.files import Document, expanded, read_text
@@ -27,7 +27,6 @@ class PluginFile(Section):
     file: str | None = None
     function: str = "choose"
     parameters: dict[str, Any] = {}
-    fingerprint: str | None = None  # in folders of format 1, whose arms are named by it
     source: str | None = None
     data: str | None = None  # in place of its `DATA`
 
@@ -86,9 +85,7 @@ def plugin_settings(
     given: Bot | None, file: PluginFile, seat_options: list[str]
 ) -> tuple[Bot, Document]:
     """The bot, loaded from its file unless it is given, and its settings in full."""
-    settings = file.model_dump(
-        exclude={key for key in ("fingerprint", "data") if not getattr(file, key)}
-    )
+    settings = file.model_dump(exclude=set() if file.data else {"data"})
     if given is not None:
         bot = given
         if file.file is None:
@@ -98,8 +95,8 @@ def plugin_settings(
         raise InputError("it was a Python function: pass that function again to play it")
     else:
         path = expanded(file.file).resolve()
-        home, text = Home(path.parent), read_text(path)
-        bot = Bot.of(home.load(path, text, file.function), home)
+        import_scope, text = ImportScope(path.parent), read_text(path)
+        bot = Bot.of(import_scope.load(path, text, file.function), import_scope)
         settings |= {"file": str(path), "source": text}
     _check_signature(bot.function)
     return bot, settings | {"parameters": _values(bot.function, file.parameters, seat_options)}
@@ -130,7 +127,9 @@ def declared_data(bot: Bot, settings: Document) -> Data:
     if "data" in settings:
         return data_from(expanded(settings["data"]))
     if isinstance(declared, str | Path) and str(declared).lower().endswith(".npz"):
-        return data_from((bot.home.folder if bot.home else Path()) / expanded(declared))
+        return data_from(
+            (bot.import_scope.folder if bot.import_scope else Path()) / expanded(declared)
+        )
     return Data({})
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from sim.evolution import fast, round, scoring  # noqa: F401 (they register the kernel's bodies)
 from sim.evolution.encoding import encoding
 from sim.evolution.files.card_sheet import CARD_SHEET
-from sim.evolution.files.picture import draw
 from sim.evolution.files.positions import read_position, write_position
 from sim.evolution.files.rules_file import RulesFile, build_rules, cautions
 from sim.evolution.files.seat_options import BONUSES, SeatOptions, role
@@ -70,7 +69,6 @@ GAME = Game(
     move_text=move_text,
     read_position=read_position,
     write_position=write_position,
-    draw=draw,
     teller=lambda: import_module("sim.evolution.telling.teller").EvolutionTeller,
     encoding=encoding,
     measures=measures,

@@ -1,7 +1,6 @@
 """Where compiled code is kept: a file for each entry point, named after all that decides it.
 
-Numba's own cache watches only the file of the cached function, trusts what it reads, and takes most
-of a second to start.
+Numba's own cache can be read only by starting Numba, which takes most of a small job.
 """
 
 import hashlib
@@ -14,30 +13,32 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-import llvmlite
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from sim.jit.machine_code import load, processor, unpacked
+from sim.jit.machine_code import MachineCode, processor, unpacked
 
 UNUSED_DAYS_KEPT = 30
 
 log = logging.getLogger("dinolab")
-_BEFORE_COMPILING: ContextVar[Callable[[], None]] = ContextVar("hook", default=lambda: None)
+_MAY_COMPILE = ContextVar("may_compile", default=True)
+
+
+class CacheMiss(Exception):
+    """The cache lacks an entry point that it could keep."""
 
 
 @contextmanager
-def before_compiling(call: Callable[[], None]) -> Iterator[None]:
-    """Meanwhile, `call` is told of each entry that the cache lacks and can keep."""
-    token = _BEFORE_COMPILING.set(call)
+def without_compiling() -> Iterator[None]:
+    """Meanwhile, raise `CacheMiss` instead."""
+    token = _MAY_COMPILE.set(False)
     try:
         yield
     finally:
-        _BEFORE_COMPILING.reset(token)
+        _MAY_COMPILE.reset(token)
 
 
 def cache_root() -> Path:
@@ -52,9 +53,10 @@ def files_hash(files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def entry_folder(name: str, key: str) -> Path | None:
+def entry_folder(name: str, key: object) -> Path | None:
     """A writable folder for one entry point, or None where there can be none."""
-    folder = cache_root() / "kernels" / f"{name}-{hashlib.sha256(key.encode()).hexdigest()[:20]}"
+    digest = hashlib.sha256(repr((key, _toolchain())).encode()).hexdigest()
+    folder = cache_root() / "kernels" / f"{name}-{digest[:20]}"
     try:
         if not folder.exists():
             _forget_unused(folder.parent)
@@ -78,34 +80,35 @@ def _toolchain() -> object:
         os.environ.get(f"NUMBA_{name}")
         for name in ("CPU_NAME", "CPU_FEATURES", "BOUNDSCHECK", "OPT")
     ]
-    # Its version is read so, because importing Numba is what the cache saves.
-    numba = find_spec("numba")
-    version = Path(str(numba and numba.origin)).with_name("_version.py").read_bytes()
     compiler = files_hash(Path(__file__).parent.glob("*.py"))
-    return compiler, version, llvmlite.__version__, sys.version, sys.platform, processor(), settings
+    return (
+        compiler,
+        [*map(version, ("numba", "llvmlite"))],
+        sys.version,
+        sys.platform,
+        processor(),
+        settings,
+    )
 
 
-def cached_address(name: str, key: object, build: Callable[[], Any], title: str) -> tuple[int, Any]:
-    """An entry's address, and what must live as long as it is used."""
-    folder = entry_folder(name, repr((key, _toolchain())))
+def cached_code(
+    symbol: str, key: object, build: Callable[[], MachineCode], title: str
+) -> MachineCode:
+    folder = entry_folder(symbol, key)
     if folder is None:
-        if title:
-            log.warning(
-                "Compiling %s. It cannot be kept: set DINOLAB_CACHE to a writable folder.", title
-            )
-        compiled = build()
-        return compiled.address, compiled
+        log.warning(
+            "Compiling %s. It cannot be kept: set DINOLAB_CACHE to a writable folder.", title
+        )
+        return build()
     with FileLock(folder / "lock"):
         with suppress(OSError):
-            if code := unpacked((folder / "code").read_bytes()):
-                return load(code), None
-        if title:
-            log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
-        _BEFORE_COMPILING.get()()
-        compiled = build()
-        from sim.jit.compiler import machine_code
-
-        with suppress(OSError):  # a full disk
-            if code := machine_code(compiled):
+            if code := unpacked(symbol, (folder / "code").read_bytes()):
+                return code
+        if not _MAY_COMPILE.get():
+            raise CacheMiss
+        log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
+        code = build()
+        if code.is_portable:
+            with suppress(OSError):  # a full disk
                 (folder / "code").write_bytes(code.packed())
-        return compiled.address, compiled
+        return code

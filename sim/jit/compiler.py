@@ -1,44 +1,45 @@
 """Compiles entry points with Numba."""
 
+import shutil
+import warnings
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numba
-from llvmlite.binding import address_of_symbol
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
 from sim.jit import lane_lowering, unit_lowering  # noqa: F401 (they register primitives)
 from sim.jit.lowering import numba_type
 from sim.jit.machine_code import MachineCode
-from sim.jit.pipeline import KERNEL_OPTIONS, KernelCompiler
+from sim.jit.numba_internals import KernelCompiler, compile_part, compiler_lock, link_entry
 from sim.jit.records import Record
 
 
-def entry_signature(classes: Sequence[type[Record]]) -> Any:
-    return numba.int64(*map(numba_type, classes))
+def compile_kernel(
+    function: Callable[..., int], classes: Sequence[type[Record]], symbol: str
+) -> MachineCode:
+    with compiler_lock:
+        return link_entry(compile_part(function, tuple(map(numba_type, classes))), symbol)
 
 
-def compile_kernel(function: Callable[..., int], classes: Sequence[type[Record]]) -> Any:
-    signature = entry_signature(classes)
-    return numba.cfunc(signature, pipeline_class=KernelCompiler, **KERNEL_OPTIONS)(function)
-
-
-def machine_code(compiled: Any) -> MachineCode | None:
-    """None if it holds addresses of this process, as it does for a user's large arrays."""
-    library = compiled._library
-    if library.has_dynamic_globals:
-        return None
-    module = library._final_module
-    values = [*module.functions, *module.global_variables]
-    imports = [
-        one.name for one in values if one.is_declaration and not one.name.startswith("llvm.")
-    ]
-    return MachineCode(compiled.native_name, imports, library._get_compiled_object())
-
-
-def start_runtime(symbols: Sequence[str]) -> None:
-    """For a user's code that makes arrays or raises exceptions."""
-    rtsys.initialize(cpu_target.target_context)
-    if not all(map(address_of_symbol, symbols)):
-        cpu_target.target_context.refresh()  # which imports all the rest of Numba
+def cached_by_numba(
+    function: Callable[..., int],
+    classes: Sequence[type[Record]],
+    folder: Path | None,
+    **options: Any,
+) -> Any:
+    """A `cfunc`, kept in Numba's own cache. The folder's name must change with the code."""
+    signature = numba.int64(*map(numba_type, classes))
+    compiler = numba.cfunc(signature, cache=bool(folder), pipeline_class=KernelCompiler, **options)
+    with compiler_lock, warnings.catch_warnings(action="ignore", category=numba.NumbaWarning):
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return compiler(function)
+        except (UnpicklingError, EOFError, OSError):  # a damaged file, or a full disk
+            if folder is None:
+                raise
+            shutil.rmtree(folder, ignore_errors=True)
+            return cached_by_numba(function, classes, None, **options)
+        finally:
+            numba.config.CACHE_DIR = usual

@@ -7,7 +7,9 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from sim.jit.cache import cached_code
 from sim.jit.kernels import ADDRESSED, kernel
+from sim.jit.machine_code import MachineCode
 from sim.jit.reach import reach_hash
 from sim.jit.records import Record
 
@@ -89,32 +91,33 @@ _ENTRIES: dict[tuple[Any, ...], Entry] = {}
 
 
 def entry_point(
-    function: Callable[..., int], classes: Sequence[type[Record]], *, title: str
+    function: Callable[..., int],
+    classes: Sequence[type[Record]],
+    *,
+    title: str,
+    compiled: bool = True,
 ) -> Entry:
     """Compile `function` for these classes of records, or load it from the cache."""
-    key = (function, *classes, jit_is_on())
+    is_compiled = compiled and jit_is_on()
+    key = (function, *classes, is_compiled)
     if key not in _ENTRIES:
-        if jit_is_on():
-
-            def build() -> Any:
-                from sim.jit.compiler import compile_kernel
-
-                return compile_kernel(function, classes)
-
-            reached = reach_hash(kernel(function), classes)
-            _ENTRIES.setdefault(
-                key, kept_entry(function.__name__, reached, build, len(classes), title)
-            )
-        else:
-            _ENTRIES.setdefault(key, Entry(function, classes))
+        made = (
+            load_entry(function, classes, reach_hash(kernel(function), classes), title)
+            if is_compiled
+            else Entry(function, classes)
+        )
+        _ENTRIES.setdefault(key, made)
     return _ENTRIES[key]
 
 
-def kept_entry(
-    name: str, key: object, build: Callable[[], Any], arguments: int, title: str = ""
+def load_entry(
+    function: Callable[..., int], classes: Sequence[type[Record]], reached: str, title: str
 ) -> Entry:
-    """From the cache, or else from `build`, which gives a Numba `cfunc`."""
-    from sim.jit.cache import cached_address
+    symbol = f"{function.__name__}_{reached[:8]}"
 
-    address, owner = cached_address(name, key, build, title)
-    return CompiledEntry(address, arguments, owner)
+    def build() -> MachineCode:
+        from sim.jit.compiler import compile_kernel
+
+        return compile_kernel(function, classes, symbol)
+
+    return CompiledEntry(cached_code(symbol, reached, build, title).load(), len(classes))

@@ -5,10 +5,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
-from numba.core.typing import signature
-from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
     lower_builtin,
@@ -36,6 +32,7 @@ from sim.jit.lane_types import (
 )
 from sim.jit.lanes import LANES
 from sim.jit.lowering import WORD, FieldArray, primitive, tagged_item
+from sim.jit.numba_internals import AttributeTemplate, RefType, cgutils, iternext_impl, signature
 from sim.jit.shuffle_lowering import packed, permuted
 
 # Loading and storing

@@ -7,10 +7,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from sim.jit.lanes import LANES
+from sim.jit.numba_internals import cgutils
 
 LANE, LANE_BYTES = ir.IntType(32), 4
 VECTOR, BITS = ir.VectorType(LANE, LANES), ir.VectorType(ir.IntType(1), LANES)

@@ -11,10 +11,6 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
-from numba.core.typing import signature
-from numba.core.typing.typeof import typeof_impl
 from numba.extending import (
     lower_builtin,
     lower_getattr_generic,
@@ -22,14 +18,24 @@ from numba.extending import (
     models,
     register_model,
     type_callable,
+    typeof_impl,
 )
-from numba.np.arrayobj import populate_array, record_getattr, record_setattr
 
 from sim.jit import kernels
-from sim.jit.pipeline import compile_part
+from sim.jit.numba_internals import (
+    WORD as WORD,
+    RefType,
+    cgutils,
+    compile_part,
+    has_feature,
+    iternext_impl,
+    populate_array,
+    record_getattr,
+    record_setattr,
+    signature,
+)
 from sim.jit.records import CACHE_LINE, RECORDS, Elsewhere, Record
 
-WORD = ir.IntType(64)
 FOR_READING, INTO_EVERY_CACHE, OF_DATA = 0, 3, 1  # as LLVM numbers a prefetch's hints
 
 
@@ -314,11 +320,6 @@ def _count_members(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 def _lowest_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.cttz(args[0], cgutils.false_bit)
-
-
-def has_feature(context: Any, name: str) -> bool:
-    """Of the processor that is compiled for. Numba's cache tells processors apart."""
-    return f"+{name}" in context.codegen().magic_tuple()[2].split(",")
 
 
 def _nth_member(context: Any, builder: Any, sig: Any, args: Any) -> Any:

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
 
 from sim.jit.lane_types import LANE, LANE_BYTES, VECTOR, constant, intrinsic, picked, set_of
 from sim.jit.lanes import LANES
-from sim.jit.lowering import WORD, has_feature
+from sim.jit.lowering import WORD
+from sim.jit.numba_internals import cgutils, has_feature
 
 BYTE = ir.IntType(8)
 BYTES = ir.VectorType(BYTE, 16)

@@ -7,7 +7,6 @@ from sim.game import Game, Intervention, Measure
 from sim.megafauna import fast, turn  # noqa: F401 (they register the kernel's bodies)
 from sim.megafauna.encoding import encoding
 from sim.megafauna.files.card_sheet import CARD_SHEET
-from sim.megafauna.files.picture import draw
 from sim.megafauna.files.position_reader import read_position
 from sim.megafauna.files.position_writer import write_position
 from sim.megafauna.files.rules_file import RulesFile, cautions
@@ -44,7 +43,6 @@ GAME = Game(
     move_text=move_text,
     read_position=read_position,
     write_position=write_position,
-    draw=draw,
     teller=lambda: import_module("sim.megafauna.telling.teller").MegafaunaTeller,
     encoding=encoding,
     measures=lambda rules: [

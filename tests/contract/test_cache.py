@@ -58,8 +58,8 @@ def test_editing_a_file_that_an_entry_point_calls_recompiles_it(tmp_path):
     ("game", "other"), [("evolution", "megafauna"), ("megafauna", "evolution")]
 )
 def test_running_one_game_never_loads_the_other(game, other):
-    run = f"experiments.run('{game}', 'dinobot', 'greedy', games=2)"
-    code = f"import sys, experiments; {run}; print(*sys.modules)"
+    run = f"dinolab.run('{game}', 'dinobot', 'greedy', games=2)"
+    code = f"import sys, dinolab; {run}; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout
@@ -68,7 +68,7 @@ def test_running_one_game_never_loads_the_other(game, other):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys, experiments.cli; print(*sys.modules)"
+    code = "import sys, experiments.cli as cli; cli.execute([]); print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout

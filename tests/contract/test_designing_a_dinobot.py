@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-import experiments
-from experiments import InputError
+import dinolab
+from dinolab import InputError
 
 pytestmark = pytest.mark.compiled
 GAMES = ["evolution", "megafauna"]
@@ -21,7 +21,7 @@ def richest(view, rules, move):
 
 
 def digest(game, policy):
-    return experiments.run(game, policy, "greedy", "random", games=300, jobs=1).digest
+    return dinolab.run(game, policy, "greedy", "random", games=300, jobs=1).digest
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def with_conditions(game, when):
-    bot = experiments.show(game, "dinobot").to_dict()
+    bot = dinolab.show(game, "dinobot").to_dict()
     for card in bot["deck"]:
         card["actions"] = [{"do": one, "when": when} for one in card["actions"]]
     for name, lines in bot["lists"].items():
@@ -57,16 +57,16 @@ def test_an_own_criterion_is_compiled_and_serves_wherever_a_built_in_one_does(ca
     bot = own_bot()
     assert digest("evolution", bot) == digest("evolution", 'dinobot:lists.food=["highest_food"]')
     assert "interpreted" not in caplog.text
-    assert "The &lt;b&gt;richest&lt;/b&gt; card." in experiments.sheet("evolution", bot).html()
-    assert "richest" in experiments.play("evolution", bot, "random").moves.why[0]
-    assert '"richest",' in experiments.show("evolution", bot)
-    changes = experiments.ablate("evolution", bot, ["random"], games=4000).changes
+    assert "The &lt;b&gt;richest&lt;/b&gt; card." in dinolab.sheet("evolution", bot).html()
+    assert "richest" in dinolab.play("evolution", bot, "random").moves.why[0]
+    assert '"richest",' in dinolab.show("evolution", bot)
+    changes = dinolab.ablate("evolution", bot, ["random"], games=4000).changes
     assert changes.change.str.contains("richest").any()
 
 
 def test_a_folder_keeps_its_own_criteria():
-    run = experiments.run("evolution", own_bot(), "random", games=4, out="kept")
-    assert experiments.replay("kept", 1).scores == list(run.rows().query("game == 1").score)
+    run = dinolab.run("evolution", own_bot(), "random", games=4, out="kept")
+    assert dinolab.replay("kept", 1).scores == list(run.rows().query("game == 1").score)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_mistake_is_named(source, lines, cause):
 def test_evolutions_bonuses_are_cards_in_every_round_and_food_at_the_start():
     def after_the_deal(level):
         bot = f"dinobot:levels.normal.food=0,levels.hard={{cards=2,food=5}},level={level}"
-        own = experiments.play("evolution", bot, "random").position(0).to_dict()["players"][0]
+        own = dinolab.play("evolution", bot, "random").position(0).to_dict()["players"][0]
         return len(own["hand"]), own["bag"]
 
     assert (after_the_deal("normal"), after_the_deal("hard")) == ((4, 0), (6, 5))
@@ -97,7 +97,7 @@ def test_evolutions_bonuses_are_cards_in_every_round_and_food_at_the_start():
 
 @pytest.mark.parametrize(("game", "bots", "seat"), [("evolution", 2, None), ("megafauna", 1, 1)])
 def test_solo_writes_one_bot_whose_levels_give_the_players_rates(game, bots, seat):
-    solo = experiments.solo(
+    solo = dinolab.solo(
         game,
         "dinobot",
         wins="70,50,30",
@@ -108,24 +108,24 @@ def test_solo_writes_one_bot_whose_levels_give_the_players_rates(game, bots, sea
         out="s",
     )
     assert list(solo.levels.win_rate) == pytest.approx([0.7, 0.5, 0.3], abs=0.06)
-    start, best = (experiments.show(game, one).to_dict() for one in ("dinobot", solo.best))
+    start, best = (dinolab.show(game, one).to_dict() for one in ("dinobot", solo.best))
     assert (best["deck"], best["lists"]) == (start["deck"], start["lists"])
     lineup = [f"{solo.best}:level=hard"] * bots
     lineup.insert(seat or 0, "greedy")
-    run = experiments.run(game, lineup, games=3000, seed=9, fixed_seats=seat is not None)
+    run = dinolab.run(game, lineup, games=3000, seed=9, fixed_seats=seat is not None)
     rate = run.policies.set_index("policy").win_rate["greedy"]
     assert rate == pytest.approx(solo.levels.win_rate[2], abs=0.05)
-    assert f"{solo.levels.win_rate[2]:.0%}" in experiments.sheet(game, solo.best).html()
+    assert f"{solo.levels.win_rate[2]:.0%}" in dinolab.sheet(game, solo.best).html()
     assert "real people" in " ".join(solo.notes)
 
 
 def test_tune_keeps_what_it_is_told_to_and_meets_a_stranger():
-    start = experiments.show("megafauna", "dinobot").to_dict()
+    start = dinolab.show("megafauna", "dinobot").to_dict()
     keep = [1, f"populate.{start['lists']['populate'][0]}"]
-    tuned = experiments.tune(
+    tuned = dinolab.tune(
         "megafauna", "dinobot", ["greedy"], keep=keep, most_effort=12, games=30_000, out="t"
     )
-    best = experiments.show("megafauna", tuned.best).to_dict()
+    best = dinolab.show("megafauna", tuned.best).to_dict()
     assert start["deck"][0] in best["deck"]
     assert start["lists"]["populate"][0] in best["lists"]["populate"]
     assert (tuned.mix.query("policy == 'tuned'").share > 0).sum() >= 4

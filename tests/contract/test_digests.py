@@ -6,10 +6,12 @@ The large rules overflow one stride of lanes with their hands, rows, options and
 from pathlib import Path
 
 import pytest
+from distributed import LocalCluster
 
-import experiments
+import dinolab
 from policies.policy import shipped_files
 from sim.catalog import find_game
+from tests.support import backends  # noqa: F401 (it registers one)
 
 pytestmark = pytest.mark.compiled
 # Tuned Dinobots as the first release shipped them. Its best one is now the sparring partner.
@@ -44,5 +46,35 @@ def test_a_released_digest_stays(game, rules, lineup):
     files = {name: RELEASED / f"{game}_{name}.toml" for name in ("dinobot_15", "dinobot_40")}
     [files["dinobot_best"]] = shipped_files(find_game(game), ".toml", "sparring")
     policies = [files.get(name, name) for name in lineup.split()]
-    run = experiments.run(game, policies, games=3000, rules="v1", set=RULES[rules], jobs=1)
+    run = dinolab.run(game, policies, games=3000, rules="v1", set=RULES[rules], jobs=1)
     assert run.digest[:16] == DIGESTS[game, rules, lineup]
+
+
+# Every built-in policy under the standard rules, as version 0.2.0 played it.
+STANDARD = {
+    ("evolution", "dinobot greedy random dinobot_best", 3000): "cf48279499a445ce",
+    ("evolution", "dinobot_15 dinobot_25 dinobot_40 dinobot_solo", 1000): "f9cbe100b99b86a8",
+    ("evolution", "expert expert_b expert:skill=5", 600): "4d05d7776102807e",
+    ("evolution", "search:budget=4 search:budget=4,guide=expert", 4): "df3997f86dceae39",
+    ("megafauna", "dinobot greedy random dinobot_best", 3000): "67c5d23379b6a081",
+    ("megafauna", "dinobot_15 dinobot_25 dinobot_40 dinobot_solo", 1000): "a2bdf453cfd748cd",
+    ("megafauna", "expert expert_b expert:skill=5", 600): "a66ea5a2999aa002",
+    ("megafauna", "search:budget=4 search:budget=4,guide=expert", 4): "74476aa05ffc9676",
+}
+
+
+@pytest.fixture(scope="module")
+def scheduler():
+    address = "127.0.0.1"
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, host=address, dashboard_address=f"{address}:0"
+    ) as cluster:
+        yield cluster.scheduler_address
+
+
+@pytest.mark.parametrize("backend", ["threads", "processes", "dask", "pickling"])
+def test_the_standard_rules_give_the_released_digests_on_every_back_end(backend, request):
+    options = {"scheduler": request.getfixturevalue("scheduler")} if backend == "dask" else {}
+    for (game, lineup, games), digest in STANDARD.items():
+        run = dinolab.run(game, lineup.split(), games=games, backend=backend, jobs=2, **options)
+        assert run.digest[:16] == digest, (game, lineup)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-import experiments
+import dinolab
+from dinolab.learning import VectorEnv, pettingzoo_env
 from examples.train_agent import judge, train
-from experiments.learning import VectorEnv, pettingzoo_env
 
 GAMES = ["evolution", "megafauna"]
 
@@ -36,7 +36,7 @@ def test_a_vectors_games_are_those_of_a_run(game):
             )
             numbers[lane] += 2
     rows = (
-        experiments.run(game, first_move, "dinobot", "random", games=6, seed=5, jobs=1)
+        dinolab.run(game, first_move, "dinobot", "random", games=6, seed=5, jobs=1)
         .rows()
         .sort_values("slot")
     )

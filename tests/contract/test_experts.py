@@ -2,7 +2,7 @@
 
 import pytest
 
-import experiments
+import dinolab
 from policies.policy import shipped_files
 from sim.catalog import find_game
 
@@ -12,7 +12,7 @@ DIGESTS = {"evolution": "3a99e047c18386bc", "megafauna": "0ccf20fe63193c8b"}
 
 
 def win_rate(game, lineup, games):
-    return experiments.run(game, lineup, games=games, seed=77, jobs=1).policies.iloc[0]
+    return dinolab.run(game, lineup, games=games, seed=77, jobs=1).policies.iloc[0]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -20,7 +20,7 @@ def test_they_are_small_and_learned_the_standard_rules(game, caplog):
     sizes = [file.stat().st_size for file in shipped_files(find_game(game), ".npz")]
     assert len(sizes) == 2
     assert max(sizes) <= 2 * 10**6
-    run = experiments.run(game, "expert", "expert_b", "expert:skill=5", games=300, jobs=1)
+    run = dinolab.run(game, "expert", "expert_b", "expert:skill=5", games=300, jobs=1)
     assert "learned under" not in caplog.text
     assert run.digest[:16] == DIGESTS[game]
 
@@ -49,6 +49,6 @@ def test_the_expert_can_take_the_automas_seat():
 
 def test_its_advice_warns_of_rules_that_it_never_learned():
     position = {"game": "evolution", "players": [{}, {}, {}]}
-    answer = experiments.position(position, ask="expert", set={"lake.start": 5})
+    answer = dinolab.position(position, ask="expert", set={"lake.start": 5})
     assert answer.advice["move"] in answer.moves
     assert "differ in lake.start" in answer.notes[-1]

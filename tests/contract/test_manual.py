@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from experiments.cli.shared import QUESTIONS, app
-from experiments.planning.counts import game_count
+from experiments.framework.counts import game_count
 from policies.loading import load_policy
 from sim.catalog import find_game, game_names
 from tests.lab import ROOT
@@ -37,9 +36,9 @@ MOST_GAMES = {
 @pytest.fixture(autouse=True)
 def with_few_games(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("experiments.studies.balance.GAMES_FOR_EACH", MOST_GAMES["balance"])
+    monkeypatch.setattr("experiments.studies.balance.study.GAMES_FOR_EACH", MOST_GAMES["balance"])
     for study, most in MOST_GAMES.items():
-        module = importlib.import_module(f"experiments.studies.{study}")
+        module = importlib.import_module(f"experiments.studies.{study}.study")
         monkeypatch.setattr(module, "game_count", lambda n, most=most: min(game_count(n), most))
 
 
@@ -104,9 +103,10 @@ def test_the_manual_lists_every_word_of_dinobots(game):
     )
 
 
-def test_help_has_every_command_under_a_question(dinolab):
-    named = [name for names in QUESTIONS.values() for name in names]
-    assert sorted(named) == sorted(
-        one.name or one.callback.__name__ for one in app.registered_commands
+def test_help_and_the_manual_have_every_command(dinolab):
+    page = (ROOT / "docs" / "reference" / "commands.md").read_text(encoding="utf-8")
+    listed = re.findall(r"(?m)^  (\w+) ", dinolab("--help").out)
+    assert sorted(listed) == sorted(
+        {*re.findall(r"(?m)^\| `([a-z]+)[ `]", page.split("## ")[0]), "show"}
     )
-    assert re.search(r"Who wins\?\n  run ", dinolab("--help").out)
+    assert all(dinolab(f"{name} --help").out.startswith("usage:") for name in listed)

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
-import experiments
-from policies import plugin
+import dinolab
+from dinolab import plugin
 from tests.lab import PIG
 from tests.support.hosting import Host
 
@@ -53,7 +53,7 @@ def opened(browser, request):
 @pytest.fixture(scope="module", params=STUDIES)
 def report(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report") / request.param
-    return experiments.report(shutil.copytree(STORED / request.param, folder))
+    return dinolab.report(shutil.copytree(STORED / request.param, folder))
 
 
 def test_a_report_shows_its_plots_and_its_command(report, opened):
@@ -70,22 +70,22 @@ def first_move(view, moves, context):
 
 def test_a_policys_name_stays_text(opened, tmp_path):
     names = ["<b>=1+1", r"=$\bad$</script>"]
-    experiments.run(PIG, [plugin(first_move, name) for name in names], games=8, out=tmp_path)
-    page = opened(experiments.report(tmp_path).report)
+    dinolab.run(PIG, [plugin(first_move, name) for name in names], games=8, out=tmp_path)
+    page = opened(dinolab.report(tmp_path).report)
     assert all(name in page.inner_text("table") for name in names)
     assert page.locator("b").count() == 0
     assert list(pd.read_csv(tmp_path / "report" / "policies.csv").policy) == [
         names[0],
         f"'{names[1]}",
     ]
-    labels = experiments.load(tmp_path).plot().axes[0].get_yticklabels()
+    labels = dinolab.load(tmp_path).plot().axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == names
 
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
 def test_a_replay_steps_through_every_move_with_dinobots_reasons(game, opened, tmp_path):
     name = "</script><b>"
-    moves = experiments.play(
+    moves = dinolab.play(
         game, "dinobot", plugin(first_move, name), html=tmp_path / "game.html"
     ).moves
     page = opened(tmp_path / "game.html")
@@ -139,13 +139,13 @@ def test_a_person_plays_to_the_end_through_a_reload_and_a_restart(game, width, b
                 host.restart()
         ending = page.inner_text("#prompt")
     page.close()
-    replay = experiments.replay(tmp_path, 0)
+    replay = dinolab.replay(tmp_path, 0)
     assert (number > 7, faults) == (True, [])
     assert all(f"scores {score}" in ending for score in replay.scores)
 
 
 def test_the_sheet_deals_its_own_cards_and_remembers_them(opened, tmp_path):
-    page, drawn = opened(experiments.sheet("megafauna", "dinobot", out=tmp_path).path), []
+    page, drawn = opened(dinolab.sheet("megafauna", "dinobot", out=tmp_path).path), []
     for _ in range(9):
         page.click("#draw")
         drawn.append(page.inner_text("#drawn"))
@@ -158,13 +158,13 @@ def test_the_sheet_deals_its_own_cards_and_remembers_them(opened, tmp_path):
 @pytest.mark.parametrize("lang", ["en", "fr"])
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
 def test_a_sheet_prints_on_one_page_and_its_cards_on_another(game, lang, opened, tmp_path):
-    page = opened(experiments.sheet(game, "dinobot", lang=lang, out=tmp_path).path)
+    page = opened(dinolab.sheet(game, "dinobot", lang=lang, out=tmp_path).path)
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
 
 
 def test_a_file_that_is_shown_edited_played_and_printed_says_the_same_throughout(opened, tmp_path):
-    text = experiments.show("megafauna", "dinobot")
+    text = dinolab.show("megafauna", "dinobot")
     text = text.replace('  "least_present",', '  # "least_present",').replace(
         '  # "most_room",', '  "most_room",'
     )
@@ -173,18 +173,18 @@ def test_a_file_that_is_shown_edited_played_and_printed_says_the_same_throughout
     )
     (file := tmp_path / "mine.toml").write_text(text, encoding="utf-8")
     populate = ["most_newborns", "most_organs", "most_room"]
-    shown = experiments.show("megafauna", file).to_dict()
+    shown = dinolab.show("megafauna", file).to_dict()
     assert shown["lists"]["populate"] == populate
     reasons = " ".join(
         line
         for deal in range(3)
-        for lines in experiments.play("megafauna", file, "random", deal=deal).moves.reasons
+        for lines in dinolab.play("megafauna", file, "random", deal=deal).moves.reasons
         for line in lines
     )
     assert "populate 2, most_organs" in reasons
     assert "least_present" not in reasons
     assert "mutate white" not in reasons
-    page = opened(experiments.sheet("megafauna", file, out=tmp_path).path)
+    page = opened(dinolab.sheet("megafauna", file, out=tmp_path).path)
     listed = page.evaluate(
         "[...document.querySelectorAll('#list-populate li')].map(li => li.dataset.criterion)"
     )

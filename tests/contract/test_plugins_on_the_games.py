@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-import experiments
-from policies import below
+import dinolab
+from dinolab import below
 from policies.loading import load_policy
 from sim.catalog import find_game
 
@@ -17,7 +17,7 @@ def at_random(view, moves, context):
 
 
 def digest(game, policy, games=200, **options):
-    return experiments.run(game, policy, *OTHERS, games=games, **options).digest
+    return dinolab.run(game, policy, *OTHERS, games=games, **options).digest
 
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -64,4 +64,4 @@ def test_writing_to_the_view_the_moves_or_the_rules_changes_no_game():
 def test_the_worked_examples_compile_and_beat_random(game):
     bot = EXAMPLES / f"{game}_bot.py"
     assert not load_policy(find_game(game), bot).holds_the_gil
-    assert experiments.run(game, bot, *OTHERS, games=400).policies.low[0] > 0.5
+    assert dinolab.run(game, bot, *OTHERS, games=400).policies.low[0] > 0.5

@@ -6,13 +6,13 @@ import sys
 import pytest
 
 from checks.twins import step_entry
-from experiments.learning import VectorEnv
-from experiments.runner import first_run
+from dinolab.learning import VectorEnv
 from policies.loading import load_policy
 from policies.plugins.trial import trial_entry
 from sim.batch import batch_entry
 from sim.catalog import find_game
 from sim.rulebook import load_rules
+from tests.lab import PIG
 
 pytestmark = pytest.mark.compiled
 BUILT_IN = ["random", "dinobot", "greedy", "search", "expert", "expert:skill=5"]
@@ -37,11 +37,9 @@ def test_whatever_is_started_again_reuses_its_machine_code(name):
     assert VectorEnv(name, 1).reset().masks.any()
 
 
-def test_a_helper_leaves_its_code_in_the_cache_unless_its_parent_has_ended(tmp_path, monkeypatch):
+def test_a_first_run_compiles_on_other_cores(tmp_path, monkeypatch):
     monkeypatch.setenv("DINOLAB_CACHE", str(tmp_path))
-    command = [sys.executable, "-m", first_run.__name__, "evolution"]
-    subprocess.run([*command, "dinobot"], stdin=subprocess.DEVNULL, check=True)
-    assert not list(tmp_path.glob("kernels/*/code"))
-    with subprocess.Popen([*command, "random"], stdin=subprocess.PIPE) as helper:
-        assert helper.wait() == 0
-    assert len(list(tmp_path.glob("kernels/*/code"))) == 1
+    run = f"dinolab.run({PIG!r}, 'greedy', 'random', games=2, jobs=2)"
+    code = f"import sys, dinolab; {run}; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+    assert len(list(tmp_path.glob("kernels/*/code"))) == 3

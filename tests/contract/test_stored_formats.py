@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -10,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import experiments
-from experiments.planning.tables import balanced_tables
-from experiments.tuning.ledger import Ledger
+import dinolab as lab
+from experiments.storage import migrations
+from experiments.storage.trials import TrialStore
+from experiments.studies.league.seatings import balanced_seatings
 from policies import loading
 from policies.policy import Policy
 from tests.lab import PIG
@@ -35,17 +35,11 @@ def stored_result(folder):
     ids=lambda folder: f"{folder.parent.name}-{folder.name}",
 )
 def test_a_studys_folder_opens_with_every_field(folder):
-    stored, loaded = stored_result(folder), experiments.load(folder).to_dict()
+    stored, loaded = stored_result(folder), lab.load(folder).to_dict()
     assert loaded["command"].startswith(stored.pop("command").partition(" --set")[0])
     for key, value in stored.items():
         is_table = isinstance(value, list) and value and isinstance(value[0], dict)
         assert loaded[key] == ([pytest.approx(row) for row in value] if is_table else value)
-
-
-def test_a_program_written_for_the_first_release_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    runpy.run_path(str(Path(__file__).with_name("released_program.py")))
-    assert capsys.readouterr().out.endswith(" works\n")
 
 
 @pytest.mark.parametrize("study", ["run", "league"])
@@ -68,8 +62,8 @@ def test_a_first_format_folder_goes_on_under_its_own_rules_with_its_own_games(di
 
 
 def test_a_first_format_run_replays():
-    assert experiments.replay(STORED / "run", 5).scores == list(
-        experiments.load(STORED / "run").rows().query("game == 5").score
+    assert lab.replay(STORED / "run", 5).scores == list(
+        lab.load(STORED / "run").rows().query("game == 5").score
     )
 
 
@@ -88,57 +82,57 @@ def test_a_policy_plays_as_it_was_stored_though_its_name_now_means_another(dinol
 def test_a_key_that_policies_gain_is_no_difference_and_renames_no_arm(dinolab, monkeypatch):
     line = "league evolution random greedy --games 16 --out mine --json"
     first, files = dinolab(line).json, set(Path("mine").rglob("*.parquet"))
-    document = Policy.document
+    document, defaults = Policy.document, migrations.default_settings
     monkeypatch.setattr(Policy, "document", lambda policy: document(policy) | {"new_key": 0})
+    monkeypatch.setattr(migrations, "default_settings", lambda *of: defaults(*of) | {"new_key": 0})
     assert dinolab(line).json == first
     assert set(Path("mine").rglob("*.parquet")) == files
 
 
 def test_a_run_keeps_its_rows():
-    assert len(experiments.load(STORED / "run").rows()) == 112
+    assert len(lab.load(STORED / "run").rows()) == 112
 
 
 def test_every_league_keeps_its_tables_whatever_numpys_generators_draw(monkeypatch):
     monkeypatch.setattr(np.random, "default_rng", lambda _: np.random.Generator(np.random.SFC64(0)))
-    tables = [balanced_tables(count, players) for count in range(2, 25) for players in range(2, 7)]
+    tables = [
+        balanced_seatings(count, players) for count in range(2, 25) for players in range(2, 7)
+    ]
     assert hashlib.sha256(repr(tables).encode()).hexdigest()[:16] == "3dcc5c254f911593"
 
 
 def test_a_tuning_keeps_its_trials_and_its_best_policy(tmp_path):
-    assert len(Ledger(shutil.copytree(STORED / "tune", tmp_path / "tune"))) > 20
-    assert (
-        experiments.show("megafauna", STORED / "tune" / "best.toml").to_dict()["policy"]
-        == "dinobot"
-    )
+    assert len(TrialStore(shutil.copytree(STORED / "tune", tmp_path / "tune"))) > 20
+    assert lab.show("megafauna", STORED / "tune" / "best.toml").to_dict()["policy"] == "dinobot"
 
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
 def test_rules_policies_and_positions_open(game):
     rules, policy = STORED / f"{game}-rules.toml", STORED / f"{game}-policy.toml"
     stored = json.loads((STORED / f"{game}-position.json").read_text(encoding="utf-8"))
-    assert experiments.position(stored, rules=rules).position == stored
-    answer = experiments.position(stored, rules=rules, ask=policy)
+    assert lab.position(stored, rules=rules).position == stored
+    answer = lab.position(stored, rules=rules, ask=policy)
     assert answer.advice["move"] in answer.moves
 
 
 def test_a_position_with_the_first_releases_cards_is_read_under_its_rules():
-    answer = experiments.position(STORED / "evolution-position.json", set={"lake.start": 3})
+    answer = lab.position(STORED / "evolution-position.json", set={"lake.start": 3})
     assert answer.position == json.loads((STORED / "evolution-position.json").read_text())
     assert "under those of v1" in answer.notes[-1]
 
 
 def test_a_tables_games_and_a_runs_decisions_open(tmp_path):
     table = shutil.copytree(SECOND / "table", tmp_path / "table")
-    assert list(experiments.report(table).played.helped) == [False]
-    assert experiments.replay(table, 0).scores == list(experiments.load(table).rows().score)
-    run = experiments.load(SECOND / "run-decisions")
+    assert list(lab.report(table).played.helped) == [False]
+    assert lab.replay(table, 0).scores == list(lab.load(table).rows().score)
+    run = lab.load(SECOND / "run-decisions")
     assert len(run.decision_rows()) == run.rows().groupby("game").decisions.first().sum()
 
 
 def test_a_learned_player_and_a_solo_mode_play_as_they_were_stored():
-    assert experiments.play(PIG, SECOND / "train" / "best.toml", "random").scores == [0, 22]
+    assert lab.play(PIG, SECOND / "train" / "best.toml", "random").scores == [0, 22]
     hard = f"{SECOND / 'solo' / 'best.toml'}:level=hard"
-    assert experiments.play("megafauna", hard, "random").scores == [53, 15]
+    assert lab.play("megafauna", hard, "random").scores == [53, 15]
 
 
 @pytest.mark.parametrize(
@@ -151,10 +145,10 @@ def test_a_learned_player_and_a_solo_mode_play_as_they_were_stored():
     ids=["own traits and criteria", "evolution's cards", "megafauna's cards"],
 )
 def test_a_designers_files_play_as_they_did(game, policy, rules, digest):
-    run = experiments.run(game, policy, "random", rules=SECOND / "files" / rules, games=2, jobs=1)
+    run = lab.run(game, policy, "random", rules=SECOND / "files" / rules, games=2, jobs=1)
     assert run.digest.startswith(digest)
 
 
 def test_a_position_keeps_dinobots_card():
     stored = json.loads((SECOND / "files" / "position.json").read_text(encoding="utf-8"))
-    assert experiments.position(stored, rules=SECOND / "files" / "rules.toml").position == stored
+    assert lab.position(stored, rules=SECOND / "files" / "rules.toml").position == stored

@@ -1,12 +1,12 @@
 import pytest
 
-import experiments
+import dinolab
 
 pytestmark = pytest.mark.compiled
 
 
 def first(game, policy, opponent, games):
-    return experiments.run(game, policy, *[opponent] * 3, games=games).policies.iloc[0]
+    return dinolab.run(game, policy, *[opponent] * 3, games=games).policies.iloc[0]
 
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
@@ -35,5 +35,5 @@ def test_four_equal_players_each_win_a_quarter():
         "random:second_gift=none",
         "random:gift=none,second_gift=none",
     ]
-    policies = experiments.run("evolution", lineup, games=40_000).policies
+    policies = dinolab.run("evolution", lineup, games=40_000).policies
     assert ((policies.low < 0.25) & (policies.high > 0.25)).all()

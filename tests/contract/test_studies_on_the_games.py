@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import experiments
+import dinolab as lab
 
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
@@ -22,7 +22,7 @@ def test_the_digest_depends_on_the_seed_and_the_rules_but_not_on_the_workers(din
 
 def test_a_policys_thinking_does_not_change_the_deal():
     hands = [
-        experiments.play("evolution", name, "random", deal=4).moves
+        lab.play("evolution", name, "random", deal=4).moves
         for name in ("random", "search:budget=4")
     ]
     assert hands[0].move[1] == hands[1].move[1]
@@ -66,20 +66,18 @@ RANDOMS = ["random"] * 3
 
 
 def test_balance_names_a_trait_that_is_far_too_strong_first():
-    result = experiments.balance(
+    result = lab.balance(
         "evolution", "random", games=30_000, set={"scavenger.meat": 20, "long_neck.plants": 0}
     )
     worth = result.worth.set_index("name")
     idle = worth.loc[["long_neck", "blank"]]
     assert idle.low.max() < idle.high.min()
-    result = experiments.balance("evolution", "random", games=30_000, set={"long_neck.plants": 20})
+    result = lab.balance("evolution", "random", games=30_000, set={"long_neck.plants": 20})
     assert result.findings[0].startswith("The trait long_neck is stronger")
 
 
 def test_balance_names_a_head_start_first():
-    result = experiments.balance(
-        "megafauna", "greedy", games=4000, set={"head_start": [0, 0, 12, 0]}
-    )
+    result = lab.balance("megafauna", "greedy", games=4000, set={"head_start": [0, 0, 12, 0]})
     assert result.findings[0].startswith("Seat 2 (black) has an advantage")
     endings = result.measures.query("measure == 'ending'")
     assert endings.value.sum() == pytest.approx(1)
@@ -97,7 +95,7 @@ def test_a_sweep_varies_rules_options_and_players_on_shared_deals(dinolab):
     ]
     rates = {(row["level"], row["players"]): row["win_rate"] for row in rows}
     assert all(rates["hard", players] > rates["easy", players] for players in (2, 4))
-    sweep = experiments.sweep(
+    sweep = lab.sweep(
         "evolution",
         "dinobot",
         "random",
@@ -106,13 +104,13 @@ def test_a_sweep_varies_rules_options_and_players_on_shared_deals(dinolab):
     )
     assert (
         sweep.policies.win_rate[0]
-        == experiments.run("evolution", "dinobot", "random", games=400).policies.win_rate[0]
+        == lab.run("evolution", "dinobot", "random", games=400).policies.win_rate[0]
     )
     assert sweep.lengths.high[0] < sweep.lengths.low[1]
 
 
 def test_ablate_tries_every_part_and_finds_the_level_and_the_idle_rules():
-    result = experiments.ablate("megafauna", "dinobot", ["greedy"], games=40_000, margin=0.03)
+    result = lab.ablate("megafauna", "dinobot", ["greedy"], games=40_000, margin=0.03)
     changes = result.changes.set_index("change")
     assert changes.kind.value_counts().to_dict() == {"drop": 17, "swap": 11, "card": 9, "switch": 4}
     assert changes.low["level=hard"] > 0 > changes.high["level=easy"]
@@ -125,17 +123,15 @@ WEAK = 'dinobot:deck=[{arrow="north",actions=["mutate red","populate"]}],level=e
 
 
 def test_tune_mends_a_bad_deck_within_what_it_may_change(tmp_path):
-    result = experiments.tune(
-        "megafauna", WEAK, ["greedy"], only="deck", games=30_000, out=tmp_path
-    )
+    result = lab.tune("megafauna", WEAK, ["greedy"], only="deck", games=30_000, out=tmp_path)
     assert result.tuned["low"] > result.baseline["high"]
     assert result.games <= 30_000
-    best, start = (experiments.show("megafauna", name).to_dict() for name in (result.best, WEAK))
+    best, start = (lab.show("megafauna", name).to_dict() for name in (result.best, WEAK))
     assert {key for key in best if best[key] != start[key]} == {"deck"}
 
 
 def test_tune_says_when_a_target_is_out_of_reach():
-    result = experiments.tune(
+    result = lab.tune(
         "evolution", "dinobot", [RANDOMS, ["random"]], target=0.05, only="switches", games=20_000
     )
     assert "out of reach" in result.findings[0]

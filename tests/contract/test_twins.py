@@ -2,7 +2,7 @@
 
 import pytest
 
-import experiments
+import dinolab
 from checks.twins import check
 
 pytestmark = pytest.mark.compiled
@@ -16,11 +16,11 @@ def test_they_agree_at_every_decision(game, is_standard):
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
 def test_greedy_plays_the_same_whatever_the_unit_of_the_score(game):
-    points = experiments.show(game).to_dict()["score"]
+    points = dinolab.show(game).to_dict()["score"]
 
     def games(times):
         changes = {"score": {source: times * worth for source, worth in points.items()}}
-        rows = experiments.run(game, ["greedy"] * 3, games=300, set=changes, jobs=1).rows()
+        rows = dinolab.run(game, ["greedy"] * 3, games=300, set=changes, jobs=1).rows()
         return (rows.score // times).tolist()
 
     assert games(1) == games(2) == games(3)

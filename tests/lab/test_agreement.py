@@ -2,11 +2,11 @@
 
 import numpy as np
 
-import experiments
-from experiments.analysis.agreement import proven
+import dinolab
 from experiments.analysis.worth import Claim, Worths
-from experiments.results.balance import findings
 from experiments.stats.intervals import Estimate
+from experiments.studies.balance.agreement import proven
+from experiments.studies.balance.result import findings
 from sim.game import Intervention
 from tests.lab import PIG
 
@@ -58,5 +58,5 @@ def test_the_deal_does_not_decide_all_for_a_player_that_never_draws_at_random():
     def three_rolls(view, moves, context):
         return int(view.rolls >= 3)
 
-    luck = experiments.balance(PIG, three_rolls, games=20_000).skill.iloc[1]
+    luck = dinolab.balance(PIG, three_rolls, games=20_000).skill.iloc[1]
     assert 0 < luck.low < luck.high < 0.6

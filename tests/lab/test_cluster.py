@@ -13,8 +13,8 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-import experiments
-from experiments.runner.cluster import connected
+import dinolab
+from experiments.execution.cluster import connected
 from tests.lab import PIG
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ def test_a_cluster_gives_the_local_digest_with_a_plug_in_and_a_worker_killed(tmp
     bot.write_text(
         "from helper import last\ndef choose(view, moves, context):\n    return last(moves)\n"
     )
-    local = experiments.run(PIG, bot, LINEUP, games=400_000)
+    local = dinolab.run(PIG, bot, LINEUP, games=400_000)
     folder, seen_at_kill = tmp_path / "run", []
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
@@ -49,7 +49,7 @@ def test_a_cluster_gives_the_local_digest_with_a_plug_in_and_a_worker_killed(tmp
 
         threading.Thread(target=kill_a_worker, daemon=True).start()
         options = {"backend": "dask", "scheduler": cluster.scheduler_address, "out": folder}
-        remote = experiments.run(PIG, bot, LINEUP, games=400_000, **options)
+        remote = dinolab.run(PIG, bot, LINEUP, games=400_000, **options)
     assert seen_at_kill == [False]
     assert remote.digest == local.digest
 
@@ -60,11 +60,11 @@ def test_the_back_end_alone_plays_on_a_local_worker_even_with_one_job(tmp_path):
         return 0
 
     stdout = sys.stdout
-    remote = experiments.run(PIG, choose, "random", games=4, backend="dask", jobs=1)
+    remote = dinolab.run(PIG, choose, "random", games=4, backend="dask", jobs=1)
     [player] = tmp_path.iterdir()
     assert player.name != str(os.getpid())
     assert sys.stdout is stdout
-    assert remote.digest == experiments.run(PIG, choose, "random", games=4, jobs=1).digest
+    assert remote.digest == dinolab.run(PIG, choose, "random", games=4, jobs=1).digest
 
 
 def test_the_local_cluster_leaves_dasks_usual_port_alone():
@@ -74,19 +74,17 @@ def test_the_local_cluster_leaves_dasks_usual_port_alone():
     assert 8787 not in ports
 
 
-def test_a_script_without_a_guard_is_told_of_it_once(tmp_path):
+def test_a_script_needs_no_guard(tmp_path):
     (tmp_path / "script.py").write_text(
-        "import experiments\n"
-        "try:\n"
-        f"    experiments.run({PIG!r}, ['random'] * 2, backend='dask', jobs=1, out='mine')\n"
-        "except OSError as error:\n"
-        "    print(error)\n"
+        "import dinolab\n"
+        "print('once')\n"
+        f"print(dinolab.run({PIG!r}, ['random'] * 2, backend='dask', jobs=1, out='mine').games)\n"
     )
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     done = subprocess.run(
         [sys.executable, "script.py"], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
-    assert (done.stdout.count("__main__"), "Traceback" in done.stderr) == (1, False)
+    assert (done.stdout, "Traceback" in done.stderr) == ("once\n10000\n", False)
 
 
 def failure_on(cluster, policy):
@@ -96,7 +94,7 @@ def failure_on(cluster, policy):
     def run():
         try:
             options = {"backend": "dask", "scheduler": cluster.scheduler_address}
-            experiments.run(PIG, policy, "random", games=2, **options)
+            dinolab.run(PIG, policy, "random", games=2, **options)
         except Exception as error:
             raised.append(error)
 
@@ -127,7 +125,7 @@ def test_a_library_that_the_workers_lack_is_named(threaded):
 
 def test_a_failing_plug_in_is_explained_as_it_is_without_a_cluster(threaded):
     error = failure_on(threaded, lambda view, moves, context: str(moves))
-    assert isinstance(error, experiments.InputError)
+    assert isinstance(error, dinolab.InputError)
     assert "not an index" in str(error)
 
 

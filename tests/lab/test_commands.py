@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import experiments
-from experiments.planning.counts import game_count
+import dinolab as lab
+from experiments.framework.counts import game_count
 from tests.lab import PIG
 
 RUN = "run pig search:budget=2 greedy random random"
@@ -39,7 +39,7 @@ def test_a_run_reports_each_policy_once_per_seat_held_and_its_folder_agrees(dino
         rows.groupby("seat").win_share.mean().tolist()
     )
     assert run["decisions"] == rows.decisions.sum() / 4
-    assert experiments.load("mine").to_dict() == run
+    assert lab.load("mine").to_dict() == run
     manifest = json.loads(Path("mine/manifest.json").read_text())
     assert (manifest["format"], manifest["policies"][0]["width"], manifest["rules"]["faces"]) == (
         2,
@@ -93,12 +93,12 @@ def test_counts_as_people_write_them():
 
 
 def test_from_python_a_result_holds_frames_and_shows_in_a_notebook():
-    result = experiments.run(PIG, ["greedy", "random"], games=50)
+    result = lab.run(PIG, ["greedy", "random"], games=50)
     assert list(result.policies.columns[:5]) == ["policy", "seats", "win_rate", "low", "high"]
     assert len(result.rows()) == 100
     assert "<img" in result._repr_html_()
-    with pytest.raises(experiments.InputError, match="nearest is 'seed'"):
-        experiments.run(PIG, "random", "random", sead=1)
+    with pytest.raises(lab.InputError, match="nearest is 'seed'"):
+        lab.run(PIG, "random", "random", sead=1)
 
 
 def test_bench_times_every_policy(dinolab):
@@ -109,23 +109,15 @@ def test_bench_times_every_policy(dinolab):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: experiments.run(
-            PIG, "random", "greedy:bonus=3", games=9, seed=4, rules={"faces": 4}
-        ),
-        lambda: experiments.run(
+        lambda: lab.run(PIG, "random", "greedy:bonus=3", games=9, seed=4, rules={"faces": 4}),
+        lambda: lab.run(
             PIG, "random", "random", games=8, rules="r.toml", set={"faces": np.int64(4)}
         ),
-        lambda: experiments.compare(
-            PIG, "greedy", "random", "random", margin="5%", games=np.int32(900)
-        ),
-        lambda: experiments.league(PIG, "greedy", "random", players=np.int8(3), games=100),
-        lambda: experiments.balance(
-            PIG, "greedy", players=np.int64(2), games=100, seed=np.uint8(1)
-        ),
-        lambda: experiments.sweep(
-            PIG, "greedy", "random", vary={"rounds": np.arange(1, 3)}, games=9
-        ),
-        lambda: experiments.play(PIG, "greedy", "random", deal=np.int64(3), rules="r.toml"),
+        lambda: lab.compare(PIG, "greedy", "random", "random", margin="5%", games=np.int32(900)),
+        lambda: lab.league(PIG, "greedy", "random", players=np.int8(3), games=100),
+        lambda: lab.balance(PIG, "greedy", players=np.int64(2), games=100, seed=np.uint8(1)),
+        lambda: lab.sweep(PIG, "greedy", "random", vary={"rounds": np.arange(1, 3)}, games=9),
+        lambda: lab.play(PIG, "greedy", "random", deal=np.int64(3), rules="r.toml"),
     ],
 )
 def test_a_printed_command_repeats_what_python_asked_with_numpys_numbers(dinolab, call):
@@ -141,10 +133,10 @@ def test_no_command_is_offered_for_a_python_function(tmp_path):
     def first(view, moves, context):
         return 0
 
-    assert experiments.run(PIG, first, "random", games=2, out=tmp_path).command is None
-    assert "Made by" not in Path(experiments.report(tmp_path).report).read_text(encoding="utf-8")
-    with pytest.raises(experiments.InputError, match=r"call play\(\).*seed=0, deal=0"):
-        experiments.run(PIG, lambda view, moves, context: 7, "random", games=2)
+    assert lab.run(PIG, first, "random", games=2, out=tmp_path).command is None
+    assert "Made by" not in Path(lab.report(tmp_path).report).read_text(encoding="utf-8")
+    with pytest.raises(lab.InputError, match=r"call play\(\).*seed=0, deal=0"):
+        lab.run(PIG, lambda view, moves, context: 7, "random", games=2)
 
 
 def test_any_file_name_plays_or_gets_a_clear_message(dinolab):

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from filelock import FileLock
 
-import experiments
+import dinolab as lab
 from checks import kills
 from tests.lab import PIG, ROOT
 
@@ -44,9 +44,9 @@ def test_more_games_extend_a_run_to_the_digest_of_one_made_at_once(dinolab):
 
 
 def test_a_results_rows_stay_its_own_when_its_folder_is_extended(tmp_path):
-    first = experiments.run(PIG, "random", "random", games=100, out=tmp_path)
-    loaded = experiments.load(tmp_path)
-    experiments.run(PIG, "random", "random", games=200, out=tmp_path)
+    first = lab.run(PIG, "random", "random", games=100, out=tmp_path)
+    loaded = lab.load(tmp_path)
+    lab.run(PIG, "random", "random", games=200, out=tmp_path)
     assert first.rows().game.nunique() == loaded.rows().game.nunique() == 100
 
 

@@ -4,9 +4,9 @@ import pickle
 import numpy as np
 import pytest
 
-import experiments
-from experiments.learning import VectorEnv, pettingzoo_env
-from policies import below
+import dinolab
+from dinolab import below
+from dinolab.learning import VectorEnv, pettingzoo_env
 from tests.lab import PIG
 
 
@@ -34,15 +34,15 @@ def test_every_reset_asks_the_opponents_in_the_same_order():
 
 def test_an_illegal_action_moves_no_game():
     env = VectorEnv(PIG, 3)
-    with pytest.raises(experiments.InputError, match="reset"):
+    with pytest.raises(dinolab.InputError, match="reset"):
         env.step([0, 0, 0])
     step = env.reset(seed=0)
     before = step.observations.copy()
     actions = np.zeros(3, int)
     for wrong in (-1, env.actions):
-        with pytest.raises(experiments.InputError, match="not legal in game 2"):
+        with pytest.raises(dinolab.InputError, match="not legal in game 2"):
             env.step([*actions[:2].tolist(), wrong])
-    with pytest.raises(experiments.InputError, match="3 whole numbers"):
+    with pytest.raises(dinolab.InputError, match="3 whole numbers"):
         env.step([0.5] * 3)
     assert (step.observations == before).all()
     assert (env.step(actions).observations != before).any()
@@ -95,5 +95,5 @@ def test_a_reset_without_a_seed_goes_on_to_new_games_that_follow_from_the_last_s
 def test_an_option_that_an_environment_cannot_honour_is_refused():
     with pytest.raises(TypeError, match="against"):
         pettingzoo_env(PIG, against=["random"])
-    with pytest.raises(experiments.InputError, match="needs batch=1"):
+    with pytest.raises(dinolab.InputError, match="needs batch=1"):
         VectorEnv(PIG, 2, restarts=False)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-import experiments
+import dinolab as lab
 from dinolab.kit import check_game
 from tests.lab import PIG
 
@@ -20,7 +20,7 @@ def test_it_runs_replays_and_reports(dinolab):
 
 def test_it_answers_positions():
     def advice(gathered):
-        return experiments.position(
+        return lab.position(
             {"game": PIG, "gathered": gathered, "banked": [0, 0]}, ask="greedy"
         ).advice
 
@@ -29,13 +29,13 @@ def test_it_answers_positions():
 
 def test_its_measures_come_out_as_the_dice_say():
     """A random player rolls with chance 1/2, so a turn is lost with chance 1/7."""
-    busts = experiments.balance(PIG, "random", players=2, games=40_000).measures.iloc[0]
+    busts = lab.balance(PIG, "random", players=2, games=40_000).measures.iloc[0]
     assert busts.value == pytest.approx(10 / 7, abs=busts.high - busts.low)
 
 
 def test_it_has_no_dinobot_and_says_so():
-    with pytest.raises(experiments.InputError, match="unknown policy 'dinobot'"):
-        experiments.run(PIG, "dinobot", "random")
+    with pytest.raises(lab.InputError, match="unknown policy 'dinobot'"):
+        lab.run(PIG, "dinobot", "random")
 
 
 def test_it_keeps_the_contract():
@@ -64,7 +64,7 @@ def test_it_keeps_the_contract():
 )
 def test_a_broken_promise_is_named(tmp_path, old, new, told):
     (tmp_path / "broken.py").write_text(Path(PIG).read_text().replace(old, new))
-    with pytest.raises(experiments.InputError, match=told):
+    with pytest.raises(lab.InputError, match=told):
         check_game(tmp_path / "broken.py")
 
 

@@ -1,14 +1,14 @@
 """The public surface."""
 
 import inspect
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import dinolab
-import experiments
-import policies
 
 
 def python(*words, folder=None):
@@ -16,10 +16,12 @@ def python(*words, folder=None):
 
 
 def test_it_has_every_command_and_helper_with_a_docstring():
-    for home in (experiments, policies):
-        for name in home.__all__:
-            assert getattr(dinolab, name) is getattr(home, name)
-            assert getattr(dinolab, name).__doc__, name
+    stub = (
+        Path(dinolab.__file__).with_suffix(".pyi").read_text()
+        + Path(dinolab.__file__).with_name("_bots.py").read_text()
+    )
+    assert set(re.findall(r" as (\w+)", stub)) == set(dinolab.__all__)
+    assert [name for name in dinolab.__all__ if not getattr(dinolab, name).__doc__] == []
     for home in (dinolab.evolution, dinolab.megafauna, dinolab.kit, dinolab.learning):
         assert [
             name for name, one in inspect.getmembers(home, inspect.isfunction) if not one.__doc__
@@ -34,7 +36,7 @@ def test_help_lists_a_studys_keywords(study):
     assert {"games", "seed", "out", "rules"} <= set(
         inspect.signature(getattr(dinolab, study)).parameters
     )
-    assert "seed: decides" in getattr(dinolab, study).__doc__
+    assert "seed: Decides" in getattr(dinolab, study).__doc__
 
 
 def test_importing_it_loads_nothing_heavy():

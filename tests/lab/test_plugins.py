@@ -11,8 +11,8 @@ from types import ModuleType
 import numpy as np
 import pytest
 
-import experiments
-from policies import below, continue_trial, plugin, try_move
+import dinolab as lab
+from dinolab import below, continue_trial, plugin, try_move
 from policies.loading import load_policy
 from policies.plugins import source
 from sim.catalog import find_game
@@ -31,7 +31,7 @@ def at_random(view, moves, context):
 
 
 def digest(game, policy, games=200, **options):
-    return experiments.run(game, policy, *OTHERS, games=games, **options).digest
+    return lab.run(game, policy, *OTHERS, games=games, **options).digest
 
 
 def test_one_that_numba_cannot_compile_runs_in_processes_with_a_warning(caplog):
@@ -175,18 +175,24 @@ def test_numbas_own_decorators_and_types_may_be_used(dinolab):
     )
 
 
+def is_users_module(file):
+    module = ModuleType(file.stem)
+    module.__file__ = str(file)
+    return source.is_users(module)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege")
 def test_a_library_is_known_through_a_link(tmp_path, monkeypatch):
     for name in ("cellar", "mine"):
         (tmp_path / name).mkdir()
     (tmp_path / "opt").symlink_to(tmp_path / "cellar")
     monkeypatch.setattr(source, "LIBRARY_FOLDERS", [tmp_path / "opt"])
-    assert source._is_library(str(tmp_path / "cellar" / "heapq.py"))
-    assert not source._is_library(str(tmp_path / "mine" / "heapq.py"))
+    assert not is_users_module(tmp_path / "cellar" / "heapq.py")
+    assert is_users_module(tmp_path / "mine" / "heapq.py")
 
 
 def test_the_compiled_modules_of_windows_are_a_library():
-    assert source._is_library(str(Path(sys.base_exec_prefix, "DLLs", "_ctypes.pyd")))
+    assert not is_users_module(Path(sys.base_exec_prefix, "DLLs", "_ctypes.pyd"))
 
 
 def test_what_a_plug_in_prints_stays_out_of_the_json(dinolab):
@@ -216,10 +222,10 @@ def test_a_sweep_of_one_seats_parameter_and_the_command_for_its_failure(dinolab)
 
 
 def test_a_run_of_a_function_replays_when_it_is_given_again(tmp_path):
-    run = experiments.run(PIG, plugin(at_random, "mine"), "random", games=4, out=tmp_path)
-    with pytest.raises(experiments.InputError, match="policy="):
-        experiments.replay(tmp_path, 1)
-    assert experiments.replay(tmp_path, 1, policy=at_random).scores == list(run.rows().score[2:4])
+    run = lab.run(PIG, plugin(at_random, "mine"), "random", games=4, out=tmp_path)
+    with pytest.raises(lab.InputError, match="policy="):
+        lab.replay(tmp_path, 1)
+    assert lab.replay(tmp_path, 1, policy=at_random).scores == list(run.rows().score[2:4])
 
 
 def test_a_plug_in_can_try_moves_and_play_on_in_an_imagined_game():
@@ -234,7 +240,7 @@ def test_a_plug_in_can_try_moves_and_play_on_in_an_imagined_game():
         assert trial.seen.seat == seat
         return 0
 
-    assert experiments.run(PIG, checker, "random", games=2).games == 2
+    assert lab.run(PIG, checker, "random", games=2).games == 2
 
 
 def test_a_bot_is_the_same_while_its_games_are(dinolab):
@@ -263,20 +269,20 @@ class Counting:
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("bot", [Counting(), lambda view, moves, context: np.random.randint(2)])
 def test_a_bot_that_does_not_repeat_is_noticed(bot, jobs, caplog):
-    notes = experiments.run(PIG, bot, "random", games=200, jobs=jobs).notes
+    notes = lab.run(PIG, bot, "random", games=200, jobs=jobs).notes
     assert "context.memory" in caplog.text
     assert any("does not repeat" in note for note in notes)
 
 
 def test_one_that_repeats_is_not_warned_of():
-    assert not any("repeat" in note for note in experiments.run(PIG, at_random, "random").notes)
+    assert not any("repeat" in note for note in lab.run(PIG, at_random, "random").notes)
 
 
 def test_a_policy_is_known_by_what_it_is_and_not_by_its_label():
     def greedy(view, moves, context):
         return 1
 
-    rates = experiments.run(PIG, greedy, "greedy", plugin(at_random, "greedy"), games=60).policies
+    rates = lab.run(PIG, greedy, "greedy", plugin(at_random, "greedy"), games=60).policies
     assert list(rates.policy) == ["greedy", "greedy (2)", "greedy (3)"]
     assert rates.win_rate[0] == 0 < rates.win_rate[2] < rates.win_rate[1]
 
@@ -322,7 +328,7 @@ def test_each_bot_keeps_its_own_modules_caches_and_late_models(dinolab, monkeypa
     imported = ModuleType("net")
     imported.__file__ = str(Path("elsewhere/net.py").resolve())
     monkeypatch.setitem(sys.modules, "net", imported)
-    rates = experiments.run(PIG, "timid/bot.py", "bold/bot.py", games=20, jobs=jobs).policies
+    rates = lab.run(PIG, "timid/bot.py", "bold/bot.py", games=20, jobs=jobs).policies
     assert (rates.mean_score[0], rates.mean_score[1] > 20) == (0, True)
     assert sys.modules["net"] is imported
 
@@ -340,7 +346,7 @@ def test_one_bot_at_two_seats_is_one_policy_even_if_it_cannot_be_pickled():
     def choose(view, moves, context):
         return int(not lock.locked())
 
-    assert list(experiments.run(PIG, choose, choose, games=2, jobs=1).policies.seats) == [2]
+    assert list(lab.run(PIG, choose, choose, games=2, jobs=1).policies.seats) == [2]
 
 
 def test_a_folder_of_helpers_without_an_init_file_travels_too(dinolab):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-import experiments
-from experiments.runner.lab import Lab
+import dinolab as lab
+from experiments.execution.runner import Runner
 from tests.lab import PIG
 
 pytestmark = pytest.mark.compiled
@@ -23,18 +23,18 @@ def test_it_undoes_a_planted_head_start_and_moves_nothing_else(dinolab):
     assert 0.48 < goal["low"] < goal["after"] < goal["high"] < 0.52
     assert (change["key"], change["before"]) == ("head_start", "12")
     assert [(row["key"], row["verdict"]) for row in found["effects"]] == [("head_start", "unmet")]
-    fair = experiments.run(PIG, "greedy", "greedy", rules=found["best"], games="40k", seed=9)
+    fair = lab.run(PIG, "greedy", "greedy", rules=found["best"], games="40k", seed=9)
     assert fair.rule_changes.keys() <= {"head_start"}
     assert abs(fair.seats.win_rate[0] - 0.5) < 0.025
-    assert "What each did" in Path(experiments.report("fair").report).read_text()
+    assert "What each did" in Path(lab.report("fair").report).read_text()
 
 
 def test_of_the_changes_that_meet_the_goal_it_takes_the_smallest():
     options = {"vary": {"rounds": "1..20", "faces": [4, 8]}, "games": "40k", "progress": False}
-    found = experiments.rebalance(PIG, goal="length=8.5..15", **options)
+    found = lab.rebalance(PIG, goal="length=8.5..15", **options)
     assert found.changes.to_dict("records") == [{"key": "rounds", "before": "5", "after": "9"}]
     assert found.best_toml.endswith('game = "pig"\nrounds = 9\n')
-    kept = experiments.rebalance(PIG, goal="length=4..6", **options)
+    kept = lab.rebalance(PIG, goal="length=4..6", **options)
     assert (kept.met, len(kept.changes)) == (True, 0)
     assert "The rules meet every goal." in repr(kept)
 
@@ -50,7 +50,7 @@ def test_an_impossible_goal_is_unmet_and_named(dinolab):
 
 
 def test_worth_is_judged_by_its_worst_thing():
-    found = experiments.rebalance(
+    found = lab.rebalance(
         PIG, vary={"rounds": [4]}, goal="worth=0%..8%", games="300k", progress=False
     )
     assert (found.goals.worst_after[0], found.goals.verdict[0]) == ("bonus of 10", "unmet")
@@ -58,23 +58,23 @@ def test_worth_is_judged_by_its_worst_thing():
 
 def test_it_resumes_without_playing_again_and_its_command_repeats_it(dinolab, monkeypatch):
     asked = {"vary": {"head_start": "0..3"}, "goal": "seats", "games": "30k", "out": "a", **PLANTED}
-    first = experiments.rebalance(PIG, **asked)
+    first = lab.rebalance(PIG, **asked)
     assert (
         dinolab(first.command.removeprefix("dinolab"), "--json").json["goals"]
         == (first.to_dict()["goals"])
     )
-    monkeypatch.delattr(Lab, "_tasks")
-    assert experiments.rebalance(PIG, **asked).to_dict() == first.to_dict()
+    monkeypatch.delattr(Runner, "_tasks")
+    assert lab.rebalance(PIG, **asked).to_dict() == first.to_dict()
     assert {arm.partition(":")[0] for arm in first.rows().arm} == {"before", "after"}
 
 
 def test_a_learned_player_is_retrained_on_the_winner(tmp_path):
-    player = experiments.train(PIG, games=1280, out=tmp_path / "player", progress=False).best
-    found = experiments.rebalance(
+    player = lab.train(PIG, games=1280, out=tmp_path / "player", progress=False).best
+    found = lab.rebalance(
         PIG, player, vary={"rounds": [7]}, goal="length=6..8", games="20k", out=tmp_path / "out"
     )
     [folder] = (tmp_path / "out" / "adapted").iterdir()
-    assert experiments.load(folder).rule_changes == {"rounds": 7}
+    assert lab.load(folder).rule_changes == {"rounds": 7}
     assert found.met
     assert "was retrained" in " ".join(found.notes)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-import experiments
+import dinolab
 from tests.lab import PIG
 
 
@@ -16,21 +16,23 @@ from tests.lab import PIG
 def balance(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "mine.toml").write_text("faces = 8")
-    experiments.balance(PIG, "greedy", games=800, rules=folder / "mine.toml", out=folder / "out")
+    dinolab.balance(PIG, "greedy", games=800, rules=folder / "mine.toml", out=folder / "out")
     with matplotlib.rc_context({"text.usetex": True}):
-        return experiments.report(folder / "out")
+        return dinolab.report(folder / "out")
 
 
 def test_it_says_what_a_rules_file_changed_and_what_each_table_rests_on(balance):
     page = Path(balance.report).read_text(encoding="utf-8")
     assert "Changed in the rules: faces=8." in page
-    assert page.count(" games.</p>") == page.count("<table>")
+    assert page.count(" games.</p>") == page.count("<table") == len(balance.to_report().exhibits)
     observed = balance.rows().query("arm == 'greedy v greedy v greedy v greedy'").game.nunique()
     assert f"Win rate by seat\nEach row rests on {observed} games." in repr(balance)
 
 
 def test_its_tables_have_headings_that_say_something_and_a_mark_for_excel(balance):
-    for file in (balance.folder / "report").glob("*.csv"):
+    files = list((balance.folder / "report").glob("*.csv"))
+    assert {"seats", "worth_bonus", "busts"} < {file.stem for file in files}
+    for file in files:
         assert file.read_bytes().startswith(b"\xef\xbb\xbf")
         assert not {"label", "value"} & set(pd.read_csv(file).columns)
 
@@ -51,13 +53,13 @@ def test_a_plot_can_be_drawn_on_the_callers_axes(balance):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: experiments.run(PIG, "random", "random", games=2),
-        lambda: experiments.compare(PIG, "random", "greedy", "random"),
-        lambda: experiments.league(PIG, "random", "greedy", games=2),
-        lambda: experiments.balance(PIG, "random", games=2),
-        lambda: experiments.sweep(PIG, "random", vary={"players": [2]}, games=2),
-        lambda: experiments.play(PIG, "random", "random"),
-        lambda: experiments.position({"game": PIG, "banked": [0, 0]}, ask="random"),
+        lambda: dinolab.run(PIG, "random", "random", games=2),
+        lambda: dinolab.compare(PIG, "random", "greedy", "random"),
+        lambda: dinolab.league(PIG, "random", "greedy", games=2),
+        lambda: dinolab.balance(PIG, "random", games=2),
+        lambda: dinolab.sweep(PIG, "random", vary={"players": [2]}, games=2),
+        lambda: dinolab.play(PIG, "random", "random"),
+        lambda: dinolab.position({"game": PIG, "banked": [0, 0]}, ask="random"),
     ],
 )
 def test_every_json_field_is_a_declared_attribute(call):

@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from experiments.analysis.mistakes import Mistakes
 from experiments.analysis.standings import Histogram
-from experiments.planning.tables import balanced_tables
 from experiments.reporting.layout import RATE, written
-from experiments.results.review import findings
 from experiments.stats.intervals import (
     Moments,
     difference_interval,
@@ -19,6 +16,9 @@ from experiments.stats.intervals import (
 )
 from experiments.stats.ratings import TableResults, circles, fit_ratings
 from experiments.stats.sequential import looks, running_interval, verdict_of
+from experiments.studies.league.seatings import balanced_seatings
+from experiments.studies.review.mistakes import Mistakes
+from experiments.studies.review.result import findings
 
 
 def test_independent_games_give_wilsons_interval():
@@ -134,7 +134,7 @@ def test_ratings_cover_the_strengths_that_made_the_games(ratings):
                 table,
                 random.multinomial(4, strengths[list(table)] / strengths[list(table)].sum(), 60),
             )
-            for table in balanced_tables(len(ratings), 4)
+            for table in balanced_seatings(len(ratings), 4)
         ]
         estimates = fit_ratings(tables, len(ratings), seed)
         covered += [one.low <= true <= one.high for one, true in zip(estimates, truth, strict=True)]
@@ -145,7 +145,7 @@ def test_ratings_cover_the_strengths_that_made_the_games(ratings):
     ("count", "players"), [(2, 4), (3, 4), (4, 4), (7, 3), (2, 5), (15, 4), (24, 6)]
 )
 def test_tables_seat_everyone_equally_and_let_all_pairs_meet(count, players):
-    tables = balanced_tables(count, players)
+    tables = balanced_seatings(count, players)
     assert {len(table) for table in tables} == {players}
     assert len(set(np.bincount(np.ravel(tables)))) == 1
     assert len({(a, b) for table in tables for a in table for b in table}) == count**2

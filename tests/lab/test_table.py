@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-import experiments
+import dinolab as lab
 from tests.lab import PIG
 from tests.support.hosting import Host
 
@@ -48,16 +48,16 @@ def test_a_killed_table_goes_on_and_its_games_are_replayed_reported_and_reviewed
             while not state["is_over"]:
                 state = host.send("move", state, move="hold")
             scores, state = state["frames"][-1]["scores"], host.send("again", state)
-    assert list(experiments.report(tmp_path).played.helped) == [True, False]
-    assert "with help" in experiments.replay(tmp_path, 0).notes[-1]
-    assert experiments.replay(tmp_path, 1).scores == scores
-    review = experiments.review(tmp_path)
+    assert list(lab.report(tmp_path).played.helped) == [True, False]
+    assert "with help" in lab.replay(tmp_path, 0).notes[-1]
+    assert lab.replay(tmp_path, 1).scores == scores
+    review = lab.review(tmp_path)
     assert (review.policy, review.decisions.best[0]) == ("human", "roll")
 
 
 def test_a_seat_is_sent_nothing_of_another_hand(tmp_path):
     lineup = ["human", "human", "dinobot"]
-    hands = experiments.play("evolution", ["random"] * 3, seed=1).position(0).to_dict()["players"]
+    hands = lab.play("evolution", ["random"] * 3, seed=1).position(0).to_dict()["players"]
 
     def cards_sent(person):
         text = json.dumps(host.state(person)).lower()

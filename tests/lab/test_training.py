@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import experiments
-from experiments import InputError
-from experiments.learning import VectorEnv
+import dinolab
+from dinolab import InputError
+from dinolab.learning import VectorEnv
 from tests.lab import PIG
 
 pytestmark = pytest.mark.compiled
@@ -19,19 +19,19 @@ QUIET = {"progress": False}
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
-    return experiments.train(PIG, games=12_800, out=tmp_path_factory.mktemp("t") / "pig", **QUIET)
+    return dinolab.train(PIG, games=12_800, out=tmp_path_factory.mktemp("t") / "pig", **QUIET)
 
 
 def test_it_learns_to_match_greedy_and_shows_the_curve(trained):
     assert trained.progress.win_rate[0] < 0.1 < 0.2 < trained.trained["low"]
     assert trained.progress.games.is_monotonic_increasing
-    assert experiments.load(trained.folder).trained == trained.trained
-    assert "The learning curve" in Path(experiments.report(trained.folder).report).read_text()
+    assert dinolab.load(trained.folder).trained == trained.trained
+    assert "The learning curve" in Path(dinolab.report(trained.folder).report).read_text()
 
 
 def test_it_repeats_from_its_seed_on_any_number_of_cores_and_after_an_extension(tmp_path):
     def learned(games, **options):
-        result = experiments.train(PIG, games=games, **options, **QUIET)
+        result = dinolab.train(PIG, games=games, **options, **QUIET)
         return result.weights_digest, result.progress.to_dict()
 
     whole = learned(1280, jobs=1)
@@ -49,7 +49,7 @@ def test_the_level_of_the_scores_does_not_drift(trained, tmp_path):
         chooser[0], chooser[1] = np.resize([64, -128], 64), 2000
         chooser[2:] = chooser[2:].clip(-40, 40)
         np.savez(tmp_path / "active.npz", **{**stored, "chooser": chooser})
-    experiments.train(PIG, from_=tmp_path / "active.npz", games=1024, out=tmp_path / "on", **QUIET)
+    dinolab.train(PIG, from_=tmp_path / "active.npz", games=1024, out=tmp_path / "on", **QUIET)
     with np.load(tmp_path / "on" / "best.npz") as learned:
         assert (learned["chooser"][1] == 2000).all()
         assert (learned["chooser"][2:] != chooser[2:]).any()
@@ -80,19 +80,19 @@ def test_a_mistake_is_named(line, cause, dinolab):
 def test_weights_are_data_and_for_one_game(trained, tmp_path):
     weights = trained.folder / "best.npz"
     with pytest.raises(InputError, match="is for the game 'pig'"):
-        experiments.show("megafauna", weights)
+        dinolab.show("megafauna", weights)
     with np.load(weights) as arrays:
         np.savez(file := io.BytesIO(), **{**arrays, "critic": np.array([print], dtype=object)})
     for content in (file.getvalue(), weights.read_bytes()[:999], b""):
         (tmp_path / "bad.npz").write_bytes(content)
         with pytest.raises(InputError, match=r"bad\.npz is damaged"):
-            experiments.show(PIG, tmp_path / "bad.npz")
+            dinolab.show(PIG, tmp_path / "bad.npz")
 
 
 def test_a_folder_keeps_the_weights_that_it_played(trained, tmp_path):
     home = shutil.copytree(trained.folder, tmp_path / "home")
     lineup = [home / "best.toml", f"search:budget=4,guide={home / 'best.npz'}"]
-    run = experiments.run(PIG, lineup, games=4, out=tmp_path / "run", **QUIET)
+    run = dinolab.run(PIG, lineup, games=4, out=tmp_path / "run", **QUIET)
     shutil.rmtree(home)
     [kept] = (tmp_path / "run" / "weights").iterdir()
     assert kept.stem == trained.weights_digest
@@ -100,18 +100,18 @@ def test_a_folder_keeps_the_weights_that_it_played(trained, tmp_path):
         json.loads((tmp_path / "run" / "manifest.json").read_text())["policies"][0]["weights"]
         == f"weights/{kept.name}"
     )
-    assert experiments.replay(tmp_path / "run", 0).scores == run.rows().score[:2].tolist()
+    assert dinolab.replay(tmp_path / "run", 0).scores == run.rows().score[:2].tolist()
 
 
 def test_it_plays_alike_as_python_and_in_other_processes(trained):
     lineup = [trained.best, f"{trained.best}:skill=4", "random"]
-    run = experiments.run(PIG, lineup, games=30, jobs=1, **QUIET)
+    run = dinolab.run(PIG, lineup, games=30, jobs=1, **QUIET)
     assert (
-        experiments.run(PIG, lineup, games=30, jobs=2, backend="processes", **QUIET).digest
+        dinolab.run(PIG, lineup, games=30, jobs=2, backend="processes", **QUIET).digest
         == run.digest
     )
     first = run.rows().query("game == 0")
-    assert experiments.play(PIG, list(first.policy)).scores == first.score.tolist()
+    assert dinolab.play(PIG, list(first.policy)).scores == first.score.tolist()
 
 
 def test_it_warns_of_rules_that_it_never_learned_with_a_command_that_works(trained, dinolab):
@@ -136,9 +136,7 @@ def test_an_environment_warns_of_such_rules_too(trained, caplog):
 
 
 def test_balance_leads_with_what_holds_for_every_player():
-    result = experiments.balance(
-        PIG, "greedy", "random", games=30_000, set={"head_start": 12}, **QUIET
-    )
+    result = dinolab.balance(PIG, "greedy", "random", games=30_000, set={"head_start": 12}, **QUIET)
     assert [one["policy"] for one in result.by_policy] == ["greedy", "random"]
     assert result.games == len(result.rows()) / 4
     assert result.by_policy[0]["seats"] == result.to_dict()["seats"]

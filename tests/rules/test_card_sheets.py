@@ -7,8 +7,8 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-import experiments
-from experiments import InputError
+import dinolab
+from dinolab import InputError
 from sim import rulebook
 
 GAMES = ["evolution", "megafauna"]
@@ -36,7 +36,7 @@ def workbook(**sheets):
 
 
 def rules(game, file, **options):
-    return experiments.show(game, rules=file, **options).to_dict()
+    return dinolab.show(game, rules=file, **options).to_dict()
 
 
 def deck(file, **options):
@@ -45,7 +45,7 @@ def deck(file, **options):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_cards_that_are_shown_read_back_however_they_are_saved(game):
-    text, standard = experiments.show(game, cards=True), rules(game, None)
+    text, standard = dinolab.show(game, cards=True), rules(game, None)
     rows = list(csv.reader(io.StringIO(text)))
     # A card's name is the user's own text, and keeps its case.
     names = {row[0] for row in rows[1:]} if rows[0][0] == "name" else set()

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-import experiments
+import dinolab
 from policies.loading import load_policy
 from sim.catalog import find_game
 from tests.support.megafauna import FAR_AWAY, asked, dinobot, event_rules, player, position, species
@@ -155,6 +155,7 @@ def test_every_criterion_of_every_list_has_a_position():
 
 
 @pytest.mark.parametrize(("name", "criterion"), DECIDED)
+@pytest.mark.v1
 def test_a_criterion_decides_alone(name, criterion):
     ask, expected = DECIDED[name, criterion]
     assert all(expected in option for option in ask(only(name, criterion))["options"])
@@ -162,7 +163,7 @@ def test_a_criterion_decides_alone(name, criterion):
 
 
 def test_the_default_lists_are_the_sheets():
-    assert experiments.show("megafauna", "dinobot").to_dict()["lists"] == {
+    assert dinolab.show("megafauna", "dinobot").to_dict()["lists"] == {
         "populate": ["most_newborns", "least_present", "most_organs"],
         "speciate": ["cheapest", "own_row"],
         "disperse_order": ["fewest_points"],
@@ -195,7 +196,7 @@ def test_it_does_the_actions_of_its_card_in_order_and_passes_at_its_end():
     given = {"game": "megafauna", **position("actions", own, actions_left=3)}
     moves = []
     for _ in range(3):
-        moves.append(experiments.position(given, moves, "dinobot").advice["move"])
+        moves.append(dinolab.position(given, moves, "dinobot").advice["move"])
     assert moves == ["mutate red", "populate archetype", "pass"]
 
 
@@ -259,7 +260,7 @@ def test_the_turn_ends_with_a_reshuffle_even_if_medea_was_the_last_card():
 
 
 def cards_by_turn(policy, seed):
-    game = experiments.play("megafauna", policy, "random", deal=seed, number=seed).moves
+    game = dinolab.play("megafauna", policy, "random", deal=seed, number=seed).moves
     drawn = {}
     for move in game[game.seat == 0].itertuples():
         arrows = [
@@ -310,6 +311,7 @@ def test_the_spare_switch_extends_the_ban_to_every_species():
     assert ask("dinobot:spare=all")["move"] == "forgo"
 
 
+@pytest.mark.v1
 def test_no_losses_asks_whether_unless_the_switch_makes_it_count():
     def ask(policy):
         own = dinobot(armored=species("c", green=1), arrow="north")
@@ -322,6 +324,7 @@ def test_no_losses_asks_whether_unless_the_switch_makes_it_count():
     assert ask("dinobot:losses=count") == "place baltica.n herbivore"
 
 
+@pytest.mark.v1
 def test_it_takes_no_card_whose_creeple_would_wipe_out_its_own_species():
     own = dinobot(species("c"), actions=["speciate", "mutate red"])
     seats = player(species("n")), player(species("laurentia.c", hunting="n"))
@@ -345,5 +348,5 @@ def test_a_disease_strikes_the_leader_rather_than_itself():
 
 
 def test_it_cannot_advise_a_seat_that_is_no_automa():
-    with pytest.raises(experiments.InputError, match='"automa": true'):
+    with pytest.raises(dinolab.InputError, match='"automa": true'):
         action(player(species("c")))

@@ -7,10 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-import experiments
+import dinolab
 from sim.batch import Outcome, make_schedule, seat_lineup
 from sim.catalog import find_game, game_names
 from sim.encoding import NO_ACTION, action_of, actions_of, observe, starts
@@ -221,9 +220,7 @@ def test_wrong_rules_are_refused_with_their_cause(game, rules, changes, message)
     ],
 )
 def test_shown_rules_load_back_with_their_changes_and_keep_their_comments(game, changes, tmp_path):
-    (tmp_path / "rules.toml").write_text(
-        text := experiments.show(game, set=changes), encoding="utf-8"
-    )
+    (tmp_path / "rules.toml").write_text(text := dinolab.show(game, set=changes), encoding="utf-8")
     found = find_game(game)
     assert (
         load_rules(found, tmp_path / "rules.toml").document

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-import experiments
+import dinolab
 from checks.narration import check
 from experiments.inspect.frames import board_now
 from experiments.inspect.stepping import teller_for
@@ -21,7 +21,7 @@ def test_the_events_account_for_every_change(game, is_standard):
 
 
 def told(game, *lineup, **options):
-    moves = experiments.play(game, *lineup, **options).moves
+    moves = dinolab.play(game, *lineup, **options).moves
     return " ".join([*moves.says, *(line for events in moves.events for line in events)])
 
 
@@ -40,18 +40,18 @@ def test_megafauna_tells_its_events_its_fossils_and_the_score_in_parts():
 
 @pytest.mark.parametrize("game", [*GAMES, ROOT / "examples" / "pig.py"])
 def test_the_page_has_a_frame_for_every_move(game):
-    transcript = experiments.play(game, "random", "random")
+    transcript = dinolab.play(game, "random", "random")
     data = transcript.html().partition("const game = ")[2].partition(";\n")[0]
     assert [one["says"] for one in json.loads(data)["frames"][1:]] == list(transcript.moves.says)
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_any_moment_is_a_position_in_which_dinobot_goes_on_as_it_did(game):
-    transcript = experiments.play(game, "dinobot", "dinobot", seed=2)
+    transcript = dinolab.play(game, "dinobot", "dinobot", seed=2)
     moves, sure = transcript.moves, 0
     for step in range(0, len(moves), 4):
         position = transcript.position(step).to_dict()
-        answer = experiments.position(position, ask="dinobot")
+        answer = dinolab.position(position, ask="dinobot")
         assert (answer.to_move, moves.move[step] in answer.moves) == (moves.seat[step], True)
         if not any("draws" in line for line in moves.reasons[step]):
             assert moves.move[step] in answer.advice["options"]

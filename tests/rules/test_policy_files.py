@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-import experiments
+import dinolab
 from policies.loading import load_policy, policy_names
 from sim.catalog import find_game, game_names
 
@@ -14,7 +14,7 @@ EVERY_POLICY = [(game, name) for game in game_names() for name in policy_names(f
 )
 def test_a_shown_policy_loads_back_the_same(game, name, tmp_path):
     file = tmp_path / "mine.toml"
-    file.write_text(experiments.show(game, name), encoding="utf-8")
+    file.write_text(dinolab.show(game, name), encoding="utf-8")
     assert (
         load_policy(find_game(game), file).document()
         == load_policy(find_game(game), name).document()
@@ -52,14 +52,14 @@ def test_a_policy_file_may_keep_only_what_it_changes_and_take_options(tmp_path):
     ],
 )
 def test_a_wrong_policy_is_refused_with_its_cause(text, message):
-    with pytest.raises(experiments.InputError, match=re.escape(message)):
+    with pytest.raises(dinolab.InputError, match=re.escape(message)):
         load_policy(find_game("megafauna"), text)
 
 
 def test_a_policy_file_for_another_game_is_refused(tmp_path):
     file = tmp_path / "mine.toml"
-    file.write_text(experiments.show("evolution", "dinobot"), encoding="utf-8")
-    with pytest.raises(experiments.InputError, match="is for the game 'evolution'"):
+    file.write_text(dinolab.show("evolution", "dinobot"), encoding="utf-8")
+    with pytest.raises(dinolab.InputError, match="is for the game 'evolution'"):
         load_policy(find_game("megafauna"), file)
 
 
@@ -69,15 +69,15 @@ def test_shown_rules_hold_the_tables_and_keys_that_the_standard_lacks(tmp_path):
         "traits": {"quills": {"text": 'Sharp, "very"', "effects": effects}},
         "deck": {"quills": [0, 1]},
     }
-    shown = experiments.show("evolution", rules=rules)
+    shown = dinolab.show("evolution", rules=rules)
     (tmp_path / "mine.toml").write_text(shown, encoding="utf-8")
     assert "[traits.quills]" in shown
-    assert experiments.show("evolution", rules=tmp_path / "mine.toml").to_dict() == shown.to_dict()
+    assert dinolab.show("evolution", rules=tmp_path / "mine.toml").to_dict() == shown.to_dict()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_users_text_is_kept_however_it_was_saved(tmp_path, encoding):
     text = "# coding: latin1\n[deck]\nquills = [1]\n[traits.quills]\ntext = 'Épines à côté'"
     (tmp_path / "mine.toml").write_text(text, encoding=encoding)
-    shown = experiments.show("evolution", rules=tmp_path / "mine.toml").to_dict()
+    shown = dinolab.show("evolution", rules=tmp_path / "mine.toml").to_dict()
     assert shown["traits"]["quills"]["text"] == "Épines à côté"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-import experiments
+import dinolab
 from policies.loading import named_files
 from sim.catalog import find_game
 
@@ -45,7 +45,7 @@ CITED = {
 
 
 def page_of(game, policy, **options):
-    page = experiments.sheet(game, policy, **options).html()
+    page = dinolab.sheet(game, policy, **options).html()
     return html.unescape(page.partition('<div id="rules">')[2].partition("<script>")[0])
 
 

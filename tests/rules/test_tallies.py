@@ -2,9 +2,9 @@
 
 import pytest
 
-import experiments
-from experiments.planning.study import Study
-from experiments.runner.worker import play_chunk
+import dinolab
+from experiments.execution.play_chunk import play_chunk
+from experiments.framework.study import Study
 from sim.batch import count_lead_changes
 from sim.match import Progress
 
@@ -27,7 +27,7 @@ def test_a_tally_counts_what_happened(game):
     study = Study("run", game, {})
     matchup = study.matchup(study.load(["greedy", "random", "greedy"]), keeps_tallies=True)
     chunk = play_chunk(matchup, 0, 3, wants_file=False)
-    games = [experiments.play(game, matchup.seated(number), number=number) for number in range(3)]
+    games = [dinolab.play(game, matchup.seated(number), number=number) for number in range(3)]
     sums = {
         (measure.name, label): chunk.extras["tally"]["sums"][
             study.game.tally_columns(measure)[index]

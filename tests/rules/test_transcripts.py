@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-import experiments
+import dinolab
 
 FOLDER = Path(__file__).with_name("transcripts")
 LINEUPS = {
@@ -18,8 +18,8 @@ LINEUPS = {
 
 
 def record_of(game):
-    run = experiments.run(game, LINEUPS[game], games=4, seed=3, jobs=1)
-    transcript = experiments.play(game, LINEUPS[game][:3], seed=3)
+    run = dinolab.run(game, LINEUPS[game], games=4, seed=3, jobs=1)
+    transcript = dinolab.play(game, LINEUPS[game][:3], seed=3)
     return f"{transcript!r}\nDigest of four games with search: {run.digest}\n"
 
 

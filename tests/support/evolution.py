@@ -1,4 +1,4 @@
-from tests.support.table import Table
+from tests.support.table import Seating
 
 
 def species(traits="", **numbers):
@@ -13,7 +13,7 @@ def player(row):
     return row if isinstance(row, dict) else {"species": row}
 
 
-class EvolutionTable(Table):
+class EvolutionTable(Seating):
     def row(self, seat):
         return self.player(seat)["species"]
 

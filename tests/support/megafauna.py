@@ -1,6 +1,6 @@
 """Seat 0 is the plant. A bare hex name is on baltica, and by default no raft can leave it."""
 
-from tests.support.table import Table, advice
+from tests.support.table import Seating, advice
 
 APART = {"baltica": {"latitude": 6}, "gondwana": {"latitude": 6}}
 
@@ -41,7 +41,7 @@ def position(phase, *players, disks=None, **fields):
     return {**fields, "players": [*players, *[FAR_AWAY] * (len(players) < 2)]}
 
 
-class MegafaunaTable(Table):
+class MegafaunaTable(Seating):
     def species(self, seat, shape="archetype"):
         return self.player(seat)["species"].get(shape)
 

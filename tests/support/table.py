@@ -4,25 +4,25 @@ import json
 import random
 from functools import cache
 
-import experiments
+import dinolab
 from policies.loading import load_policy
 from sim.catalog import find_game
 from sim.game import set_up
 from sim.position import Position
 from sim.rulebook import load_rules
 
-# Megafauna's standard numbers follow its balance, so its examples are worked in those of v1.
-EDITIONS = {"evolution": None, "megafauna": "v1"}
+# The examples are worked under the standard rules, unless a test is marked `v1`.
+EDITIONS = {"evolution": None, "megafauna": None}
 
 
 @cache
-def _rulebook(game, changes):
-    return load_rules(find_game(game), EDITIONS[game], json.loads(changes))
+def _rulebook(game, edition, changes):
+    return load_rules(find_game(game), edition, json.loads(changes))
 
 
-class Table:
+class Seating:
     def __init__(self, game, position, rules=None, seed=0):
-        self.rulebook = _rulebook(game, json.dumps(rules))
+        self.rulebook = _rulebook(game, EDITIONS[game], json.dumps(rules))
         self.position = Position.read(self.rulebook, position, seed, "the test")
 
     def play(self, *moves):
@@ -50,7 +50,7 @@ class Table:
 
 def advice(game, position, policy="dinobot", **options):
     options = {"rules": EDITIONS[game]} | options
-    return experiments.position({"game": game, **position}, ask=policy, **options).advice
+    return dinolab.position({"game": game, **position}, ask=policy, **options).advice
 
 
 def role_of(game, policy):

@@ -2,8 +2,7 @@
 
 import ctypes
 
-from sim.evolution import play
-from sim.evolution import species as plain
+from sim.evolution import play, species as plain
 from sim.evolution.cards import NO_CARD, Cards, trait_of
 from sim.evolution.extinction import close_gap, close_up, discard_traits
 from sim.evolution.rules import Rules

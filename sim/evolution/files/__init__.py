@@ -1,1 +1,1 @@
-"""Evolution as people read and write it: rules files, positions, moves as text, and pictures."""
+"""Evolution as people read and write it: rules files, positions, and moves as text."""

@@ -53,7 +53,7 @@ class EvolutionNews(Teller):
         self.add(f"{self.whom(species)} {text}.", self.seat_of(species), **changes)
 
     def _round_begins(self) -> None:
-        last = ", the last" * self.state.last_round
+        last = ", the last" if self.state.last_round else ""
         self.add(f"Round {self.state.round}{last}: {self.name(self.state.first)} is first.")
 
     def _founded(self, player: Player) -> None:
@@ -106,14 +106,17 @@ class EvolutionNews(Teller):
         if taken == 0:
             return
         text = f"eats {taken} meat" if is_meat else f"eats {counted(taken, 'plant')}"
-        text += " from the lake" * (source == Source.LAKE)
-        text += " from the bank" * (source == Source.BANK_PLANTS)
-        traits = [self._cause] * (self._cause != NO_TRAIT)
+        text += " from the lake" if source == Source.LAKE else ""
+        text += " from the bank" if source == Source.BANK_PLANTS else ""
+        traits = [self._cause] if self._cause != NO_TRAIT else []
         if not is_meat and has(species, Trait.FORAGING) and taken > 1:
             traits.append(Trait.FORAGING)
-        text += f", by {listed([self.trait(one) for one in traits])}" * bool(traits)
+        text += f", by {listed([self.trait(one) for one in traits])}" if traits else ""
         self._of(
-            species, text + f", and stores {stored} as fat" * bool(stored), food=eaten, fat=stored
+            species,
+            text + (f", and stores {stored} as fat" if stored else ""),
+            food=eaten,
+            fat=stored,
         )
         self._heard[-1].changes[None, "lake"] -= taken * (source == Source.LAKE)
 
@@ -133,11 +136,10 @@ class EvolutionNews(Teller):
 
     def _died_out(self, species: Species) -> None:
         saved, cards = species.food + species.fat, species.cards[: species.card_count]
-        text = (
-            "dies out"
-            + f", and loses {listed([self.trait(trait_of(c)) for c in cards])}" * bool(cards)
+        text = "dies out" + (
+            f", and loses {listed([self.trait(trait_of(c)) for c in cards])}" if cards else ""
         )
-        text += f". Its {saved} food goes to the bag" * bool(saved)
+        text += f". Its {saved} food goes to the bag" if saved else ""
         self._of(species, text, food=-species.food, fat=-species.fat, bag=saved, traits=-len(cards))
         if species.face_down:
             public = f"{self.whom(species)} dies out."
@@ -159,7 +161,7 @@ class EvolutionNews(Teller):
 
     def _effect(self, species: Species, effect: Effect, depth: int) -> None:
         self._waiting |= {depth + meal: effect.trait for meal in range(MEALS_OF_AN_EFFECT)}
-        rests = ", which must rest until the round ends" * effect.rest
+        rests = ", which must rest until the round ends" if effect.rest else ""
         self.add(f"{self.trait(effect.trait)} acts on {self.whom(species)}{rests}.")
 
     def _resized(self, species: Species, size: int) -> None:

@@ -98,7 +98,7 @@ class EvolutionTeller(EvolutionNews):
     def marks(self, seat: int, move: int) -> list[str]:
         kind, places = kind_of(move), [(seat, place_of(move))]
         if kind in (Kind.FOOD, Kind.DONE, Kind.PASS):
-            return ["lake"] * (kind == Kind.FOOD)
+            return ["lake"] if kind == Kind.FOOD else []
         if kind == Kind.SPECIATE and side_of(move) == Side.RIGHT:
             places = [(seat, self.state.players[seat].row.count - 1)]
         elif kind == Kind.ATTACK:

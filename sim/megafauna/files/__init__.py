@@ -1,1 +1,1 @@
-"""Megafauna as people read and write it: rules files, positions, moves as text, and pictures."""
+"""Megafauna as people read and write it: rules files, positions, and moves as text."""

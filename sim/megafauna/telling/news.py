@@ -106,13 +106,15 @@ class MegafaunaNews(Teller):
 
     def _died_out(self, species: Species) -> None:
         emotions, is_last = emotion_count(species), not self.world.players[species.seat].shapes
-        text = "dies out" + f", with {counted(emotions, 'emotion')}" * bool(emotions)
-        text += f". {self.name(species.seat)} is now Lazarus" * is_last
+        text = "dies out" + (f", with {counted(emotions, 'emotion')}" if emotions else "")
+        text += f". {self.name(species.seat)} is now Lazarus" if is_last else ""
         self._of(species, text, emotions=-emotions, tools=-species.tools)
 
     def _gained_half(self, species: Species, colour: int, is_tool: bool) -> None:
         if species.halves[colour] % 2 == 0:
-            text = f"completes a {Colour(colour).word} emotion" + ", and takes a tool" * is_tool
+            text = f"completes a {Colour(colour).word} emotion" + (
+                ", and takes a tool" if is_tool else ""
+            )
             self._of(species, text, emotions=1, tools=is_tool)
 
     def _traded_cubes(self, species: Species, colour: int) -> None:

@@ -73,7 +73,9 @@ def icon_words(icon: EventIcon) -> str:
             )
             return f"a {Disk(icon.subject).word} disk {where}"
         case Icon.RELEASE:
-            return f"a {Disk(icon.subject).word} disk is released" + " (gun)" * icon.detail
+            return f"a {Disk(icon.subject).word} disk is released" + (
+                " (gun)" if icon.detail else ""
+            )
         case Icon.RADIATION:
             return f"{Colour(icon.subject).word} radiation"
     return f"a {Icon(icon.icon).word}"

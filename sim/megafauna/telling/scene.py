@@ -122,8 +122,12 @@ def _player(world: World, rules: Rules, seat: int) -> Document:
     facts = [f"score {score_of(world, rules, seat)}", f"fossils {player.fossils}"]
     facts += [f"actions {actions_of(world, rules, seat) + player.extra_actions}"]
     facts += [f"organ limit {organ_limit(world, rules, seat)}"]
-    facts += ["the plant"] * (seat == Seat.GREEN) + ["automa"] * player.is_automa
-    facts += ["holds Medea"] * (world.medea == seat) + ["Lazarus"] * (player.shapes == 0)
+    facts += (["the plant"] if seat == Seat.GREEN else []) + (
+        ["automa"] if player.is_automa else []
+    )
+    facts += (["holds Medea"] if world.medea == seat else []) + (
+        ["Lazarus"] if player.shapes == 0 else []
+    )
     return {
         "seat": seat,
         "colour": Seat(seat).word,

@@ -127,8 +127,8 @@ class MegafaunaTeller(MegafaunaNews):
         if kind == Kind.DISEASE:
             return [f"species-{detail_of(move)}"]
         is_of_a_species = kind not in (*ALONE, Kind.PLACE_DISK, Kind.RELEASE)
-        species = [f"species-{seat * SHAPES + shape_of(move)}"] * is_of_a_species
-        return [f"hex-{hex_of(move)}"] * (kind in ON_A_HEX) + species
+        species = [f"species-{seat * SHAPES + shape_of(move)}"] if is_of_a_species else []
+        return ([f"hex-{hex_of(move)}"] if kind in ON_A_HEX else []) + species
 
     def clicks(self, seat: int, move: int) -> Clicks:
         kind, detail, number = kind_of(move), detail_of(move), seat * SHAPES + shape_of(move)
@@ -140,7 +140,8 @@ class MegafaunaTeller(MegafaunaNews):
         elif kind in (*ALONE, *ON_A_HEX):
             spots = []
         return Clicks(
-            spots + [f"hex-{hex_of(move)}"] * (kind in ON_A_HEX), self._words(seat, move)[1]
+            spots + ([f"hex-{hex_of(move)}"] if kind in ON_A_HEX else []),
+            self._words(seat, move)[1],
         )
 
     def prompt(self, seat: int) -> str:

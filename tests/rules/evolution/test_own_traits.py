@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import experiments
+import dinolab
 from sim.catalog import find_game
 from sim.encoding import action_of, actions_of, observe, starts
 from sim.errors import InputError
@@ -34,9 +34,9 @@ def effect(when, **deeds):
 
 
 def test_the_standard_deck_is_the_second_editions():
-    deck = experiments.show("evolution").to_dict()["deck"]
+    deck = dinolab.show("evolution").to_dict()["deck"]
     assert (sum(map(len, deck.values())), sum(map(sum, deck.values()))) == (129, 422)
-    assert experiments.show("evolution", rules="v1").to_dict()["deck"]["long_neck"][-1] == 8
+    assert dinolab.show("evolution", rules="v1").to_dict()["deck"]["long_neck"][-1] == 8
 
 
 def test_carnivores_can_get_extra_meat():
@@ -297,7 +297,7 @@ def test_the_bots_value_an_own_trait_by_what_it_does(policy):
             "dinobot": {"arrow": "left", "actions": ["mutate green"]},
         }
         position = {"game": "evolution", "phase": "play", "players": [player, {}, {}]}
-        return experiments.position(position, ask=policy, set=own(**feeds)).advice["move"]
+        return dinolab.position(position, ask=policy, set=own(**feeds)).advice["move"]
 
     assert (move("first", "second"), move("second", "first")) == (
         "trait 0 first:1",
@@ -315,7 +315,7 @@ def test_dinobot_reads_what_pays_at_once_from_the_rules():
     policy = 'dinobot:lists.mutate=["pays_at_once"]'
     left = [
         len(
-            experiments.position(position, ask=policy, set={"long_neck.plants": plants}).advice[
+            dinolab.position(position, ask=policy, set={"long_neck.plants": plants}).advice[
                 "options"
             ]
         )
@@ -325,21 +325,21 @@ def test_dinobot_reads_what_pays_at_once_from_the_rules():
 
 
 def test_the_published_traits_play_a_whole_game():
-    game = experiments.play("evolution", "greedy", "dinobot", "random", rules=EXAMPLE, seed=1)
+    game = dinolab.play("evolution", "greedy", "dinobot", "random", rules=EXAMPLE, seed=1)
     names = "|".join(tomllib.loads(EXAMPLE.read_text(encoding="utf-8"))["traits"])
     assert game.moves.move.str.match(rf"trait \d+ ({names})").any()
 
 
 @pytest.mark.parametrize(("lang", "line"), [("en", "Quills is yellow"), ("fr", "Quills est jaune")])
 def test_dinobots_sheet_gives_their_colours_and_the_decks_mean(lang, line):
-    assert line in experiments.sheet("evolution", rules=EXAMPLE, lang=lang).html()
-    assert "+ 3 p" in experiments.sheet("evolution", lang=lang).html()
-    assert "+ 8 p" in experiments.sheet("evolution", lang=lang, set={"deck.horns": [90] * 7}).html()
+    assert line in dinolab.sheet("evolution", rules=EXAMPLE, lang=lang).html()
+    assert "+ 3 p" in dinolab.sheet("evolution", lang=lang).html()
+    assert "+ 8 p" in dinolab.sheet("evolution", lang=lang, set={"deck.horns": [90] * 7}).html()
 
 
 def test_a_folder_refuses_the_same_traits_in_another_order(tmp_path):
     first, second = {"spared": 1}, {"spared": 2}
     options = {"games": 1, "jobs": 1, "out": tmp_path, "progress": False}
-    experiments.run("evolution", "random", "random", set=own(a=first, b=second), **options)
+    dinolab.run("evolution", "random", "random", set=own(a=first, b=second), **options)
     with pytest.raises(InputError, match="traits are in another order"):
-        experiments.run("evolution", "random", "random", set=own(b=second, a=first), **options)
+        dinolab.run("evolution", "random", "random", set=own(b=second, a=first), **options)

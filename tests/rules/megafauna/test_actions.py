@@ -114,6 +114,7 @@ def test_a_daughter_is_compulsory_and_has_the_basal_organs_and_size_but_no_emoti
     )
 
 
+@pytest.mark.v1
 def test_there_is_no_daughter_without_her_biome_or_if_the_shape_is_taken():
     own = player(species("c", derived=["yellow:swimmer", "red:flyer"]), flyer=species("ne"))
     assert animal(own).offered("promote") == [
@@ -122,6 +123,7 @@ def test_there_is_no_daughter_without_her_biome_or_if_the_shape_is_taken():
     ]
 
 
+@pytest.mark.v1
 def test_a_daughter_can_leave_a_carnivore_without_prey():
     seats = player(species("c", derived=["blue:armored"])), player(species("n", hunting="c"))
     game = acting(*seats).play("promote archetype blue:armored baltica.c herbivore")

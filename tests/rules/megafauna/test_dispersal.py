@@ -38,12 +38,14 @@ def test_swimmers_live_in_swamp_and_sea_and_the_others_in_weeds_forest_and_swamp
     ("shape", "size", "lands"),
     [("archetype", 5, True), ("archetype", 4, False), ("flyer", 3, True), ("flyer", 2, False)],
 )
+@pytest.mark.v1
 def test_a_raft_costs_five_and_a_flyer_three(shape, size, lands):
     game = placing(player(**{shape: species("ne", size=size)}), shape=shape, cratons=NEAR)
     assert ("siberia.nw" in game.places()) == lands
     assert "siberia.c" not in game.places()
 
 
+@pytest.mark.v1
 def test_a_raft_needs_latitudes_at_most_one_apart():
     game = placing(player(species("ne", size=6)), cratons={"baltica": {"latitude": 5}})
     assert game.places() == RING - {"ne"} | {"c"}
@@ -85,11 +87,13 @@ def test_a_species_without_living_creeples_loses_its_newborns():
         ("n", {"green": 1}, {"white": 3}, True),
     ],
 )
+@pytest.mark.v1
 def test_herbivores_compare_white_first_in_weeds_and_green_elsewhere(hex_, own, other, wins):
     game = placing(player(species("c", **own)), player(species(hex_, **other)))
     assert (hex_ in game.places()) == wins
 
 
+@pytest.mark.v1
 def test_the_herbivore_that_the_carnivore_cannot_eat_wins_and_starves_it():
     own = player(armored=species("c"))
     game = placing(
@@ -125,6 +129,7 @@ def test_carnivores_compare_red_first_in_forest_yellow_elsewhere_then_size(hex_,
     assert (hex_ in placing(*seats, to_move=1).places("carnivore")) == wins
 
 
+@pytest.mark.v1
 def test_prey_is_another_species_that_is_an_archetype_or_of_the_same_shape():
     others = player(species("n"), flyer=species("ne"), armored=species("se"))
     own = player(species("s"), flyer=species("c nw"))

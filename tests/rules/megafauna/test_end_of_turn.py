@@ -69,6 +69,7 @@ def test_three_emotions_two_alike_are_language(emotions, ending):
     assert burial(player(species("c", emotions=emotions)))["ending"] == ending
 
 
+@pytest.mark.v1
 def test_the_greenhouse_runs_away_at_28_disks_but_language_names_the_ending():
     assert burial(player(species("c")), reservoirs={"oxygen": 0, "clouds": 7})["ending"] is None
     hot = {"oxygen": 0, "clouds": 6}
@@ -76,6 +77,7 @@ def test_the_greenhouse_runs_away_at_28_disks_but_language_names_the_ending():
     assert burial(player(species("c", emotions={"red": 3})), reservoirs=hot)["ending"] == "language"
 
 
+@pytest.mark.v1
 def test_the_score_is_fossils_creeples_emotions_tools_and_language():
     talker = species(
         "c n", fallen="s", newborns=1, emotions={"purple": 2, "red": 1}, half_emotions=["blue"]
@@ -84,6 +86,7 @@ def test_the_score_is_fossils_creeples_emotions_tools_and_language():
     assert table("over", own).scores == [4 + 3 + 6 + 2 + 3, 1]
 
 
+@pytest.mark.v1
 def test_three_emotions_are_enough_for_the_points_of_language():
     assert table("over", player(species("c", emotions={"red": 3}))).scores[0] == 1 + 3 + 3
 

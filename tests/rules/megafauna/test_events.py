@@ -112,6 +112,7 @@ def test_a_gun_needs_its_icon_a_disk_on_the_map_and_a_holder_that_is_no_automa()
     assert event("release green gun", player(species("c"), automa=True)).offered("gun") == []
 
 
+@pytest.mark.v1
 def test_a_mutagen_takes_derived_organs_newest_first_down_to_the_limit():
     animal = species("n", red=3, derived=["red:red", "green:green", "blue:blue"])
     assert event("mutagen", player(species("c")), player(animal)).species(1)["derived"] == [
@@ -119,6 +120,7 @@ def test_a_mutagen_takes_derived_organs_newest_first_down_to_the_limit():
     ]
 
 
+@pytest.mark.v1
 def test_a_mutagen_kills_a_species_whose_basal_organs_alone_are_too_many():
     doomed = player(species("n", red=5, derived=["red:red"]), flyer=species("s", red=4))
     game = event("mutagen", player(species("c", hunting="n", red=6)), doomed)
@@ -126,6 +128,7 @@ def test_a_mutagen_kills_a_species_whose_basal_organs_alone_are_too_many():
     assert (game.species(0)["endangered"], game["discards"]) == (["baltica.n"], ["red:red"])
 
 
+@pytest.mark.v1
 def test_a_mutagen_never_kills_an_automa_but_takes_random_cubes():
     automa = player(species("n", red=4, blue=4), automa=True)
     left = [
@@ -170,6 +173,7 @@ def test_disease_passes_by_when_every_species_is_a_single_creeple():
     ("oxygen", "actions", "limit"),
     [(2, 4, 8), (3, 3, 6), (5, 3, 6), (6, 2, 4), (9, 2, 4), (10, 1, 3)],
 )
+@pytest.mark.v1
 def test_oxygen_sets_the_animals_actions_and_organ_limit(oxygen, actions, limit):
     animal = player(species("n", red=3, derived=["red:red"] * 6))
     rules = {"events.cards.0.first": 1}
@@ -182,6 +186,7 @@ def test_oxygen_sets_the_animals_actions_and_organ_limit(oxygen, actions, limit)
 @pytest.mark.parametrize(
     ("clouds", "actions", "limit"), [(2, 4, 3), (5, 4, 5), (6, 3, 6), (9, 3, 5), (12, 3, 3)]
 )
+@pytest.mark.v1
 def test_the_atmosphere_sets_the_plants_actions_and_the_clouds_its_limit(clouds, actions, limit):
     game = event(
         "mutagen", player(species("c", derived=["blue:blue"] * 7)), reservoirs={"clouds": clouds}

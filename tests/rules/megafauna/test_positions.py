@@ -44,6 +44,7 @@ ALL_JOINED = {
         ("dispersal", PLAIN, {"placing": "archetype"}, "needs a newborn"),
     ],
 )
+@pytest.mark.v1
 def test_an_impossible_position_is_refused_with_its_cause(phase, own, fields, message):
     with pytest.raises(InputError, match=re.escape(message)):
         table(phase, own, **fields)

@@ -12,6 +12,9 @@ def animal(own, *others, **fields):
     return acting(PLANT, player(own), *others, to_move=1, first=1, **fields)
 
 
+pytestmark = pytest.mark.v1
+
+
 def test_a_card_is_promoted_by_either_of_its_sides():
     def promoted(move):
         game = animal(species("c", derived=["red:red"]), rules=TWO_SIDED)

@@ -1,0 +1,1 @@
+"""Plays games in chunks, on the workers of a joblib back end."""

@@ -1,0 +1,24 @@
+"""A progress bar on standard error, with the rate and the time left."""
+
+import sys
+from typing import Any
+
+from tqdm import tqdm
+
+QUIET_SECONDS = 1.0  # a study that ends sooner shows nothing
+REDRAW_SECONDS, LOG_SECONDS = 0.2, 15.0  # the latter where standard error goes to a file
+
+
+def progress_bar(title: str, games: int, is_shown: bool) -> Any:
+    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    return tqdm(
+        desc=title,
+        total=games,
+        unit=" games",
+        unit_scale=True,
+        disable=not is_shown,
+        leave=False,
+        delay=QUIET_SECONDS,
+        mininterval=REDRAW_SECONDS if is_watched else LOG_SECONDS,
+        maxinterval=2 * LOG_SECONDS,
+    )

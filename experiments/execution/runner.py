@@ -1,0 +1,140 @@
+"""Gives a study its games in order, from its folder where they are stored and otherwise fresh."""
+
+import time
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from experiments.execution.batch_runner import runner_for
+from experiments.execution.chunk_sizes import ChunkSizer
+from experiments.execution.first_run import compile_in_parallel
+from experiments.execution.play_chunk import Task, play_chunks
+from experiments.execution.verification import Verifier
+from experiments.execution.workers import Workers
+from experiments.matchup import Matchup
+from experiments.stats.intervals import Numbers
+from experiments.storage.archive import Archive
+from experiments.storage.chunk import Chunk
+from experiments.storage.chunk_store import ChunkStore, Stored
+
+Gap = tuple[int, int, int]  # a request's index, and the range of its games that is not stored
+
+
+class Request(NamedTuple):
+    """Blocks `first` up to `last` of a matchup."""
+
+    matchup: Matchup
+    first: int
+    last: int
+
+    @property
+    def games(self) -> tuple[int, int]:
+        return self.first * self.matchup.rotations, self.last * self.matchup.rotations
+
+
+class Runner:
+    def __init__(
+        self, workers: Workers, progress: Any, archive: Archive, has_other_code: bool
+    ) -> None:
+        self.workers, self.progress, self.archive = workers, progress, archive
+        self.verifier, self._sizer = Verifier(workers, has_other_code), ChunkSizer()
+        self.keeps_games = True  # a search turns it off while it tries its candidates
+        self.games_played = 0
+        self.seconds_playing = 0.0
+
+    def chunks(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
+        """Every chunk of every request, in order, with the request's index."""
+        for index, chunk in self._in_order(requests):
+            if self.keeps_games:
+                self.archive.count(requests[index].matchup, chunk)
+            yield index, chunk
+
+    def _in_order(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
+        stored: deque[tuple[int, Stored]] = deque()
+        gaps: list[Gap] = []
+        for index, request in enumerate(requests):
+            reached, stop = request.games
+            for one in self._stored(request):
+                gaps.append((index, reached, one.start))
+                stored.append((index, one))
+                reached = one.stop
+            gaps.append((index, reached, stop))
+        gaps = [(index, start, stop) for index, start, stop in gaps if start < stop]
+
+        def stored_before(index: int, start: int) -> Iterator[tuple[int, Chunk]]:
+            while stored and (stored[0][0], stored[0][1].start) < (index, start):
+                owner, one = stored.popleft()
+                self.progress.update(one.stop - one.start)
+                yield owner, one.read()
+
+        with closing(self._played(requests, gaps)) as played:
+            for index, chunk in played:
+                yield from stored_before(index, chunk.start)
+                yield index, chunk
+        yield from stored_before(len(requests), 0)
+
+    def first_slot_wins(self, requests: Sequence[Request]) -> list[Numbers]:
+        """For each request, the share of the wins that its first policy took in each block."""
+        parts: list[list[Numbers]] = [[] for _ in requests]
+        for index, chunk in self.chunks(requests):
+            parts[index].append(chunk.first_slot_wins())
+        return [np.concatenate(part) for part in parts]
+
+    def _store_of(self, matchup: Matchup) -> ChunkStore | None:
+        return self.archive.store_of(matchup) if self.keeps_games else None
+
+    def _stored(self, request: Request) -> list[Stored]:
+        store = self._store_of(request.matchup)
+        found = list(store.within(*request.games, mend=True)) if store else []
+        self.verifier.check_stored(request.matchup, found)
+        return found
+
+    def _played(
+        self, requests: Sequence[Request], gaps: list[Gap]
+    ) -> Generator[tuple[int, Chunk], None, None]:
+        if not gaps:
+            return
+        matchups = [requests[index].matchup for index, _, _ in gaps]
+        for matchup in self._sizer.unmeasured(matchups):
+            compile_in_parallel(matchup, self.workers.jobs)
+            runner_for(matchup)  # compiles what is left once, before any worker starts
+            self.progress.unpause()
+        owners: deque[int] = deque()
+        samples: dict[
+            frozenset[str], tuple[Matchup, Chunk]
+        ] = {}  # the largest, for each set of bots
+        last_arrival = None
+        with closing(
+            play_chunks(self.workers, self._tasks(requests, gaps, owners), matchups)
+        ) as chunks:
+            for chunk in chunks:
+                index, now = owners.popleft(), time.perf_counter()
+                matchup = requests[index].matchup
+                if store := self._store_of(matchup):
+                    store.write(chunk)
+                if matchup.bots not in samples or chunk.games > samples[matchup.bots][1].games:
+                    samples[matchup.bots] = matchup, chunk
+                self._sizer.measure(matchup, chunk)
+                self.games_played += chunk.games
+                # The clock starts with the first chunk's play, which leaves out workers' start-up.
+                self.seconds_playing += now - last_arrival if last_arrival else chunk.seconds
+                last_arrival = now
+                self.progress.update(chunk.games)
+                yield index, chunk
+        for sample in samples.values():
+            self.verifier.check_bots(*sample)
+
+    def _tasks(
+        self, requests: Sequence[Request], gaps: list[Gap], owners: deque[int]
+    ) -> Iterator[Task]:
+        left = sum(stop - start for _, start, stop in gaps)
+        for index, start, stop in gaps:
+            matchup = requests[index].matchup
+            while start < stop:
+                games = min(self._sizer.games(matchup, left / self.workers.jobs), stop - start)
+                owners.append(index)
+                yield matchup, start, start + games, self._store_of(matchup) is not None
+                start, left = start + games, left - games

@@ -1,1 +1,0 @@
-"""Searches for rules that meet goals: the goals, the numbers that may move, and the search."""

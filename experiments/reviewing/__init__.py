@@ -1,1 +1,0 @@
-"""Judges the moves of stored games."""

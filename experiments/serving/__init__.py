@@ -1,1 +1,0 @@
-"""People against policies, in a browser."""

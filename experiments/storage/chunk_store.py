@@ -1,0 +1,101 @@
+"""A folder of chunks. Each file's name holds its games and a hash of its bytes."""
+
+import hashlib
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from experiments.disk import write_whole
+from experiments.storage.chunk import Chunk, decode
+from sim.errors import InputError
+
+NAME = re.compile(r"(\d{15})-(\d{15})-([0-9a-f]{16})\.parquet")
+
+log = logging.getLogger("dinolab")
+
+
+class Stored(NamedTuple):
+    start: int
+    stop: int
+    path: Path
+
+    def read(self) -> Chunk:
+        return decode(self.path.read_bytes())
+
+    def is_whole(self) -> bool:
+        return self.path.stem.endswith(_hash(self.path.read_bytes()))
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+class ChunkStore:
+    def __init__(self, folder: Path, decisions: Path | None = None) -> None:
+        """With a folder for `decisions`, a chunk counts only if its file there is whole too."""
+        self.folder, self._decisions = folder, ChunkStore(decisions) if decisions else None
+
+    def _listed(self) -> list[Stored]:
+        named = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("*.parquet"))
+        return sorted(Stored(int(name[1]), int(name[2]), path) for name, path in named if name)
+
+    def within(self, start: int, stop: int, *, mend: bool) -> Iterator[Stored]:
+        """The sound chunks inside a range, in order. `mend` deletes the damaged and the doubled."""
+        reached = start
+        companions = {one[:2]: one for one in self._decisions._listed()} if self._decisions else {}
+        for stored in self._listed():
+            if stored.start < start or stored.stop > stop:
+                continue
+            is_whole = stored.is_whole()
+            if self._decisions and is_whole and stored.start >= reached:
+                is_whole = stored[:2] in companions and companions[stored[:2]].is_whole()
+                companions.pop(stored[:2] if is_whole else (0, 0), None)
+            if is_whole and stored.start >= reached:
+                reached = stored.stop
+                yield stored
+                continue
+            if not is_whole:
+                log.warning("%s is damaged, so its games do not count.", stored.path)
+            if mend:
+                stored.path.unlink()
+        for orphan in companions.values() if mend else ():
+            orphan.path.unlink()
+
+    def tables(self, start: int | None, stop: int | None) -> Iterator[Any]:
+        """The rows of each game in a range, once. Without a range, of all that are there."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+        import pyarrow.parquet as pq
+
+        reached = start or 0
+        for stored in self._listed():
+            end = min(stored.stop, stop or stored.stop)
+            if end > reached and (start is None or stored.start <= reached) and stored.is_whole():
+                table = pq.read_table(pa.BufferReader(stored.path.read_bytes()))
+                yield table.filter((pc.field("game") >= reached) & (pc.field("game") < end))
+                reached = end
+        if stop and reached < stop:
+            raise InputError(
+                f"the file of game {reached} in {self.folder} is missing or damaged: "
+                "run the study again to mend it"
+            )
+
+    def first_game(self) -> int | None:
+        return next((one.start for one in self._listed()), None)
+
+    def holding(self, number: int) -> Stored | None:
+        found = (one for one in self._listed() if one.start <= number < one.stop and one.is_whole())
+        return next(found, None)
+
+    def write(self, chunk: Chunk) -> None:
+        assert chunk.encoded is not None
+        if self._decisions and chunk.decisions:
+            self._decisions._write(chunk, chunk.decisions)
+        self._write(chunk, chunk.encoded)
+
+    def _write(self, chunk: Chunk, content: bytes) -> None:
+        write_whole(
+            self.folder / f"{chunk.start:015}-{chunk.stop:015}-{_hash(content)}.parquet", content
+        )

@@ -1,0 +1,181 @@
+"""What is each of Dinobot's priorities worth?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from experiments.analysis.habits import Habits, habit_fields
+from experiments.execution.runner import Request
+from experiments.framework.counts import FEWEST_BLOCKS, blocks_for, fraction, game_count
+from experiments.framework.options import (
+    Against,
+    GameName,
+    Games,
+    Margin,
+    OnePolicy,
+    Options,
+    with_options,
+)
+from experiments.framework.study import Study
+from experiments.stats.intervals import (
+    ALPHA,
+    Moments,
+    Numbers,
+    difference_interval,
+    holm,
+    p_value,
+    rate_interval,
+)
+from experiments.storage.chunk import WHOLE_WIN
+from experiments.studies.ablate.result import TITLES, Ablation, findings
+from policies.dinobot.file import is_special
+from policies.dinobot.lines import DO, PREFER, Item
+from policies.dinobot.policy import Dinobot
+from policies.loading import from_document, varied
+from policies.policy import Policy
+from sim.errors import InputError
+from sim.files import Document
+
+
+class Variant(NamedTuple):
+    kind: str
+    change: str
+    options: Document
+
+
+def variants_of(bot: Dinobot) -> Iterator[Variant]:
+    repertoire, deck = bot.repertoire, bot.settings["deck"]
+
+    def with_list(name: str, lines: list[Item]) -> Document:
+        return {f"lists.{name}": [line.written(PREFER) for line in lines]}
+
+    for name, lines in bot.lists.items():
+        for line in lines:
+            rest = [other for other in lines if other != line]
+            yield Variant("drop", f"{name}: {line}", with_list(name, rest))
+    for name, lines in bot.lists.items():
+        for rank, (first, second) in enumerate(pairwise(lines)):
+            swapped = [*lines[:rank], second, first, *lines[rank + 2 :]]
+            yield Variant("swap", f"{name}: {second} before {first}", with_list(name, swapped))
+    for index, actions in enumerate(bot.cards):
+        others = deck[:index] + deck[index + 1 :]
+        if not all(is_special(repertoire, other["actions"]) for other in others):
+            opening = ", ".join(map(str, actions[:2])) + ("…" if len(actions) > 2 else "")
+            yield Variant("card", f"card {index + 1}: {opening}", {"deck": others})
+    for action in dict.fromkeys(one for actions in bot.cards for one in actions if one.when):
+        freed = [
+            card
+            | {"actions": [(Item(one.word) if one == action else one).written(DO) for one in own]}
+            for card, own in zip(deck, bot.cards, strict=True)
+        ]
+        yield Variant("condition", str(action), {"deck": freed})
+    for name, lines in bot.lists.items():
+        for line in lines:
+            if line.when and Item(line.word) not in lines:
+                always = [Item(one.word) if one == line else one for one in lines]
+                yield Variant("condition", f"{name}: {line}", with_list(name, always))
+    for switch, choices in repertoire.all_switches().items():
+        for choice in choices:
+            if choice != bot.document()[switch]:
+                yield Variant("switch", f"{switch}={choice}", {switch: choice})
+
+
+def _stand_ins(bot: Dinobot) -> list[Policy]:
+    """Other players without and with Dinobot's privileges, where it has any."""
+    if not bot.repertoire.required_seat:
+        return []
+    return [
+        from_document(
+            bot.game, f"{name} with its privileges" if seat else name, {"policy": name, **seat}
+        )
+        for name in ("random", "greedy")
+        for seat in ({}, bot.seat)
+    ]
+
+
+@with_options
+def ablate(
+    game: GameName,
+    policy: OnePolicy,
+    against: Against,
+    *,
+    games: Games = 600_000,
+    margin: Margin = 0.01,
+    **options: Unpack[Options],
+) -> Ablation:
+    """Change one thing on the sheet at a time, and play every variant on the same deals."""
+    asked, margin = game_count(games), fraction(margin, "margin")
+    study = Study("ablate", game, options)
+    [bot], field = study.load(policy), study.load(against)
+    if not isinstance(bot, Dinobot):
+        raise InputError(f"ablate needs a Dinobot, and {bot.label} is not one")
+    variants, stand_ins = list(variants_of(bot)), _stand_ins(bot)
+    players = [bot, *(varied(bot, variant.options) for variant in variants), *stand_ins]
+    seats = 1 + len(field)
+    blocks = max(blocks_for(asked, seats * len(players)), FEWEST_BLOCKS)
+    requests = [Request(study.matchup([player, *field]), 0, blocks) for player in players]
+    total, most = blocks * seats * len(players), seats * WHOLE_WIN
+    study.note_rounding(asked, total)
+    words = [bot.label, "--against", *(one.label for one in field), "--margin", str(margin)]
+    with study.open(asked, words, {"margin": margin}) as runner:
+        habits, parts = Habits(), []
+        for _, chunk in runner.chunks(requests[:1]):
+            habits.add(chunk)
+            parts.append(chunk.first_slot_wins())
+        baseline, wins = np.concatenate(parts), runner.first_slot_wins(requests[1:])
+        changes = _change_rows(variants, wins, baseline, most)
+        rate = rate_interval(Moments.of(baseline), most)
+        ladder = {
+            one.label: values for one, values in zip(stand_ins, wins[len(variants) :], strict=True)
+        }
+        skippable = [
+            row["change"] for row in changes if row["kind"] == "drop" and row["low"] > -margin
+        ]
+        fields = {
+            "games": total,
+            "policy": bot.label,
+            "baseline": rate.named("win_rate"),
+            "changes": changes,
+            "skippable": skippable,
+            "criteria": criterion_rows(bot, habits.counts, blocks * seats),
+            **habit_fields({bot.label: habits}),
+            "privileges": [
+                {"player": name, **rate_interval(Moments.of(values), most).named("win_rate")}
+                for name, values in (ladder | {bot.label: baseline} if ladder else {}).items()
+            ],
+        }
+        fields["table_games"] = dict.fromkeys(
+            [*TITLES, "criteria", "privileges", "habits", "mix"], blocks * seats
+        )
+        gains = []
+        if ladder:
+            plain, privileged, *_ = ladder.values()
+            steps = (privileged - plain, baseline - privileged)
+            gains = [difference_interval(Moments.of(step), most, WHOLE_WIN) for step in steps]
+        study.notes.append(f"The field: {', '.join(one.label for one in field)}.")
+        return study.finish(Ablation, fields, findings(fields, gains, margin))
+
+
+def _change_rows(
+    variants: list[Variant], wins: list[Numbers], baseline: Numbers, most: int
+) -> list[Document]:
+    differences = [Moments.of(values - baseline) for values in wins[: len(variants)]]
+    chances = holm([p_value(moments, 0, WHOLE_WIN) for moments in differences])
+    return [
+        {"kind": variant.kind, "change": variant.change}
+        | difference_interval(moments, most, WHOLE_WIN).named("difference")
+        | {"clear": chance < ALPHA}
+        for variant, moments, chance in zip(variants, differences, chances, strict=True)
+    ]
+
+
+def criterion_rows(bot: Dinobot, counts: Counter[str], games: int) -> list[Document]:
+    return [
+        {"list": name, "criterion": str(line), "consulted": counts[f"{name}.consulted"] / games}
+        | {what: counts[f"{name}.{line}.{what}"] / games for what in ("narrowed", "decided")}
+        for name, lines in bot.lists.items()
+        for line in lines
+    ]

@@ -1,0 +1,31 @@
+"""How much of who wins goes with the deal.
+
+Each deal is played several times. A player that never draws at random would repeat one game, and
+the deal would seem to decide all, so every seat's first choice is made at random.
+"""
+
+import numpy as np
+
+from experiments.stats.intervals import Estimate, Moments, mean_interval
+from experiments.storage.chunk import Chunk
+
+
+class Luck:
+    def __init__(self, seats: int, rotations: int) -> None:
+        self._rotations, self._games, self._squares = rotations, 0, 0
+        self._seat_totals, self._within_deal = np.zeros(seats, object), Moments()
+
+    def add(self, chunk: Chunk) -> None:
+        sums, squares = chunk.by_block(chunk.shares), chunk.by_block(chunk.shares**2).sum(axis=1)
+        # How much each seat's share varies between the games of one deal, times the block's size.
+        self._within_deal.add(self._rotations * squares - (sums**2).sum(axis=1))
+        self._seat_totals += sums.sum(axis=0).tolist()
+        self._squares += int(squares.sum())
+        self._games += chunk.games
+
+    def share_of_the_deal(self) -> Estimate:
+        """Of the variance in who wins, beyond what the seat explains."""
+        total = self._squares / self._games - sum((self._seat_totals / self._games) ** 2)
+        within = mean_interval(self._within_deal, self._rotations * (self._rotations - 1))
+        rest = within.scaled(1 / total if total > 0 else np.nan)
+        return Estimate(1 - rest.value, 1 - rest.high, 1 - rest.low).as_share()

@@ -1,0 +1,171 @@
+"""Is the game fair, and what is too strong?"""
+
+from collections.abc import Sequence
+from typing import Annotated, Unpack
+
+from experiments.analysis.measures import Measures
+from experiments.analysis.standings import Standings
+from experiments.analysis.worth import Claim, Worths, seat_claims
+from experiments.execution.runner import Request, Runner
+from experiments.framework.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
+from experiments.framework.opponents import distinct_players
+from experiments.framework.options import (
+    Argument,
+    GameName,
+    Option,
+    Options,
+    Players,
+    Policies,
+    with_options,
+)
+from experiments.framework.study import Study
+from experiments.stats.intervals import Moments, rate_interval
+from experiments.storage.chunk import WHOLE_WIN
+from experiments.studies.balance.agreement import proven
+from experiments.studies.balance.luck import Luck
+from experiments.studies.balance.result import Balance, claim_rows, findings
+from policies.loading import load_policy, varied
+from policies.policy import Policy
+from sim.files import Document
+from sim.game import Intervention
+from sim.rulebook import Rulebook
+
+# How the games are shared out. What a game has no use for goes to the others.
+OBSERVING, LUCK, SINGLES, COMBINATIONS, SKILL = 16, 4, 36, 42, 2
+GAMES_FOR_EACH = 400_000
+USUAL_PLAYERS = ("expert", "expert_b", "expert:skill=5")
+
+
+def _blocks(games: int, players: int, interventions: Sequence[Intervention]) -> dict[int, int]:
+    """The blocks that each arm plays, by the kind of arm."""
+    combined = sum(bool(one.parts) for one in interventions)
+    arms = {
+        OBSERVING: 1,
+        LUCK: 1,
+        SKILL: 1,
+        SINGLES: len(interventions) - combined,
+        COMBINATIONS: combined,
+    }
+    weights = sum(weight for weight, count in arms.items() if count)
+    return {
+        weight: max(blocks_for(games * weight // weights, players * count), FEWEST_BLOCKS)
+        for weight, count in arms.items()
+        if count
+    }
+
+
+def _table_games(rulebook: Rulebook, blocks: dict[int, int], players: int) -> dict[str, int]:
+    observed = ["seats", "race", "race_shares", "lengths", *(one.name for one in rulebook.measures)]
+    return dict.fromkeys(observed, blocks[OBSERVING] * players) | {
+        f"worth_{one.group}": blocks[COMBINATIONS if one.parts else SINGLES] * players
+        for one in rulebook.interventions
+    }
+
+
+@with_options
+def balance(
+    game: GameName,
+    policy: Annotated[
+        Policies,
+        Argument("By default both experts, and one of middling skill.", "POLICY", nargs="*"),
+    ] = (),
+    *more: Policies,
+    players: Players = 4,
+    games: Annotated[Count | None, Option("Games in all. By default, 400k a policy.", "N")] = None,
+    **options: Unpack[Options],
+) -> Balance:
+    """Seat each policy everywhere in turn, watch, and measure each thing's worth by giving it.
+
+    Without a policy it takes both experts and one of middling skill, or greedy in a game that has
+    no experts. `games` is for all together, and by default 400,000 for each.
+    """
+    study = Study("balance", game, options)
+    players = player_count(players, study.game)
+    tried = distinct_players(study, [policy, *more], USUAL_PLAYERS)
+    labels = [one.label for one in tried]
+    asked = GAMES_FOR_EACH * len(tried) if games is None else game_count(games)
+    blocks = _blocks(asked // len(tried), players, study.rulebook.interventions)
+    plans = [_requests(study, one, players, blocks) for one in tried]
+    total = sum(request.games[1] for plan in plans for request in plan)
+    study.note_rounding(asked, total)
+    with study.open(asked, [*labels, "--players", str(players)], {"players": players}) as runner:
+        answers = dict(zip(labels, (_measured(study, runner, plan) for plan in plans), strict=True))
+        claims = {label: own for label, (_, own) in answers.items()}
+        found, first = proven(claims), answers[labels[0]][0]
+        study.notes.append(
+            f"These findings rest on the play of {', '.join(labels)}; other players may find "
+            f"another game. They are corrected for the {sum(map(len, claims.values()))} things "
+            "tested. Whatever is marked as observed shows no cause: winners hold more of "
+            "everything."
+        )
+        assumed = {kind: study.rulebook.assumed(kind) for kind in study.game.assumed}
+        fields = {
+            "games": total,
+            "players": players,
+            "policy": labels[0],
+            "seat_advantage": any(
+                one.claim.kind == "seat" and labels[0] in one.holds_for for one in found
+            ),
+            **first,
+            "by_policy": [
+                {"policy": label} | {key: own[key] for key in ("seats", "worth", "skill")}
+                for label, (own, _) in answers.items()
+            ],
+            "claims": claim_rows(found, assumed),
+            **study.rulebook.measure_kinds(),
+            "table_games": _table_games(study.rulebook, blocks, players),
+        }
+        return study.finish(Balance, fields, findings(found, assumed))
+
+
+def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]) -> list[Request]:
+    """To observe, to measure luck, to measure skill, and then one for each intervention."""
+    others = [player] * (players - 1)
+    beginners = [load_policy(study.game, "random")] * (players - 1)
+    # A player that draws nothing at random would repeat its game at each rotation.
+    observed = study.matchup([player, *others], keeps_tallies=True, rotations=1)
+    opening = f"{player.label}, opening at random"
+    return [
+        Request(observed, 0, blocks[OBSERVING] * players),
+        Request(
+            study.matchup([player, *others], opens_at_random=True, name=opening), 0, blocks[LUCK]
+        ),
+        Request(study.matchup([player, *beginners]), 0, blocks[SKILL]),
+        *(
+            Request(
+                study.matchup([varied(player, one.options), *others]),
+                0,
+                blocks[COMBINATIONS if one.parts else SINGLES],
+            )
+            for one in study.rulebook.interventions
+        ),
+    ]
+
+
+def _measured(
+    study: Study, runner: Runner, requests: list[Request]
+) -> tuple[Document, list[Claim]]:
+    observed, varying, *arms = requests
+    players = observed.matchup.seats
+    standings = Standings(study.about.seat_names, observed.matchup.labels, 1)
+    measures, luck = Measures(study.rulebook, players, 1), Luck(players, players)
+    for _, chunk in runner.chunks([observed]):
+        standings.add(chunk)
+        measures.add(chunk)
+    for _, chunk in runner.chunks([varying]):
+        luck.add(chunk)
+    against_random, *wins = runner.first_slot_wins(arms)
+    worths = Worths(study.rulebook.interventions, wins, players)
+    skill = rate_interval(Moments.of(against_random), players * WHOLE_WIN)
+    fields = {
+        "seats": standings.seat_rows(),
+        "worth": worths.rows(),
+        "skill": [
+            {"measure": "its win rate against random players", **skill.named("value")},
+            {"measure": "the deal's share in who wins", **luck.share_of_the_deal().named("value")},
+        ],
+        "race": measures.race_rows(standings),
+        "lengths": standings.lengths.rows("length"),
+        "measures": measures.tally_rows(),
+    }
+    return fields, [*seat_claims(standings), *worths.claims()]

@@ -1,0 +1,247 @@
+"""What is the smallest change of rules that meets these goals?"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Unpack
+
+import tomlkit
+
+from experiments.execution.runner import Runner
+from experiments.framework.counts import game_count, player_count
+from experiments.framework.opponents import distinct_players
+from experiments.framework.options import (
+    Argument,
+    GameName,
+    MostGames,
+    Option,
+    Options,
+    Players,
+    Policies,
+    with_options,
+)
+from experiments.framework.study import Study
+from experiments.repeat import flags
+from experiments.stats.intervals import Estimate
+from experiments.storage.trials import TrialStore
+from experiments.studies.rebalance.evaluator import Reading, RulesEvaluator
+from experiments.studies.rebalance.goals import Goal, goals_of
+from experiments.studies.rebalance.result import MET, UNCLEAR, UNMET, Rebalancing, findings
+from experiments.studies.rebalance.search import (
+    CLOSE_TRIALS,
+    ROUGH_TRIALS,
+    Measure,
+    RulesSearch,
+    miss,
+)
+from experiments.studies.rebalance.search_space import SearchSpace, Setting, VariedKey
+from experiments.studies.train.study import BEST_WEIGHTS, train
+from policies.expert.policy import Learned
+from policies.loading import varied
+from policies.policy import Policy
+from sim.errors import InputError
+from sim.files import Document
+from sim.options import nested, parse_lists, value_text
+from sim.rulebook import Rulebook
+from sim.schema import FORMAT
+
+# Shares of the games: the search's two stages, each of the checks before and after, and putting
+# each number back. Retraining comes on top.
+ROUGH, CLOSE, CHECK, PUTTING_BACK, RETRAINING = 0.36, 0.4, 0.07, 0.1, 0.1
+CLOSE_FROM, FRESH_FROM = 10**12, 10**13  # blocks
+FEWEST_GAMES = 20_000  # for each policy
+
+
+@with_options
+def rebalance(
+    game: GameName,
+    *policies: Annotated[Policies, Argument("By default the expert.", "POLICY", nargs="*")],
+    vary: Annotated[
+        Mapping[str, Sequence[Any] | str],
+        Option(
+            "A rules key, and V1,V2... or LOW..HIGH. Repeatable.",
+            "KEY=...",
+            parse_lists,
+            action="append",
+        ),
+    ],
+    goal: Annotated[
+        str | Sequence[str],
+        Option("seats, worth, or a range such as length=7..9.", "GOAL", nargs="+", action="extend"),
+    ],
+    players: Players = 4,
+    games: MostGames = 3_000_000,
+    **options: Unpack[Options],
+) -> Rebalancing:
+    """Search the values in `vary` for the smallest change that meets every goal for every policy.
+
+    A key's values are a list, or "LOW..HIGH". A goal is "seats", "worth", or a measure's range,
+    such as "length=7..9". The policy is by default the expert. A learned one is retrained on the
+    winner before it is judged.
+    """
+    budget = game_count(games)
+    study = Study("rebalance", game, options)
+    players = player_count(players, study.game)
+    tried = distinct_players(study, policies, ["expert"])
+    goals = goals_of([goal] if isinstance(goal, str) else goal, study.rulebook, players)
+    space = SearchSpace(study.rulebook, vary)
+    if budget < FEWEST_GAMES * len(tried):
+        raise InputError(f"rebalancing needs at least {FEWEST_GAMES * len(tried):,} games")
+    question: Document = {
+        "vary": [_as_typed(varied) for varied in space.all],
+        "goal": [one.text for one in goals],
+        "players": players,
+    }
+    with study.open(budget, [*(one.label for one in tried), *flags(question)], question) as runner:
+        evaluator, check = RulesEvaluator(study, runner, goals, players), int(budget * CHECK)
+        with closing(TrialStore(study.folder)) as trials:
+            measure = _remembering(trials, runner, evaluator, space, goals, tried, budget)
+            search = RulesSearch(space, goals, measure, study.seed)
+            runner.keeps_games = False
+            winner = search.best()
+            runner.keeps_games = True
+        rulebook, moved = space.rulebook(winner) or study.rulebook, space.moved(winner)
+        text = _rules_file(rulebook, study.command)
+        best = study.keep_best(text)
+
+        before = after = evaluator.read(study.rulebook, tried, FRESH_FROM, check, "before")
+        if moved:
+            tried = _adapted(study, tried, rulebook, players, int(budget * RETRAINING))
+            after = evaluator.read(rulebook, tried, FRESH_FROM, check, "after")
+        effects, each = [], int(budget * PUTTING_BACK) // max(len(moved), 1)
+        for number in moved:
+            key = space.all[number].key
+            if without := space.rulebook(space.put_back(winner, number)):
+                readings = evaluator.read(without, tried, FRESH_FROM, each, f"{key} put back")
+                effects += [{"key": key} | _goal_row(one, after, readings) for one in goals]
+        rows = [_goal_row(one, before, after) for one in goals]
+        fields = {
+            "games": evaluator.games,
+            "table_games": {"goals": check, "readings": check, "effects": each},
+            "players": players,
+            "policies": [one.label for one in tried],
+            "best": best,
+            "best_toml": text,
+            "met": all(row["verdict"] == MET for row in rows),
+            "trials": max(len(search.rough), 1),
+            "goals": rows,
+            "changes": [_change(space.all[number], winner[number]) for number in moved],
+            "effects": effects,
+            "readings": [
+                {"goal": one.goal, "name": _named(one, len(tried)), "rules": when}
+                | one.estimate.named("value")
+                for when, readings in {"before": before, "after": after}.items()
+                for one in readings
+            ],
+        }
+        unseen = [one.text for one in goals if one.key not in search.ever_met]
+        return study.finish(Rebalancing, fields, findings(fields, unseen))
+
+
+def _remembering(
+    trials: TrialStore,
+    runner: Runner,
+    evaluator: RulesEvaluator,
+    space: SearchSpace,
+    goals: list[Goal],
+    policies: list[Policy],
+    budget: int,
+) -> Measure:
+    """The search is the same from its seed, so it resumes by recalling what it measured."""
+    may_recall = not runner.verifier.doubts(policies)
+
+    def measure(setting: Setting, is_close: bool) -> list[Reading] | None:
+        rulebook, changes = space.rulebook(setting), space.changes(setting)
+        if rulebook is None:
+            return None
+        first = CLOSE_FROM * is_close
+        games = int(budget * (CLOSE / CLOSE_TRIALS if is_close else ROUGH / ROUGH_TRIALS))
+        if may_recall and (recalled := trials.recall(changes, first, first + games)):
+            played, *stored = recalled
+            evaluator.games += played
+            runner.progress.update(played)
+            return [Reading(key, name, who, Estimate(*ends)) for key, name, who, ends in stored]
+        so_far = evaluator.games
+        readings = evaluator.read(rulebook, policies, first, games)
+        stage = [first, first + games, evaluator.games - so_far, *readings]
+        trials.record(changes, [stage], -miss(goals, readings, surely=False), was_dropped=False)
+        return readings
+
+    return measure
+
+
+def _adapted(
+    study: Study, policies: list[Policy], rulebook: Rulebook, players: int, games: int
+) -> list[Policy]:
+    """Learned players go on learning under the new rules, as people would."""
+    rules, adapted = hashlib.sha256(json.dumps(rulebook.document).encode()).hexdigest()[:8], []
+    with TemporaryDirectory() as spare:
+        for policy in policies:
+            if isinstance(policy, Learned) and policy.weights:
+                out = (study.folder or Path(spare)) / "adapted" / f"{policy.weights.digest}-{rules}"
+                own: Options = {"rules": rulebook.document, "set": None, "out": out}
+                start, game = (
+                    policy.settings[policy.weights_key],
+                    study.game.file or study.game.name,
+                )
+                train(game, from_=start, players=players, games=games, **study.options | own)
+                weights = {policy.weights_key: str(out / BEST_WEIGHTS)}
+                policy = replace(varied(policy, weights), label=policy.label)
+                study.notes.append(
+                    f"{policy.label} was retrained on the new rules for {games:,} games before "
+                    "they were judged."
+                )
+            adapted.append(policy)
+    return adapted
+
+
+def _goal_row(goal: Goal, before: list[Reading], after: list[Reading]) -> Document:
+    """A goal stands or falls by its worst reading."""
+    earlier, later = ([one for one in part if one.goal == goal.key] for part in (before, after))
+    was, now = (
+        max(part, key=lambda one: goal.excess(one.estimate, surely=False))
+        for part in (earlier, later)
+    )
+    estimate, policies = now.estimate.among(len(later)), len({one.policy for one in later})
+    is_met = not miss([goal], later, surely=True)
+    is_unmet = any(goal.is_ruled_out(one.estimate.among(len(later))) for one in later)
+    return {
+        "goal": goal.text,
+        "verdict": MET if is_met else UNMET if is_unmet else UNCLEAR,
+        "least": goal.low,
+        "most": goal.high,
+        "is_share": goal.is_share,
+        "worst_before": _named(was, policies),
+        "before": was.estimate.value,
+        "worst_after": _named(now, policies),
+        **estimate.named("after"),
+    }
+
+
+def _named(reading: Reading, policies: int) -> str:
+    return reading.name + (f", for {reading.policy}" if policies > 1 else "")
+
+
+def _change(varied: VariedKey, index: int) -> Document:
+    before, after = (value_text(varied.values[one]) for one in (varied.start, index))
+    return {"key": varied.key, "before": before, "after": after}
+
+
+def _as_typed(varied: VariedKey) -> str:
+    first, last = varied.values[0], varied.values[-1]
+    if all(type(one) is int for one in varied.values) and last - first == len(varied.values) - 1:
+        return f"{varied.key}={first}..{last}"
+    return f"{varied.key}={','.join(map(value_text, varied.values))}"
+
+
+def _rules_file(rulebook: Rulebook, command: str | None) -> str:
+    """All that differs from the standard rules, so that the file stands alone."""
+    header = {"format": FORMAT, "game": rulebook.game.name}
+    origin = (
+        "".join(f"# {line}\n" for line in f"Found by: {command}".splitlines()) if command else ""
+    )
+    return origin + tomlkit.dumps(header | nested(rulebook.changes()))

@@ -1,0 +1,170 @@
+"""Which moves cost this player the most?"""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated, Unpack
+
+import numpy as np
+
+from experiments.disk import write_whole
+from experiments.execution.reusable import Reusable
+from experiments.execution.runner import Request, Runner
+from experiments.framework.counts import game_count
+from experiments.framework.opponents import has_experts
+from experiments.framework.options import (
+    Folder,
+    Games,
+    Option,
+    RunOptions,
+    with_options,
+)
+from experiments.framework.study import Study
+from experiments.inspect.stored import Arm, StoredStudy
+from experiments.repeat import flags
+from experiments.shell import command_line
+from experiments.studies.review.judge import Judge
+from experiments.studies.review.mistakes import Mistakes
+from experiments.studies.review.result import Review, findings
+from experiments.studies.review.reviewer import Reviewer, StoredGame, stored_games
+from policies.expert.net import WIN
+from policies.expert.policy import Expert
+from policies.greedy import Greedy
+from policies.human import Human
+from policies.loading import PolicySource, from_document, load_policy
+from policies.policy import Policy
+from sim.errors import InputError, quoted, suggestion
+from sim.files import Document
+
+MOST_GAMES = 10_000
+JUDGED = "judged/{}.json"
+EVEN_GAMES = 1000  # that show what a point is worth
+# The likeliest moves are played to the end so often, and the worst of them then afresh.
+SHORTLISTED, FIRST_LOOK, LISTED, SECOND_LOOK = 60, 60, 15, 400
+
+
+@with_options
+def review(
+    folder: Folder,
+    policy: Annotated[
+        str | None, Option("Whose moves: by default human, or the first.", "NAME")
+    ] = None,
+    *,
+    judge: Annotated[
+        PolicySource | None, Option("A learned player: by default expert.", "POLICY")
+    ] = None,
+    arm: Arm = None,
+    games: Games = 100,
+    **options: Unpack[RunOptions],
+) -> Review:
+    """Judge one policy's moves in the first `games` games of a stored study, or of a table.
+
+    `policy` is its name there, by default the person or else the first. `judge` is the learned
+    player that plays each move out, by default the expert. The replays that the worst moves link to
+    are written into `out`, or else into `folder`.
+    """
+    asked, stored = game_count(games), StoredStudy(folder)
+    if asked > MOST_GAMES:
+        raise InputError(f"a review takes at most {MOST_GAMES:,} games")
+    arm, label = _subject(stored, policy, arm)
+    rulebook = stored.matchup(arm).rulebook
+    study = Study("review", stored.game.file or stored.game.name, options, rulebook)
+    [best] = study.load(judge or ("expert" if has_experts(rulebook) else "greedy"))
+    if not isinstance(best, Expert | Greedy):
+        raise InputError(
+            f"the judge must be a learned player or greedy, and {best.label} is neither"
+        )
+    guide = best.settings.get("weights", "greedy")
+    search = from_document(study.game, "search", {"policy": "search", "guide": guide})
+    habit = load_policy(study.game, "greedy")
+    played = stored_games(stored, arm, asked)
+    if not played:
+        raise InputError(f"{stored.folder} has no finished game")
+    reviewer = Reviewer(label, study.seed, Reusable(Judge, rulebook, search, best, habit))
+    question = {"policy": label, "arm": arm or None, "judge": best.label}
+    words = [str(stored.folder), *flags(question | {"games": asked, "seed": study.seed or None})]
+    question["of"] = stored.matchup(arm).key
+    with study.open(
+        asked, [], question, total=len(played), command=command_line(["dinolab", "review", *words])
+    ) as runner:
+        rows = list(_judged(study.folder, runner, reviewer, played))
+        if not rows:
+            raise InputError(f"{label} never had a choice in these games")
+        listed = sorted((row for row in rows if row["cost"] > 0), key=lambda row: -row["cost"])
+        for count, times in ((SHORTLISTED, FIRST_LOOK), (LISTED, SECOND_LOOK)):
+            tasks = [(played[row["game"]], row, times) for row in listed[:count]]
+            weighed = runner.workers.map(reviewer.weighed, tasks)
+            listed = sorted(
+                (row for row in weighed if row["loss"] > 0), key=lambda row: -row["loss"]
+            )
+        runner.progress.close()  # the games that follow are not among those reviewed
+        mistakes = Mistakes(
+            rows, list(played), _win_chance_of_one(study, runner, best, stored.matchup(arm).seats)
+        )
+        fields = {
+            "games": len(played),
+            "policy": label,
+            "judge": best.label,
+            "decisions": _linked(listed, played, study.folder or stored.folder),
+            **mistakes.fields(has_skills=isinstance(best, Expert)),
+        }
+        study.notes.append(
+            f"Every move was judged from its seat's view, with {best.label} playing on at every "
+            "seat. The sums are what the same mistakes would cost in an even game, since a lost "
+            "one has nothing left to lose. Their intervals cover the sampling, and not the "
+            "judge's own errors."
+        )
+        return study.finish(Review, fields, findings(fields))
+
+
+def _subject(stored: StoredStudy, policy: str | None, arm: str | None) -> tuple[str, str]:
+    names = [stored.find(0, arm)[0]] if arm else list(stored.arms)
+    seated = [(name, one) for name in names for one in stored.arms[name]["policies"]]
+    people = [(name, one) for name, one in seated if one["policy"] == Human.kind]
+    for name, one in seated if policy else people or seated:
+        if policy in (None, one["label"]):
+            return name, one["label"]
+    labels = [one["label"] for _, one in seated]
+    raise InputError(
+        f"{stored.folder} has no policy {quoted(policy)}. {suggestion(str(policy), labels)}"
+    )
+
+
+def _judged(
+    folder: Path | None, runner: Runner, reviewer: Reviewer, played: dict[int, StoredGame]
+) -> Iterator[Document]:
+    """Every judged move, from the folder for the games that it has whole."""
+    kept = {}
+    for number in played if folder else ():
+        with suppress(OSError, ValueError):
+            kept[number] = list(json.loads(Path(folder or "", JUDGED.format(number)).read_bytes()))
+    tasks = [(game,) for number, game in played.items() if number not in kept]
+    with closing(runner.workers.map(reviewer.judged, tasks)) as fresh:
+        for number in played:
+            rows = kept[number] if number in kept else next(fresh)
+            if folder and number not in kept:
+                write_whole(folder / JUDGED.format(number), json.dumps(rows))
+            runner.progress.update(1)
+            yield from rows
+
+
+def _win_chance_of_one(study: Study, runner: Runner, best: Policy, seats: int) -> float:
+    """What one unit of the judge's outcomes is worth in an even game."""
+    runner.keeps_games, matchup = False, study.matchup([best] * seats, rotations=1)
+    chunks = runner.chunks([Request(matchup, 0, EVEN_GAMES)])
+    scores = np.sort(np.concatenate([chunk.by_seat("score") for _, chunk in chunks]))
+    # The winner is this far ahead of the next, who would win with that many more.
+    gaps = scores[:, -1] - scores[:, -2]
+    reach = max(int(np.quantile(gaps, 0.25)), 1)
+    per_point = 2 * float((gaps <= reach).mean()) / (2 * reach + 1) / seats
+    if isinstance(best, Expert):
+        return per_point / (1 / best.weights.facts.big_lead + WIN * per_point)
+    return per_point
+
+
+def _linked(rows: list[Document], played: dict[int, StoredGame], folder: Path) -> list[Document]:
+    pages = {row["game"]: folder / f"replay-{row['game']}.html" for row in rows}
+    for number, page in pages.items():
+        write_whole(page, played[number].page())
+    return [row | {"link": f"{pages[row['game']]}#{row['step'] + 1}"} for row in rows]

@@ -1,0 +1,54 @@
+"""Who wins?"""
+
+from typing import Annotated, Unpack
+
+from experiments.analysis.run_result import RunResult
+from experiments.analysis.standings import Standings
+from experiments.execution.runner import Request
+from experiments.framework.counts import blocks_for, game_count
+from experiments.framework.options import GameName, Games, Lineup, Option, Options, with_options
+from experiments.framework.study import Study
+from experiments.repeat import flags
+from sim.errors import InputError
+
+
+@with_options
+def run(
+    game: GameName,
+    *policies: Lineup,
+    games: Games = 10_000,
+    fixed_seats: Annotated[bool, Option("Keeps the policies in their seats.")] = False,
+    measures: Annotated[bool, Option("Adds the game's tallies to the rows.")] = False,
+    decisions: Annotated[bool, Option("Keeps every move, in the folder.")] = False,
+    **options: Unpack[Options],
+) -> RunResult:
+    """Play a line-up, one policy a seat. Unless `fixed_seats`, they rotate on shared deals."""
+    asked = game_count(games)
+    study = Study("run", game, options)
+    lineup = study.load(*policies)
+    labels = [policy.label for policy in lineup]
+    rotations = len(lineup) if len(set(labels)) > 1 and not fixed_seats else 1
+    if decisions and not study.folder:
+        raise InputError("--decisions needs --out, a folder to write them to")
+    kept = {
+        name: True
+        for name, is_kept in {"measures": measures, "decisions": decisions}.items()
+        if is_kept
+    }
+    matchup = study.matchup(lineup, rotations=rotations, **{f"keeps_{name}": True for name in kept})
+    blocks = blocks_for(asked, rotations)
+    study.note_rounding(asked, blocks * rotations)
+    standings = Standings(study.about.seat_names, labels, rotations)
+    words = [*labels, *flags({"fixed_seats": bool(fixed_seats), **kept})]
+    with study.open(blocks * rotations, words, {"rotations": rotations, **kept}) as runner:
+        for _, chunk in runner.chunks([Request(matchup, 0, blocks)]):
+            standings.add(chunk)
+        if reused := standings.games - runner.games_played:
+            study.asides.append(f"{reused:,} of the games were already in the folder.")
+        speed = standings.games / standings.seconds
+        if runner.games_played:
+            speed = runner.games_played / runner.seconds_playing
+        study.notes.append(
+            f"{speed:,.{0 if speed >= 10 else 2}f} games a second. Digest {standings.digest[:16]}."
+        )
+        return study.finish(RunResult, standings.run_fields(speed), [])

@@ -1,0 +1,10 @@
+"""The study `solo`."""
+
+import lazy_loader
+
+from experiments.catalog import Topic
+
+COMMANDS = {"solo": (Topic.SOLO, "Which bonuses make a Dinobot easy, normal and hard?")}
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"study": ["solo"], "result": ["Solo"]}
+)

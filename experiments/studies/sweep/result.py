@@ -1,0 +1,104 @@
+"""The result of `sweep`."""
+
+import pandas as pd
+
+from experiments.framework.result import Result
+from experiments.reporting.layout import NUMBER, POINTS, RATE, Curves, Exhibit, Heat, with_interval
+from sim.files import Document
+
+
+class Sweep(Result):
+    """What changing one or two keys does. Each table has a column for each key."""
+
+    keys: list[str]
+    """What was varied."""
+    policies: pd.DataFrame
+    """`policy`, `seats`, `win_rate`, `low`, `high`, `mean_score`."""
+    seats: pd.DataFrame
+    """`seat`, `win_rate`, `low`, `high`."""
+    lengths: pd.DataFrame
+    """The mean `length`, with `low` and `high`."""
+    changes: pd.DataFrame
+    """The `change` in the first policy's win rate from the first setting, with `low` and `high`."""
+
+    def _title(self) -> str:
+        return f"{self.game_title}: varying {' and '.join(self.keys)}, {self.games:,} games"
+
+    def _basis(self, exhibit: Exhibit) -> str:
+        return f"Each row rests on about {self.games // len(self.lengths):,} games."
+
+    def _grids(
+        self, table: pd.DataFrame, column: str, formats: dict[str, str], is_main: bool
+    ) -> list[Exhibit]:
+        return [
+            Exhibit(
+                f"{column}_{index}",
+                f"Win rate of {name}",
+                rows,
+                formats,
+                Heat(self.keys[0], self.keys[1], "win_rate", "win rate", rows["win_rate"].mean()),
+                is_main=is_main,
+            )
+            for index, (name, rows) in enumerate(table.groupby(column, sort=False))
+        ]
+
+    def _exhibits(self) -> list[Exhibit]:
+        keys, names = self.keys, list(dict.fromkeys(self.policies["policy"]))
+        is_mixed, unit = len(names) > 1, f"{self.length_unit}s"
+        rates, seats = {"win_rate": RATE, "mean_score": NUMBER}, self.seats
+        exhibits = []
+        if len(keys) == 1:
+            by_policy = Curves(keys[0], "win_rate", "win rate per seat held", "policy")
+            by_seat: Curves | Heat = Curves(keys[0], "win_rate", "win rate", "seat")
+            length: Curves | Heat = Curves(keys[0], "length", unit)
+            exhibits.append(
+                Exhibit(
+                    "policies",
+                    "Win rate by policy",
+                    self.policies,
+                    rates,
+                    by_policy,
+                    is_main=is_mixed,
+                )
+            )
+            exhibits.append(
+                Exhibit(
+                    "seats",
+                    "Win rate by seat",
+                    seats,
+                    {"win_rate": RATE},
+                    by_seat,
+                    is_main=not is_mixed,
+                )
+            )
+        else:
+            if is_mixed:
+                exhibits += self._grids(self.policies, "policy", rates, is_main=True)
+            exhibits += self._grids(seats, "seat", {"win_rate": RATE}, is_main=not is_mixed)
+            length = Heat(keys[0], keys[1], "length", unit, self.lengths["length"].mean())
+        if not is_mixed and len(keys) == 1:
+            exhibits.reverse()
+        if not self.changes.empty:
+            title = f"Change for {names[0]} from the first setting, on the same deals"
+            exhibits.append(Exhibit("changes", title, self.changes, {"change": POINTS}))
+        return [
+            *exhibits,
+            Exhibit(
+                "lengths", "Game length", self.lengths, {"length": NUMBER}, length, is_main=True
+            ),
+        ]
+
+
+def findings(fields: Document, name: str) -> list[str]:
+    if len({row["policy"] for row in fields["policies"]}) == 1:
+        return []
+    rows = sorted(
+        (row for row in fields["policies"] if row["policy"] == name),
+        key=lambda row: row["win_rate"],
+    )
+    ends = [
+        f"{with_interval(row['win_rate'], row['low'], row['high'], RATE)} at "
+        + ", ".join(f"{key}={row[key]}" for key in fields["keys"])
+        for row in (rows[0], rows[-1])
+    ]
+    return [f"{name} wins from {ends[0]} to {ends[1]}."]

@@ -1,0 +1,68 @@
+"""Where candidates play."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from experiments.analysis.habits import Habits
+from experiments.execution.runner import Request, Runner
+from experiments.framework.study import Study
+from experiments.stats.intervals import Numbers
+from experiments.storage.chunk import WHOLE_WIN
+from experiments.storage.trials import TrialStore
+from experiments.studies.tune.race import Sums
+from policies.loading import varied
+from policies.policy import Policy
+from sim.files import Document
+
+
+class CandidateEvaluator:
+    """Plays candidates against every field, on the same deals. Each field weighs the same."""
+
+    def __init__(
+        self, study: Study, runner: Runner, policy: Policy, fields: list[list[Policy]]
+    ) -> None:
+        self.study, self.runner, self.policy, self.fields = study, runner, policy, fields
+        self.seats = [1 + len(field) for field in fields]
+        self.scale = math.lcm(*self.seats)
+        self.most = len(fields) * self.scale * WHOLE_WIN
+
+    def play(
+        self, candidates: Sequence[Document], first: int, last: int, names: Sequence[str] = ()
+    ) -> list[tuple[Numbers, Habits]]:
+        """For each: its wins in each block, and its habits."""
+        players = [varied(self.policy, candidate) for candidate in candidates]
+        for number, name in enumerate(names):
+            players[number] = replace(players[number], label=name)
+        requests = [
+            Request(self.study.matchup([player, *field]), first, last)
+            for player in players
+            for field in self.fields
+        ]
+        played = [(np.zeros(last - first, int), Habits()) for _ in players]
+        for index, chunk in self.runner.chunks(requests):
+            wins, habits = played[index // len(self.fields)]
+            start, stop = (one // chunk.rotations - first for one in (chunk.start, chunk.stop))
+            wins[start:stop] += chunk.first_slot_wins().astype(int) * (self.scale // chunk.seats)
+            habits.add(chunk)
+        return played
+
+    def judge(self, candidates: Sequence[Document], first: int, last: int) -> list[Sums]:
+        return [
+            Sums(int(wins.sum()), int(wins @ wins), habits.lookups, habits.turns, habits.done)
+            for wins, habits in self.play(candidates, first, last)
+        ]
+
+    def replays(self, trials: TrialStore) -> Iterator[tuple[int, bool]]:
+        """Plays stored stages again. For each: its games, and whether they came out the same."""
+        for candidate, first, last in trials.stages():
+            [again], stored = (
+                self.judge([candidate], first, last),
+                trials.recall(candidate, first, last),
+            )
+            yield (
+                (last - first) * sum(self.seats),
+                (stored or [])[:2] == [again.total, again.squares],
+            )

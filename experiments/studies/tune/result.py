@@ -1,0 +1,148 @@
+"""The result of `tune`."""
+
+from typing import TypedDict
+
+import pandas as pd
+
+from experiments.analysis.habits import habit_exhibits
+from experiments.framework.result import Result, WinRate
+from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Exhibit, with_interval, written
+from experiments.stats.intervals import Estimate
+from sim.files import Document
+
+ON_TARGET = 0.015
+
+
+class Gain(TypedDict):
+    """A difference in win rate with its 95% interval."""
+
+    difference: float
+    low: float
+    high: float
+
+
+class Tuning(Result):
+    """The best policy that a search found, measured on deals that it never saw."""
+
+    policy: str
+    """Where the search started."""
+    target: float | None
+    """The win rate aimed at, or None for the highest."""
+    best: str | None
+    """The path of the best policy's file, if the study has a folder."""
+    best_toml: str
+    """That file's text."""
+    trials: int
+    """Candidates tried."""
+    baseline: WinRate
+    """Of the policy as it started."""
+    tuned: WinRate
+    """Of the best."""
+    gain: Gain
+    """From the one to the other, on the same deals."""
+    rates: pd.DataFrame
+    """The same two rates: `policy`, `win_rate`, `low`, `high`."""
+    changes: pd.DataFrame
+    """Each `part` that changed, `before` and `after`."""
+    progress: pd.DataFrame
+    """The best `win_rate` so far after each number of `games`, with `low` and `high`."""
+    parameters: pd.DataFrame
+    """Of a plug-in: each one's `gain`, `at_worst`, whether it `matters`, and any `bound` hit."""
+    stranger: pd.DataFrame
+    """Like `rates`, `against` an opponent that the search never met."""
+    habits: pd.DataFrame
+    """By `policy`: the `effort` of a turn in `actions` and `criteria`, `mean_score`, `swing`."""
+    mix: pd.DataFrame
+    """By `policy` and `action`: its `share` of what the bot did."""
+
+    def _title(self) -> str:
+        aim = (
+            "the most wins"
+            if self.target is None
+            else f"a win rate of {written(self.target, RATE)}"
+        )
+        return f"{self.game_title}: tuning {self.policy} for {aim}, {self.games:,} games"
+
+    def _exhibits(self) -> list[Exhibit]:
+        title = "Against an opponent that it never met"
+        stranger = Exhibit("stranger", title, self.stranger, {"win_rate": RATE}, is_main=True)
+        parameters = Exhibit(
+            "parameters",
+            "Which parameters mattered",
+            self.parameters,
+            {"gain": POINTS, "at_worst": POINTS},
+            text="The gain is what is lost if it alone goes back to its start. At worst, it takes "
+            "the worst of that and its two bounds.",
+            is_main=True,
+        )
+        return [
+            Exhibit(
+                "rates",
+                "Win rate on deals that the search never saw",
+                self.rates,
+                {"win_rate": RATE},
+                Dots("policy", "win_rate", "win rate", self.target),
+                is_main=True,
+            ),
+            *([stranger] if len(self.stranger) else []),
+            Exhibit("changes", "What changed", self.changes, is_main=True),
+            *([parameters] if len(self.parameters) else []),
+            *habit_exhibits(self.habits, self.mix, self.length_unit),
+            Exhibit(
+                "progress",
+                "The search's progress",
+                self.progress,
+                {"win_rate": RATE},
+                Curves("games", "win_rate", "win rate of the best so far", reference=self.target),
+                "These are the search's own figures, which flatter the winner of each race.",
+            ),
+        ]
+
+
+def findings(fields: Document, most_effort: float | None) -> list[str]:
+    estimates = (Estimate(*fields[key].values()) for key in ("baseline", "tuned", "gain"))
+    baseline, tuned, gain = estimates
+    found = _of_the_rates(baseline, tuned, gain, fields["target"])
+    if fields["stranger"]:
+        before, after = (
+            with_interval(row["win_rate"], row["low"], row["high"], RATE)
+            for row in fields["stranger"]
+        )
+        unmet = fields["stranger"][0]["against"]
+        found.append(
+            f"Against {unmet}, which it never met, it wins {after}, and the baseline {before}."
+        )
+    if rows := fields["parameters"]:
+        clear, idle = (
+            [row["parameter"] for row in rows if row["matters"] == it] for it in (True, False)
+        )
+        found += [f"These mattered, most first: {', '.join(clear)}."] if clear else []
+        found += [f"No effect was shown for: {', '.join(idle)}."] if idle else []
+        found += [
+            f"{row['parameter']} sits at its {row['bound']} bound, so a wider range may do better."
+            for row in rows
+            if row["bound"]
+        ]
+    if most_effort and (effort := fields["habits"][-1]["effort"]) > most_effort:
+        found.append(f"Its effort of {effort:.1f} is above the limit of {most_effort:g}.")
+    return found
+
+
+def _of_the_rates(
+    baseline: Estimate, tuned: Estimate, gain: Estimate, target: float | None
+) -> list[str]:
+    after, before = with_interval(*tuned, RATE), with_interval(*baseline, RATE)
+    rates = f"The tuned policy wins {after}, and the baseline {before}."
+    if target is None:
+        if gain.low > 0:
+            return [rates, f"It gains {with_interval(*gain, POINTS)}."]
+        return [
+            f"Nothing clearly beat the baseline: the change is {with_interval(*gain, POINTS)}.",
+            rates,
+        ]
+    aim = f"The target of {written(target, RATE)}"
+    if abs(tuned.value - target) <= ON_TARGET:
+        return [f"{aim} is hit, within {100 * ON_TARGET:g} points.", rates]
+    if tuned.low <= target <= tuned.high:
+        return [f"{aim} may be hit, but it takes more games to tell.", rates]
+    return [f"{aim} is out of reach of this search. More games or more freedom may help.", rates]

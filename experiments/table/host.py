@@ -1,0 +1,142 @@
+"""Opens a table."""
+
+import hashlib
+import json
+import os
+import secrets
+import socket
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Annotated
+
+import uvicorn
+
+from experiments.disk import write_whole
+from experiments.framework.counts import whole_number
+from experiments.framework.options import (
+    Changes,
+    GameName,
+    Lineup,
+    Option,
+    Options,
+    Rules,
+)
+from experiments.framework.roster import flattened
+from experiments.framework.study import Study
+from experiments.reporting.boards import viewer_page
+from experiments.storage.folder import MANIFEST, read_manifest
+from experiments.table.server import application
+from experiments.table.session import Session
+from policies.human import Human
+from sim.errors import InputError
+from sim.files import expanded
+from sim.jit.cache import cache_root
+
+LOOPBACK = "127.0.0.1"
+SEEDS = 10**9
+
+
+def table(
+    game: GameName,
+    *policies: Lineup,
+    port: Annotated[int | None, Option("On this machine. By default, any.", "P", type=int)] = None,
+    browser: Annotated[bool, Option("Whether to open the first address.")] = True,
+    out: Annotated[
+        str | Path | None, Option("Keeps the games. By default, in runs/.", "FOLDER")
+    ] = None,
+    seed: Annotated[
+        int | None, Option("Decides the deals. By default, any.", "N", type=int)
+    ] = None,
+    rules: Rules = None,
+    set: Changes = None,
+) -> None:
+    """Serve a game in the browser until Ctrl-C. Each "human" gets a seat, and an address.
+
+    Every move is saved in `out`, by default a folder under `runs/` that is named for this line-up.
+    The same call goes on from there. Without a seed, a new folder draws one.
+    """
+    options: Options = {"rules": rules, "set": set, "progress": False}
+    if out is None:
+        draft = Study("table", game, options)
+        labels = [draft.roster.add(one).identity() for one in flattened(policies)]
+        facts = json.dumps([labels, draft.rulebook.identity(), seed], sort_keys=True)
+        out = Path(
+            "runs", f"table-{draft.game.name}-{hashlib.sha256(facts.encode()).hexdigest()[:6]}"
+        )
+    folder = expanded(out)
+    if seed is None:
+        seed = (
+            read_manifest(folder).seed
+            if (folder / MANIFEST).is_file()
+            else secrets.randbelow(SEEDS)
+        )
+    study = Study("table", game, {**options, "seed": seed, "out": folder})
+    lineup = [study.roster.add(one) for one in flattened(policies)]
+    matchup = study.matchup(lineup, rotations=1)
+    people = [seat for seat, one in enumerate(lineup) if isinstance(one, Human)]
+    if not people:
+        raise InputError("give a seat to `human`. To watch bots alone, use `dinolab play --html`")
+    with study.open(None, matchup.labels, {"rotations": 1}), _listening(folder, port) as listener:
+        secret = _remember(folder, listener.getsockname()[1])
+        tokens = {
+            seat: hashlib.sha256(f"{secret} {seat}".encode()).hexdigest()[:32] for seat in people
+        }
+        origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        addresses = {seat: f"{origin}/?token={token}" for seat, token in tokens.items()}
+        for seat, address in addresses.items():
+            print(
+                address + (f"  for {study.game.seat_name(seat)}" if len(people) > 1 else ""),
+                flush=True,
+            )
+        print(
+            f"Every move is saved in {folder}. Ctrl-C stops, and the same command goes on.",
+            flush=True,
+        )
+        study.caution(lineup, study.rulebook)
+        session = Session(matchup, folder)
+        pages = {}
+        for seat in people:
+            names = [("you" if index == seat else one) for index, one in enumerate(matchup.labels)]
+            pages[seat] = viewer_page(
+                session.watched.teller, study.game.title, names, [], study.notes, None
+            )
+        if browser:  # one in a terminal would not return
+            Thread(target=webbrowser.open, args=[addresses[people[0]]], daemon=True).start()
+        config = uvicorn.Config(
+            application(session, tokens, pages), log_level="error", lifespan="off"
+        )
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+def _address_file(folder: Path) -> Path:
+    """Outside the folder, which may be passed on."""
+    return cache_root() / "tables" / hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
+
+
+def _remembered(folder: Path) -> tuple[int, str]:
+    """The port and the secret of the last time, so that an open tab goes on after a restart."""
+    try:
+        port, secret = _address_file(folder).read_text(encoding="ascii").split()
+        return int(port), secret
+    except (OSError, ValueError):
+        return 0, secrets.token_hex(16)
+
+
+def _remember(folder: Path, port: int) -> str:
+    _, secret = _remembered(folder)
+    with suppress(OSError):
+        _address_file(folder).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(_address_file(folder), f"{port} {secret}")
+    return secret
+
+
+def _listening(folder: Path, port: int | None) -> socket.socket:
+    wanted = _remembered(folder)[0] if port is None else whole_number(port, "port", 0, 65535)
+    try:
+        return socket.create_server((LOOPBACK, wanted))
+    except OSError as error:
+        if port is None:
+            return socket.create_server((LOOPBACK, 0))
+        raise InputError(f"cannot listen on port {port}: {os.strerror(error.errno or 0)}") from None

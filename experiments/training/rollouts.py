@@ -1,0 +1,94 @@
+"""Plays training games on one thread, and adds up what they teach."""
+
+import ctypes
+from functools import cache
+from random import Random
+
+import numpy as np
+
+from experiments.execution.batch_runner import AgentFailed, BatchRunner
+from experiments.execution.reusable import Reusable
+from experiments.training.optimiser import PAST_SELVES, Nets, Snapshot
+from experiments.training.population import CURRENT, Population, TrainingSeat
+from policies.expert.gradients import Gradients, learn_from
+from policies.expert.net import WIN, Brain, attention_class
+from policies.expert.training_policy import TrainingParams, Trajectory, choose_and_record
+from policies.expert.weights import rows_of
+from policies.plugins.coded import PolicyFailure
+from policies.policy import Mind, start_kernel
+from sim.batch import make_schedule
+from sim.jit import compose
+from sim.jit.entry import entry_point
+from sim.jit.records import untouched
+from sim.rng import root_key
+from sim.rulebook import Rulebook
+
+
+def play_rollouts(reusable: "Reusable[Rollouts]", snapshot: Snapshot, numbers: range) -> Nets:
+    """The gradients that these games give."""
+    with reusable.borrowed() as rollouts:
+        return rollouts.play(snapshot, numbers)
+
+
+class Rollouts:
+    def __init__(self, rulebook: Rulebook, population: Population, seed: int) -> None:
+        self._rulebook, self._population = rulebook, population
+        self._seed = root_key(seed, "training")  # so that no study with this seed shares its deals
+        self._schedule = make_schedule(self._seed, 0, 1)
+        self._runner = BatchRunner(rulebook, all(rival.is_light for rival in population.rivals))
+        self._learn = entry_point(learn_from, [Trajectory, Brain, Gradients], title="the trainer")
+        self._brains = {age: untouched(Brain) for age in [CURRENT, *range(len(PAST_SELVES))]}
+        self._gradients: Gradients = untouched(Gradients)
+        self._mind = cache(self._new_mind)
+        for rival in [None, *range(len(population.rivals))]:
+            self._mind(0, rival)
+
+    def _new_mind(self, place: int, rival: int | None) -> Mind:
+        if rival is not None:
+            return self._population.rivals[rival].start(self._rulebook)
+        fields = {"attention": attention_class(self._rulebook), "state": self._rulebook.game.state}
+        space = compose("TrainingSpace", {**fields, "trajectory": Trajectory})
+        params = TrainingParams(state=ctypes.addressof(self._runner.match.state))
+        return start_kernel("training", self._rulebook, choose_and_record, params, scratch=space)
+
+    def play(self, snapshot: Snapshot, numbers: range) -> Nets:
+        self._gradients.entropy_bonus = snapshot.entropy_bonus
+        for brain, nets in zip(self._brains.values(), snapshot.selves, strict=True):
+            brain.big_lead = snapshot.big_lead
+            for name, rows in nets.items():
+                rows_of(getattr(brain, name))[: len(rows)] = rows
+        for number in numbers:
+            self._play_one(number, self._population.table(Random(self._seed + number)))
+        gradients = {}
+        for name, rows in snapshot.selves[0].items():
+            sums = rows_of(getattr(self._gradients, name), np.int32)[: len(rows)]
+            gradients[name], sums[:] = sums.copy(), 0
+        return gradients
+
+    def _play_one(self, number: int, seats: list[TrainingSeat]) -> None:
+        minds = [self._seated(place, seat) for place, seat in enumerate(seats)]
+        self._schedule.seats = len(seats)
+        self._runner.seat(minds, self._schedule)
+        try:
+            self._runner.play(number, 1)
+        except AgentFailed as failure:
+            _, _, place, faults = failure.args
+            label = self._population.rivals[seats[place].rival].label
+            fault = faults[0] if faults else "failed; `run` will say where"
+            raise PolicyFailure(f"the policy {label} {fault}") from None
+        outcome, brain = self._runner.batch.outcomes[0], self._brains[CURRENT]
+        scores, ranks = outcome.score[: len(seats)], outcome.rank[: len(seats)]
+        for seat, mind, points, rank in zip(seats, minds, scores, ranks, strict=True):
+            if seat.rival is None and seat.age == CURRENT:
+                lead = points - (sum(scores) - points) / (len(seats) - 1)
+                share = (rank == 1) / ranks.count(1) - 1 / len(seats)
+                self._gradients.reward = lead / brain.big_lead + WIN * share
+                self._learn(mind.context.scratch.trajectory, brain, self._gradients)
+
+    def _seated(self, place: int, seat: TrainingSeat) -> Mind:
+        mind = self._mind(place, seat.rival)
+        if seat.rival is None:
+            mind.context.params.brain = ctypes.addressof(self._brains[seat.age])
+            mind.context.params.is_learning = seat.age == CURRENT
+        mind.role = seat.role
+        return mind

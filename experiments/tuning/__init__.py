@@ -1,1 +1,0 @@
-"""The tuner: what may change, how candidates race, and where trials are kept."""

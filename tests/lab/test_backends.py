@@ -1,0 +1,42 @@
+"""Every kind of parallel work gives the same on any of joblib's back ends."""
+
+import joblib
+import pytest
+
+import dinolab as lab
+from tests.lab import PIG
+from tests.support.backends import Pickling
+
+STUDIES = {
+    "run": lambda _, **more: lab.run(PIG, "greedy", "random", games=5000, **more).digest,
+    "train": lambda _, **more: lab.train(PIG, games=256, **more).weights_digest,
+    "review": lambda games, **more: lab.review(games, games=3, **more).to_dict()["by_kind"],
+}
+
+
+@pytest.fixture(scope="module")
+def games(tmp_path_factory):
+    return lab.run(PIG, "random", "greedy", games=4, out=tmp_path_factory.mktemp("games")).folder
+
+
+@pytest.mark.parametrize("study", STUDIES)
+@pytest.mark.parametrize("backend", ["pickling", pytest.param("processes", marks=pytest.mark.slow)])
+def test_a_back_end_changes_no_result(study, backend, games, tmp_path):
+    before = Pickling.tasks
+    named = STUDIES[study](games, backend=backend, jobs=2, out=tmp_path / "named")
+    assert named == STUDIES[study](games, jobs=1, out=tmp_path / "usual")
+    assert (Pickling.tasks > before) == (backend == "pickling")
+
+
+@pytest.mark.parametrize(("backend", "is_used"), [("auto", True), ("threads", False)])
+def test_an_enclosing_configuration_is_used_unless_a_back_end_is_given(backend, is_used):
+    before = Pickling.tasks
+    with joblib.parallel_config(backend="pickling"):
+        lab.run(PIG, "random", "random", games=10, backend=backend)
+    assert (Pickling.tasks > before) == is_used
+
+
+def test_the_command_takes_a_registered_back_end(dinolab):
+    before = Pickling.tasks
+    assert dinolab("run pig random random --games 10 --backend pickling").status == 0
+    assert Pickling.tasks > before

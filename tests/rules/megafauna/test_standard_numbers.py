@@ -1,0 +1,49 @@
+"""Examples in the standard rules' numbers, where those differ from v1's."""
+
+import pytest
+
+from tests.support.megafauna import event, placing, player, species, table
+
+QUIET = {"events.cards": [{"first": 0, "icons": []}] * 13}
+
+
+def organs(one):
+    return sum(one["basal"].values()) + len(one["derived"])
+
+
+@pytest.mark.parametrize(("latitude", "lands"), [(4, True), (5, True), (6, False)])
+def test_a_raft_costs_two_and_crosses_two_latitudes(latitude, lands):
+    def places(size):
+        cratons = {"baltica": {"latitude": latitude}}
+        return placing(player(species("ne", size=size)), cratons=cratons).places()
+
+    assert ("siberia.nw" in places(2), "siberia.nw" in places(1)) == (lands, False)
+
+
+def test_every_shape_but_the_swimmer_is_easy_prey():
+    others = player(species("n"), flyer=species("ne"), armored=species("se"))
+    game = placing(others, player(species("c", size=2)), to_move=1)
+    assert game.places("carnivore") == {"n", "ne", "se"}
+
+
+def test_green_wins_the_weeds():
+    game = placing(player(species("c", green=1)), player(species("ne", white=3)))
+    assert "ne" in game.places()
+
+
+def test_language_is_worth_six():
+    assert table("over", player(species("c", emotions={"red": 3}))).scores[0] == 1 + 3 + 6
+
+
+@pytest.mark.parametrize(("clouds", "ending"), [(13, None), (12, "greenhouse")])
+def test_the_greenhouse_runs_away_at_22_disks(clouds, ending):
+    reservoirs = {"oxygen": 0, "clouds": clouds}
+    game = table("burial", player(species("c")), reservoirs=reservoirs, rules=QUIET)
+    assert game["ending"] == ending
+
+
+@pytest.mark.parametrize(("oxygen", "limit"), [(2, 12), (3, 11), (6, 10), (10, 9)])
+def test_oxygen_sets_the_animals_organ_limit(oxygen, limit):
+    animal = player(species("n", red=8, derived=["red:red"] * 6))
+    game = event("mutagen", player(species("c")), animal, reservoirs={"oxygen": oxygen})
+    assert organs(game.species(1)) == limit
