@@ -9,8 +9,6 @@ import pkgutil
 from enum import StrEnum
 from types import ModuleType
 
-from experiments import studies
-
 
 class Topic(StrEnum):
     """The headings of `dinolab --help`, in order."""
@@ -24,6 +22,7 @@ class Topic(StrEnum):
 
 
 def command_modules() -> list[ModuleType]:
+    studies = importlib.import_module("experiments.studies")
     names = [f"studies.{module.name}" for module in pkgutil.iter_modules(studies.__path__)]
     return [importlib.import_module(f"experiments.{one}") for one in [*names, "table", "inspect"]]
 

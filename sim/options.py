@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Item
 
 from sim.errors import InputError, normal, quoted, suggestion
 from sim.files import Document, parse_value
@@ -136,21 +135,13 @@ def parse_options(text: str) -> Document:
 
 
 def toml_text(value: Any) -> str:
-    """A value as TOML spells it, on one line."""
-    return _inline(value).as_string()
-
-
-def _inline(value: Any) -> Item:
+    """A value as TOML spells it, on one line. Stored arms are named by labels that hold this."""
     if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(item) for key, item in value.items()})
-        return table
+        pairs = (f"{tomlkit.key(key).as_string()} = {toml_text(one)}" for key, one in value.items())
+        return "{ " + ", ".join(pairs) + " }"
     if isinstance(value, list):
-        array = tomlkit.array()
-        array.extend(map(_inline, value))
-        return array
-    item: Item = tomlkit.item(value)
-    return item
+        return "[" + ", ".join(map(toml_text, value)) + "]"
+    return "null" if value is None else str(tomlkit.item(value).as_string())
 
 
 def value_text(value: Any) -> str:
