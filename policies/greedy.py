@@ -1,26 +1,13 @@
 """The policy `greedy`. Each game's `estimate.py` says what a move gains."""
 
-import math
 from dataclasses import replace
 from typing import Annotated, Any
 
 from policies.policy import Mind, Policy, load_part, start_built_in
 from sim.jit import Array, Float, Int32, Record, generic, kernel, record
-from sim.jit.lanes import (
-    LANES,
-    Lanes,
-    greater,
-    highest,
-    lane_numbers,
-    load_or_fill,
-    store_where,
-    strides,
-)
 from sim.moves import MAX_MOVES
 from sim.rng import Stream, below
 from sim.rulebook import Rulebook
-
-NO_GAIN = -math.inf
 
 
 @record
@@ -39,19 +26,19 @@ def estimate_gains(view: Any, moves: Array[int], rules: Any, gains: Gains) -> No
 def greedy_choice(view: Any, moves: Array[int], rules: Any, gains: Gains, stream: Stream) -> int:
     """One of the moves that gain most, at random."""
     estimate_gains(view, moves, rules, gains)
-    most, ties = load_gains(gains, 0, len(moves)), 0
-    for start in range(LANES, len(moves), LANES):
-        most = greater(most, load_gains(gains, start, len(moves)))
-    best = highest(most)
-    for start in strides(len(moves)):
-        is_best = load_gains(gains, start, len(moves)) == best
-        ties = store_where(gains.best_moves, ties, is_best, start + lane_numbers())
+    ties = list_best_moves(gains, len(moves))
     return gains.best_moves[below(stream, ties)]
 
 
 @kernel
-def load_gains(gains: Gains, start: int, count: int) -> Lanes:
-    return load_or_fill(gains.of_move, start, count, NO_GAIN)
+def list_best_moves(gains: Gains, count: int) -> int:
+    """Fill `best_moves` with those that gain most, and return how many there are."""
+    best, ties = max(gains.of_move[:count]), 0
+    for index in range(count):
+        if gains.of_move[index] == best:
+            gains.best_moves[ties] = index
+            ties += 1
+    return ties
 
 
 @kernel

@@ -23,7 +23,8 @@ def take_trace(space: Workspace, *, keep: bool = False) -> list[Step]:
         kind, first, second, count = space.trace[start : start + 4]
         steps.append(Step(kind, first, second, list(space.trace[start + 4 : start + 4 + count])))
         start += 4 + count
-    space.trace_length *= keep
+    if not keep:
+        space.trace_length = 0
     return steps
 
 

@@ -90,7 +90,7 @@ def failing(view: Any, context: Any, condition: Condition) -> int:
 def check(
     view: Any, context: Any, condition: Condition, kind: int, first: int, second: int
 ) -> bool:
-    """As a person would, with this note if it fails."""
+    """Whether a condition holds. It counts as a line read, and leaves this note if it fails."""
     context.scratch.lines_read += 1
     quantity = failing(view, context, condition)
     if quantity != HOLDS:

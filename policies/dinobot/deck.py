@@ -4,7 +4,7 @@ from typing import Any
 
 from policies.dinobot.conditions import check, holds
 from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Memory, Note, note
-from sim.jit import copy, kernel, outlined
+from sim.jit import copy, kernel, only, outlined
 from sim.rng import random_member
 
 
@@ -65,5 +65,6 @@ def actions_allowed(view: Any, context: Any) -> int:
     for number in range(context.params.deck_size):
         card = context.params.deck[number]
         for place in range(card.count):
-            allowed |= holds(view, context, card.conditions[place]) << card.actions[place]
+            if holds(view, context, card.conditions[place]):
+                allowed |= only(card.actions[place])
     return allowed

@@ -16,7 +16,6 @@ from policies.dinobot.records import (
     SPECIAL_ACTION,
     ActionCard,
     Line,
-    Way,
 )
 from policies.dinobot.repertoire import Repertoire
 from sim.errors import InputError, known, located, normal
@@ -141,9 +140,8 @@ def build_card(repertoire: Repertoire, arrow: str | None, actions: Sequence[Any]
 def _build_line(repertoire: Repertoire, own: Sequence[str], item: Item) -> Line:
     condition = build_condition(item.when, list(repertoire.quantities))
     if item.word in own:
-        return Line(own.index(item.word), Way.BY_ADDRESS, condition)
-    way = Way.AT_ONCE if repertoire.criteria[item.word].mark.is_at_once else Way.ONE_BY_ONE
-    return Line(list(repertoire.criteria).index(item.word), way, condition)
+        return Line(own.index(item.word), True, condition)
+    return Line(list(repertoire.criteria).index(item.word), False, condition)
 
 
 def build_sheet(repertoire: Repertoire, settings: Document, own: Sequence[str]) -> Any:

@@ -30,7 +30,7 @@ class Notes:
                 ).model_dump()
 
     def of(self, seat: int) -> Document:
-        """For a policy to read and to write."""
+        """A seat's note, which its policy may read and write."""
         return self._notes.setdefault(seat, {})
 
     def set(self, seat: int, note: Document) -> None:

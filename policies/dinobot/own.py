@@ -30,7 +30,7 @@ _COMPILED: dict[tuple[str, Game], Entry | None] = {}
 
 
 def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
-    """One function that rates by any of them, and has them by name under `criteria`."""
+    """Load the user's criteria as one function that rates by any of them, and has them by name under `criteria`."""
     home = Home(path.parent)
     found = marked_in(vars(home.run(path, text)), Criterion)
     if not 0 < len(found) <= MOST_CRITERIA:

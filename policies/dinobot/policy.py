@@ -54,7 +54,7 @@ class Dinobot(Coded):
 
     @cached_property
     def criteria(self) -> dict[str, dict[str, Texts]]:
-        """For each list, all that it may have."""
+        """The criteria that each list may have, with their texts."""
         added = own.own_criteria(self.bot).items()
         return {
             name: wording["criteria"]
@@ -130,7 +130,7 @@ class Dinobot(Coded):
         return self.repertoire.required_seat
 
     def advise(self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document) -> int:
-        """Without a list of actions, it has yet to draw this turn's card, unless it has acted."""
+        """Its answer in mid-game. With no actions noted it draws a card, unless it has acted."""
         memory, deck = mind.context.memory, self.settings["deck"]
         begun, is_acting = self.repertoire.turns_begun(view)
         actions = note.get("actions") or []

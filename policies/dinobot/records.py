@@ -16,7 +16,6 @@ from sim.jit import (
     outlined,
     record,
 )
-from sim.jit.lanes import LANES
 from sim.moves import MAX_MOVES
 
 MAX_CARDS = 30
@@ -54,18 +53,10 @@ class ActionCard(Record):
     conditions: Annotated[Array[Condition], MAX_CARD_ACTIONS]
 
 
-class Way(Code):
-    """How a line's criterion is asked."""
-
-    ONE_BY_ONE = 0
-    AT_ONCE = 1
-    BY_ADDRESS = 2  # one of the user's own
-
-
 @record
 class Line(Record):
     criterion: Int16
-    way: Int16
+    is_own: Bool  # one of the user's criteria
     condition: Condition
 
 
@@ -126,7 +117,6 @@ class Workspace(Record):
     decided: Annotated[Array[Int64], MAX_LISTS * MAX_LINES]
     options: Annotated[Array[Int32], MAX_MOVES]  # indices into the moves
     moves: Annotated[Array[Int32], MAX_MOVES]  # the options themselves
-    standing: Annotated[Array[Int32], MAX_MOVES // LANES]  # of each sixteen, those still in
     ratings: Annotated[Array[Int32], MAX_MOVES]
     own_ratings: Annotated[Array[Float], MAX_MOVES]
     trace: Annotated[Array[Int32], TRACE_LENGTH]

@@ -11,17 +11,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Criterion:
-    """Of its function `rate(view, rules, move)`, the highest value stays in the sieve."""
+    """Marks a function `rate(view, rules, move)`, whose highest value stays in the sieve."""
 
     lists: Sequence[str] = ()
     text: Mapping[str, str] = field(default_factory=dict)  # by language
-    is_at_once: bool = False  # it takes sixteen moves as lanes
+    is_at_once: bool = False  # compiled, it is given sixteen moves as lanes
     takes_context: bool = False  # in place of the rules, to see Dinobot's card and switches
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """Its function takes `(view, rules)`."""
+    """Marks a function `measure(view, rules)`, which a condition may compare with a number."""
 
     usual: range  # the values that the tuner compares it with
 
@@ -49,8 +49,13 @@ def criterion(
 
 
 def marked_in(names: Mapping[str, Any], kind: type) -> dict[str, Any]:
-    """Of a module's names, the functions that have such a mark, in the order written."""
+    """The functions among a module's names that have such a mark, in the order written."""
     return {name: one for name, one in names.items() if isinstance(getattr(one, "mark", 0), kind)}
+
+
+def criterion_call(name: str, mark: Criterion) -> str:
+    """The source of a call to a built-in criterion, for a case of `switch`."""
+    return f"{name}(view, {'context' if mark.takes_context else 'context.rules'}, move)"
 
 
 def switch(name: str, arguments: str, cases: Mapping[int, str], scope: Mapping[str, Any]) -> Any:
@@ -61,6 +66,6 @@ def switch(name: str, arguments: str, cases: Mapping[int, str], scope: Mapping[s
     *earlier, last = [*cases.items()] or [(0, "None")]
     lines = [f"def {name}(number, {arguments}):"]
     lines += [f"    if number == {number}: return {value}" for number, value in earlier]
-    made = dict(scope)
+    made = {"__name__": __name__, **scope}
     exec(compile("\n".join([*lines, f"    return {last[1]}"]), f"<{name}>", "exec"), made)
     return made[name]

@@ -10,13 +10,12 @@ from typing import Annotated, Any
 
 from policies.dinobot.conditions import measure
 from policies.dinobot.records import MAX_CARDS, MAX_LISTS, ActionCard, Priorities
-from policies.dinobot.registry import Criterion, Quantity, marked_in, switch
-from policies.dinobot.sieve import rate, rate_sixteen
+from policies.dinobot.registry import Criterion, Quantity, criterion_call, marked_in, switch
+from policies.dinobot.sieve import rate
 from policies.policy import game_module
 from sim.files import Document
 from sim.game import Game
 from sim.jit import Array, Bool, Code, Int8, Int32, Int64, compose, kernel
-from sim.jit.lanes import load_lanes, store_lanes
 
 LANGUAGES = ("en", "fr")
 
@@ -96,26 +95,13 @@ def repertoire_of(game: Game) -> Repertoire:
 
 
 def _register(repertoire: Repertoire, game: Game) -> None:
-    one, sixteen = {}, {}
-    for number, (name, function) in enumerate(repertoire.criteria.items()):
-        call = f"{name}(view, {'context' if function.mark.takes_context else 'context.rules'}"
-        if function.mark.is_at_once:
-            moves = "load_lanes(context.scratch.moves, start)"
-            sixteen[number] = f"store_lanes(context.scratch.ratings, start, {call}, {moves}))"
-        else:
-            one[number] = f"int({call}, move))"
-    measures = {
-        number: f"int({name}(view, rules))" for number, name in enumerate(repertoire.quantities)
-    }
-    lanes = {"load_lanes": load_lanes, "store_lanes": store_lanes}
-    for part, arguments, cases, functions in (
-        (rate, "view, context, move", one, repertoire.criteria),
-        (rate_sixteen, "view, context, start", sixteen, repertoire.criteria),
+    """Give `rate` and `measure` their bodies for this game."""
+    ratings = [criterion_call(name, one.mark) for name, one in repertoire.criteria.items()]
+    measures = [f"{name}(view, rules)" for name in repertoire.quantities]
+    for part, arguments, calls, functions in (
+        (rate, "view, context, move", ratings, repertoire.criteria),
         (measure, "view, rules", measures, repertoire.quantities),
     ):
-        scope = {
-            "__name__": __name__,
-            **lanes,
-            **{key: kernel(one) for key, one in functions.items()},
-        }
+        cases = {number: f"int({call})" for number, call in enumerate(calls)}
+        scope = {name: kernel(function) for name, function in functions.items()}
         part.of(game.view)(switch(f"{part.__name__}_in_{game.name}", arguments, cases, scope))

@@ -64,7 +64,7 @@ class SheetText:
         return [name for name in names if name in cited]
 
     def _applies(self, entry: Document) -> bool:
-        """It `needs` any one of some things that the sheet may have."""
+        """Whether the sheet has any of the things that this entry `needs`."""
         has = {one.word.replace(" ", "_") for one in self._items}
         has |= {f"when.{name}" for name in self._quantities}
         return bool(has & set(entry.get("needs", has)))
@@ -78,7 +78,7 @@ class SheetText:
                 parts.append(wording["yes" if number else "no"][self.language])
             else:
                 parts.append(f"{wording[self.language]} {SIGNS.get(sign, sign)} {number}")
-        return f"{self.words['if']} " * bool(parts) + f" {self.words['and']} ".join(parts)
+        return f"{self.words['if']} " + f" {self.words['and']} ".join(parts) if parts else ""
 
     def action(self, word: str) -> str:
         return str(self.wording["actions"][word.replace(" ", "_")][self.language])
@@ -96,7 +96,7 @@ class SheetText:
         entries["actions"] = [*entries["actions"], *switches]
         lines = {
             name: [
-                {"text": text, "about": " ".join(one.get("needs", ())) * (name == "actions")}
+                {"text": text, "about": " ".join(one.get("needs", ())) if name == "actions" else ""}
                 for one in own
                 if self._applies(one) and (text := self._said(one))
             ]
@@ -107,7 +107,7 @@ class SheetText:
             if "no" not in wording:
                 term = capitalised(wording[self.language]) + self.words["colon"]
                 lines["terms"].append({"text": term + wording["means"][self.language], "about": ""})
-        choices = ["sieve", *["conditions"] * bool(self._quantities)]
+        choices = ["sieve", "conditions"] if self._quantities else ["sieve"]
         lines["choices"] = [{"text": self.words[key], "about": ""} for key in choices]
         return [{"heading": self.words[name], "lines": own} for name, own in lines.items() if own]
 
@@ -152,15 +152,13 @@ class SheetText:
         wins = self.bot.settings.get("made_for", {}).get("wins", [])
         rates = dict(zip(LEVELS, wins, strict=False))
         headings = [self.words["level"], *(terms[key][self.language] for key in keys)]
-        rows = [
-            {
-                "is_chosen": name == self.bot.seat["level"],
-                "cells": [self.words[name], *(self._bonus(bonuses[name].get(key)) for key in keys)]
-                + [f"{rates[name]:.0%}" if name in rates else ""] * bool(rates),
-            }
-            for name in names
-        ]
-        return headings + [self.words["wins"]] * bool(rates), rows
+        rows = []
+        for name in names:
+            cells = [self.words[name], *(self._bonus(bonuses[name].get(key)) for key in keys)]
+            if rates:
+                cells.append(f"{rates[name]:.0%}" if name in rates else "")
+            rows.append({"is_chosen": name == self.bot.seat["level"], "cells": cells})
+        return [*headings, self.words["wins"]] if rates else headings, rows
 
     def _bonus(self, value: Any) -> str:
         if isinstance(value, list):

@@ -1,4 +1,8 @@
-"""Dinobot's criteria in Evolution. `wording.toml` says each in words, and which list may use it."""
+"""Dinobot's criteria in Evolution. `wording.toml` says each in words, and which list may use it.
+
+Each rates one move, and the highest stays. Compiled code gives a criterion that is `at_once`
+sixteen moves together, so it either has no `if` on its move or has a twin in `fast/dinobot.py`.
+"""
 
 from typing import Any
 
@@ -8,17 +12,13 @@ from policies.evolution.judging import (
     bank_plants_with,
     chances_to_eat,
     costs_its_own,
-    growth_it_can_feed,
     helpers_at,
     leader_of,
+    spare_food,
     would_be_safe,
 )
 from policies.evolution.own_traits import and_their_likes
-from policies.evolution.reading import (
-    grazers_in,
-    plants_taken,
-    threatened_places,
-)
+from policies.evolution.reading import grazers_in, plants_taken, prey_of, threatened_places
 from sim.evolution.attack import meat_of
 from sim.evolution.cards import food_of, trait_of
 from sim.evolution.moves import (
@@ -32,25 +32,18 @@ from sim.evolution.moves import (
     side_of,
 )
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, hunger, room
-from sim.evolution.state import Species
+from sim.evolution.species import has, hunger, lacks, room
+from sim.evolution.state import MAX_ROW, Species
 from sim.evolution.traits import Family, Trait
 from sim.evolution.view import View
-from sim.jit import Code, kernel
-from sim.jit.lanes import (
-    Lanes,
-    look_up,
-    side_by_side,
-    sizes_of,
-    where,
-)
+from sim.game import MAX_SEATS
+from sim.jit import Code, contains, count_members, kernel, only
 from sim.seats import seats_after
 
 MEAT_EATERS = 1 << Trait.CARNIVORE | 1 << Trait.PACK_HUNTING | 1 << Trait.SCAVENGER
 SHELTERS = 1 << Trait.CLIMBING | 1 << Trait.WARNING_CALL | 1 << Trait.HARD_SHELL
 
-of_a_move, of_sixteen = marked(Criterion()), marked(Criterion(is_at_once=True))
-with_context = marked(Criterion(is_at_once=True, takes_context=True))
+of_a_move, at_once = marked(Criterion()), marked(Criterion(is_at_once=True))
 
 
 class Arrow(Code):
@@ -59,172 +52,167 @@ class Arrow(Code):
 
 
 @kernel
-def has_card_among(moves: Lanes, traits: int) -> Lanes:
-    return traits >> trait_of(card_of(moves)) & 1
+def has_card_among(move: int, traits: int) -> int:
+    return contains(traits, trait_of(card_of(move)))
 
 
 @kernel
-def own(view: View) -> Any:
-    """Its species, side by side."""
-    return side_by_side(view.rows[view.seat].species)
-
-
-@kernel
-def prey_of(view: View, attack: int) -> Species:
-    return view.rows[prey_seat_of(attack)].species[prey_place_of(attack)]
+def mover(view: View, move: int) -> Species:
+    """The species that the move is for. Only for criteria that are `at_once`, as is its twin."""
+    return view.rows[view.seat].species[place_of(move)]
 
 
 # Of the card
 
 
-@of_sixteen
-def suits_row(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    needs_more = grazers_in(view.rows[view.seat]) > grazers_in(view.rows[leader_of(view)])
-    return where(needs_more, 1, -1) * food_of(card_of(moves))
+@at_once
+def suits_row(view: View, rules: Rules, move: int) -> int:
+    if grazers_in(view.rows[view.seat]) > grazers_in(view.rows[leader_of(view)]):
+        return food_of(card_of(move))
+    return -food_of(card_of(move))
 
 
-@of_sixteen
-def highest_food(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return food_of(card_of(moves))
+@at_once
+def highest_food(view: View, rules: Rules, move: int) -> int:
+    return food_of(card_of(move))
 
 
-@of_sixteen
-def lowest_food(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return -food_of(card_of(moves))
+@at_once
+def lowest_food(view: View, rules: Rules, move: int) -> int:
+    return -food_of(card_of(move))
 
 
-@of_sixteen
-def red_card(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, rules.families[Family.RED])
+@at_once
+def red_card(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, rules.families[Family.RED])
 
 
-@of_sixteen
-def yellow_card(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, rules.families[Family.YELLOW])
+@at_once
+def yellow_card(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, rules.families[Family.YELLOW])
 
 
-@of_sixteen
-def not_green(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, ~rules.families[Family.GREEN])
+@at_once
+def not_green(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, ~rules.families[Family.GREEN])
 
 
-@of_sixteen
-def staple(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, and_their_likes(rules, STAPLES))
+@at_once
+def staple(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, and_their_likes(rules, STAPLES))
 
 
-@of_sixteen
-def keep_staples(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, ~and_their_likes(rules, STAPLES))
+@at_once
+def keep_staples(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, ~and_their_likes(rules, STAPLES))
 
 
-@of_sixteen
-def keep_red(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, ~rules.families[Family.RED])
+@at_once
+def keep_red(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, ~rules.families[Family.RED])
 
 
-@of_sixteen
-def meat_eater(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, MEAT_EATERS)
+@at_once
+def meat_eater(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, MEAT_EATERS)
 
 
-@of_sixteen
-def keep_meat_eaters(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, ~MEAT_EATERS)
+@at_once
+def keep_meat_eaters(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, ~MEAT_EATERS)
 
 
-@of_sixteen
-def long_neck(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, 1 << Trait.LONG_NECK)
+@at_once
+def long_neck(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, only(Trait.LONG_NECK))
 
 
-@of_sixteen
-def shelter(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, SHELTERS)
+@at_once
+def shelter(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, SHELTERS)
 
 
-@of_sixteen
-def keep_shelters(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return has_card_among(moves, ~SHELTERS)
+@at_once
+def keep_shelters(view: View, rules: Rules, move: int) -> int:
+    return has_card_among(move, ~SHELTERS)
 
 
 # Of the species
 
 
-@with_context
-def most_newborns(view: View, context: Any, moves: Lanes) -> Lanes:
-    is_eager = context.params.switches.hunt != 0
-    return look_up(growth_it_can_feed(view, context.rules, is_eager), place_of(moves))
+@marked(Criterion(is_at_once=True, takes_context=True))
+def most_newborns(view: View, context: Any, move: int) -> int:
+    return spare_food(view, context.rules, place_of(move), context.params.switches.hunt != 0)
 
 
-@of_sixteen
-def least_present(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(-own(view).population, place_of(moves))
+@at_once
+def least_present(view: View, rules: Rules, move: int) -> int:
+    return -mover(view, move).population
 
 
-@of_sixteen
-def most_present(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(own(view).population, place_of(moves))
+@at_once
+def most_present(view: View, rules: Rules, move: int) -> int:
+    return mover(view, move).population
 
 
-@of_sixteen
-def most_organs(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(own(view).card_count, place_of(moves))
+@at_once
+def most_organs(view: View, rules: Rules, move: int) -> int:
+    return mover(view, move).card_count
 
 
-@of_sixteen
-def fewest_organs(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(-own(view).card_count, place_of(moves))
+@at_once
+def fewest_organs(view: View, rules: Rules, move: int) -> int:
+    return -mover(view, move).card_count
 
 
-@of_sixteen
-def most_staples(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(sizes_of(own(view).traits & and_their_likes(rules, STAPLES)), place_of(moves))
+@at_once
+def most_staples(view: View, rules: Rules, move: int) -> int:
+    return count_members(mover(view, move).traits & and_their_likes(rules, STAPLES))
 
 
-@of_sixteen
-def carnivore(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(where(has(own(view), Trait.CARNIVORE), 1, 0), place_of(moves))
+@at_once
+def carnivore(view: View, rules: Rules, move: int) -> int:
+    return has(mover(view, move), Trait.CARNIVORE)
 
 
-@of_sixteen
-def herbivore(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(where(has(own(view), Trait.CARNIVORE), 0, 1), place_of(moves))
+@at_once
+def herbivore(view: View, rules: Rules, move: int) -> int:
+    return lacks(mover(view, move), Trait.CARNIVORE)
 
 
-@of_sixteen
-def threatened(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return threatened_places(view, rules) >> place_of(moves) & 1
+@at_once
+def threatened(view: View, rules: Rules, move: int) -> int:
+    return contains(threatened_places(view, rules), place_of(move))
 
 
-@of_sixteen
-def safe(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return ~threatened_places(view, rules) >> place_of(moves) & 1
+@at_once
+def safe(view: View, rules: Rules, move: int) -> int:
+    return contains(~threatened_places(view, rules), place_of(move))
 
 
-@of_sixteen
-def largest(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(own(view).size, place_of(moves))
+@at_once
+def largest(view: View, rules: Rules, move: int) -> int:
+    return mover(view, move).size
 
 
-@of_sixteen
-def smallest(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(-own(view).size, place_of(moves))
+@at_once
+def smallest(view: View, rules: Rules, move: int) -> int:
+    return -mover(view, move).size
 
 
-@of_sixteen
-def unfed(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(where(own(view).food == 0, 1, 0), place_of(moves))
+@at_once
+def unfed(view: View, rules: Rules, move: int) -> int:
+    return mover(view, move).food == 0
 
 
-@of_sixteen
-def hungry(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return look_up(where(hunger(own(view)) > 0, 1, 0), place_of(moves))
+@at_once
+def hungry(view: View, rules: Rules, move: int) -> int:
+    return hunger(mover(view, move)) > 0
 
 
-@of_sixteen
-def leftmost(view: View, rules: Rules, moves: Lanes) -> Lanes:
-    return -place_of(moves)
+@at_once
+def leftmost(view: View, rules: Rules, move: int) -> int:
+    return -place_of(move)
 
 
 # Of the whole move
@@ -279,11 +267,14 @@ def pays_at_once(view: View, rules: Rules, move: int) -> int:
     return bank_plants_with(rules, view.rows[view.seat], place_of(move), trait_of(card_of(move)))
 
 
-@with_context
-def arrow(view: View, context: Any, moves: Lanes) -> Lanes:
-    """Its own species first. Then the prey, with the rows laid end to end from its own."""
-    points = context.memory.card.arrow
-    prey = seats_after(view, prey_seat_of(moves)) << 4 | prey_place_of(moves)
-    rightwards = place_of(moves) << 8 | where(kind_of(moves) == Kind.ATTACK, prey, 0)
-    rightwards = where(kind_of(moves) == Kind.SPECIATE, side_of(moves), rightwards)
-    return where(points == Arrow.RIGHT, rightwards, where(points == Arrow.LEFT, -rightwards, 0))
+@marked(Criterion(takes_context=True))
+def arrow(view: View, context: Any, move: int) -> int:
+    """How far along the arrow its species is, and then its prey, with the rows end to end."""
+    rightwards = place_of(move) * MAX_SEATS * MAX_ROW
+    if kind_of(move) == Kind.SPECIATE:
+        rightwards = side_of(move)
+    elif kind_of(move) == Kind.ATTACK:
+        rightwards += seats_after(view, prey_seat_of(move)) * MAX_ROW + prey_place_of(move)
+    if context.memory.card.arrow == Arrow.RIGHT:
+        return rightwards
+    return -rightwards if context.memory.card.arrow == Arrow.LEFT else 0

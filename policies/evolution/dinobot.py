@@ -11,66 +11,33 @@ from policies.dinobot.deck import (
     reshuffle,
     take_action,
 )
-from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, note
+from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, Workspace, note
 from policies.dinobot.repertoire import Repertoire
-from policies.dinobot.sieve import (
-    add_every_option,
-    add_option,
-    add_options,
-    draw_option,
-    only_option,
-    sift,
-)
+from policies.dinobot.sieve import add_every_option, add_option, draw_option, only_option, sift
 from policies.evolution import criteria, quantities
 from policies.evolution.figures import figures, option_words
-from policies.evolution.judging import (
-    STAPLES,
-    costs_its_own,
-    growth_it_can_feed,
-    is_gored,
-    would_be_safe,
-)
+from policies.evolution.judging import STAPLES, costs_its_own, is_gored, spare_food, would_be_safe
 from policies.evolution.own_traits import and_their_likes
 from policies.evolution.reading import (
+    hunters_in,
     largest_prey,
-    largest_prey_of_each,
+    prey_of,
     threatened_places,
     traits_in_hand,
 )
 from sim.evolution.cards import trait_of
-from sim.evolution.fast.rows import places_with
-from sim.evolution.moves import (
-    Kind,
-    card_of,
-    kind_of,
-    other_trait_of,
-    place_of,
-    prey_place_of,
-    prey_seat_of,
-)
-from sim.evolution.rules import Rules, trait_limit
-from sim.evolution.species import has, hunger
+from sim.evolution.moves import Kind, card_of, kind_of, other_trait_of, place_of, prey_seat_of
+from sim.evolution.rules import Rules
+from sim.evolution.species import hunger, places_with
 from sim.evolution.state import Phase
 from sim.evolution.traits import NO_TRAIT, Family, Trait
 from sim.evolution.view import View
-from sim.jit import Array, Code, kernel, members, outlined
-from sim.jit.lanes import (
-    Lanes,
-    as_flags,
-    as_set,
-    first_lanes,
-    lane_numbers,
-    load_lanes,
-    look_up,
-    side_by_side,
-    strides,
-    where,
-)
+from sim.jit import Array, Code, contains, first_members, kernel, members, only, outlined, without
 
 HUNTING_AIDS = 1 << Trait.AMBUSH | 1 << Trait.PACK_HUNTING
 GRAZING_AIDS = 1 << Trait.FORAGING | 1 << Trait.LONG_NECK
 SMALLEST_ROW_LIMIT = 2
-ANY_CARD = -1
+ANY_TRAIT = ANY_PLACE = -1  # as sets
 
 
 class Action(Code):
@@ -115,7 +82,7 @@ def choose(view: View, moves: Array[int], context: Any) -> int:
 
 
 def turns_begun(view: View) -> tuple[int, bool]:
-    return view.round - (view.phase == Phase.FOOD), view.phase == Phase.PLAY
+    return view.round - 1 if view.phase == Phase.FOOD else view.round, view.phase == Phase.PLAY
 
 
 @outlined
@@ -130,21 +97,21 @@ def draw_next(view: View, context: Any) -> None:
 
 @kernel
 def choose_play(view: View, moves: Array[int], context: Any) -> int:
-    """It draws card after card while its hand lasts and some action of its deck can apply."""
+    """Its next play. It draws card after card while some action of its deck can apply."""
     memory = context.memory
     if memory.turn != view.round:
         memory.turn = view.round
         draw_next(view, context)
-    useless = 1 << SPECIAL_ACTION
-    while context.params.actions_in_deck & ~useless:
+    useless = only(SPECIAL_ACTION)
+    while without(context.params.actions_in_deck, useless):
         action = take_action(view, context)
         if action == NO_ACTION:
             if context.params.has_conditions:
                 useless |= ~actions_allowed(view, context)
-            if context.params.actions_in_deck & ~useless:
+            if without(context.params.actions_in_deck, useless):
                 draw_next(view, context)
             continue
-        if useless >> action & 1 == 0:
+        if not contains(useless, action):
             gather_plays(view, moves, context, action)
         if context.scratch.count > 0:
             do_action(context, action)
@@ -152,7 +119,7 @@ def choose_play(view: View, moves: Array[int], context: Any) -> int:
             if action < Action.MUTATE_RED:
                 sift(view, context, List.SPEND)
             return draw_option(context)
-        useless |= 1 << action
+        useless |= only(action)
         note(context, Note.SKIPPED, action, 0)
     note(context, Note.RULE, Rule.DONE, 0)
     return only_option(context, len(moves) - 1)  # done comes last
@@ -162,81 +129,93 @@ def action_of(view: View, rules: Rules, move: int) -> int:
     kind = kind_of(move)
     if kind != Kind.TRAIT:
         return kind if Kind.POPULATE <= kind <= Kind.SPECIATE else NO_ACTION  # numbered alike
-    is_its_colour = [colour >> trait_of(card_of(move)) & 1 for colour in rules.families]
-    return Action.MUTATE_RED + is_its_colour.index(1)
+    is_its_colour = [contains(colour, trait_of(card_of(move))) for colour in rules.families]
+    return Action.MUTATE_RED + is_its_colour.index(True)
 
 
 @outlined
 def gather_plays(view: View, moves: Array[int], context: Any, action: int) -> None:
-    """It never replaces a trait."""
-    cards, kind = useful_cards(view, context, action), min(action, Kind.TRAIT)
-    if as_set(first_lanes(max(view.rows[view.seat].count, 1)) & (cards != 0)) == 0:
-        return
-    for start in strides(len(moves)):
-        move = load_lanes(moves, start)
-        is_wanted = (kind_of(move) == kind) & first_lanes(len(moves) - start)
-        is_useful = look_up(cards, place_of(move)) >> trait_of(card_of(move)) & 1 != 0
-        is_replacing = (other_trait_of(move) != NO_TRAIT) & (kind == Kind.TRAIT)
-        add_options(context.scratch, start, is_wanted & is_useful & ~is_replacing, move)
-
-
-@kernel
-def useful_cards(view: View, context: Any, action: int) -> Lanes:
-    """For each of its species, the traits of the cards that the action could usefully spend."""
-    row, rules, switches = view.rows[view.seat], context.rules, context.params.switches
-    if action >= Action.MUTATE_RED:
-        return suitable_traits(
-            view, context, rules.families[action - Action.MUTATE_RED] & traits_in_hand(view)
-        )
+    """Make an option of each move that carries out the action to some effect."""
+    space, row, switches = context.scratch, view.rows[view.seat], context.params.switches
     if action == Action.POPULATE:
-        is_useful = growth_it_can_feed(view, rules, switches.hunt != 0) + switches.breed > 0
+        add_plays(space, moves, Kind.POPULATE, places_to_populate(view, context), ANY_TRAIT)
+    elif action == Action.GROW:
+        add_plays(space, moves, Kind.GROW, places_to_grow(view, context), ANY_TRAIT)
     elif action == Action.SPECIATE:
-        is_useful = first_lanes(1) & (row.count < SMALLEST_ROW_LIMIT + switches.row)
-    elif view.last_round and switches.last_round != 0:
-        is_useful = as_flags(0)
-    elif switches.size != 0:
-        is_useful = first_lanes(row.count)
+        if row.count < SMALLEST_ROW_LIMIT + switches.row:
+            add_plays(space, moves, Kind.SPECIATE, ANY_PLACE, ANY_TRAIT)
     else:
-        is_useful = as_flags(
-            places_with(row, 1 << Trait.CARNIVORE) | threatened_places(view, rules)
-        )
-    return where(is_useful, ANY_CARD, 0)
+        colour = context.rules.families[action - Action.MUTATE_RED]
+        for trait in members(colour & traits_in_hand(view)):
+            add_plays(space, moves, Kind.TRAIT, places_suited_by(view, context, trait), only(trait))
 
 
 @kernel
-def suitable_traits(view: View, context: Any, held: int) -> Lanes:
-    """For each of its species, those of these traits that it could use."""
-    row, rules, switches = view.rows[view.seat], context.rules, context.params.switches
-    every = side_by_side(row.species)
-    suitable = where(
-        first_lanes(row.count) & (every.card_count < trait_limit(rules, view.seats)),
-        held & ~every.traits,
-        0,
-    )
-    if held >> Trait.CARNIVORE & 1:
-        can_hunt = every.traits & and_their_likes(rules, STAPLES) == 0
-        if switches.hunt == 0:
-            can_hunt = can_hunt & (largest_prey_of_each(view, rules, every) > 0)
-        suitable = where(can_hunt, suitable, suitable & ~(1 << Trait.CARNIVORE))
-    if view.last_round and switches.last_round != 0:
-        return suitable
-    if switches.defend != 0 and held & rules.families[Family.YELLOW]:
-        return suitable & defences_that_help(view, rules, held)
-    for_grazers, for_hunters = (
-        and_their_likes(rules, GRAZING_AIDS),
-        and_their_likes(rules, HUNTING_AIDS),
-    )
-    return suitable & ~where(has(every, Trait.CARNIVORE), for_grazers, for_hunters)
+def add_plays(space: Workspace, moves: Array[int], kind: int, places: int, traits: int) -> None:
+    """Add the moves of a kind that spend one of these traits on one of these places."""
+    for index in range(len(moves)):
+        move = moves[index]
+        if kind_of(move) != kind or (kind == Kind.TRAIT and other_trait_of(move) != NO_TRAIT):
+            continue  # it never replaces a trait
+        if contains(places, place_of(move)) and contains(traits, trait_of(card_of(move))):
+            add_option(space, moves, index)
+
+
+@kernel
+def places_to_populate(view: View, context: Any) -> int:
+    switches, places = context.params.switches, 0
+    for place in range(view.rows[view.seat].count):
+        if spare_food(view, context.rules, place, switches.hunt != 0) >= 1 - switches.breed:
+            places |= only(place)
+    return places
+
+
+@kernel
+def places_to_grow(view: View, context: Any) -> int:
+    if plays_for_points(view, context):
+        return 0
+    if context.params.switches.size != 0:
+        return ANY_PLACE
+    return hunters_in(view.rows[view.seat]) | threatened_places(view, context.rules)
+
+
+@kernel
+def places_suited_by(view: View, context: Any, trait: int) -> int:
+    rules, hunters = context.rules, hunters_in(view.rows[view.seat])
+    if trait == Trait.CARNIVORE:
+        return places_that_could_hunt(view, rules, context.params.switches.hunt != 0)
+    if plays_for_points(view, context):
+        return ANY_PLACE
+    if context.params.switches.defend != 0 and contains(rules.families[Family.YELLOW], trait):
+        return places_made_safe(view, rules, trait)
+    if contains(and_their_likes(rules, GRAZING_AIDS), trait):
+        return without(ANY_PLACE, hunters)
+    return hunters if contains(and_their_likes(rules, HUNTING_AIDS), trait) else ANY_PLACE
+
+
+@kernel
+def plays_for_points(view: View, context: Any) -> bool:
+    return view.last_round and context.params.switches.last_round != 0
+
+
+@kernel
+def places_that_could_hunt(view: View, rules: Rules, is_eager: bool) -> int:
+    """The species without staples. Unless it is eager, they also need opposing prey at once."""
+    row, places = view.rows[view.seat], 0
+    with_staples = places_with(row, and_their_likes(rules, STAPLES))
+    for place in members(without(first_members(row.count), with_staples)):
+        if is_eager or largest_prey(view, rules, row.species[place], 0) > 0:
+            places |= only(place)
+    return places
 
 
 @outlined
-def defences_that_help(view: View, rules: Rules, held: int) -> Lanes:
-    helpful = lane_numbers() * 0
+def places_made_safe(view: View, rules: Rules, trait: int) -> int:
+    places = 0
     for place in members(threatened_places(view, rules)):
-        for trait in members(held):
-            is_helpful = would_be_safe(view, rules, place, trait)
-            helpful = helpful | ((lane_numbers() == place) & is_helpful) << trait
-    return helpful
+        if would_be_safe(view, rules, place, trait):
+            places |= only(place)
+    return places
 
 
 @kernel
@@ -282,7 +261,7 @@ def is_worth_a_card(view: View, rules: Rules, move: int) -> bool:
         return False
     if other_trait_of(move) == NO_TRAIT:
         return rules.intelligence_plants > 0
-    ignored = view.ignored.traits[place_of(move)] | 1 << other_trait_of(move)
+    ignored = view.ignored.traits[place_of(move)] | only(other_trait_of(move))
     return largest_prey(view, rules, species, ignored) > 0
 
 
@@ -290,7 +269,7 @@ def is_worth_a_card(view: View, rules: Rules, move: int) -> bool:
 def wipes_out(view: View, rules: Rules, attack: int) -> bool:
     """Whether an attack would end one of its own species."""
     row = view.rows[view.seat]
-    if prey_seat_of(attack) == view.seat and row.species[prey_place_of(attack)].population == 1:
+    if prey_seat_of(attack) == view.seat and prey_of(view, attack).population == 1:
         return True
     is_frail = row.species[place_of(attack)].population <= rules.horns_damage
     return is_frail and is_gored(view, rules, attack)

@@ -4,31 +4,24 @@ A row is worth the food that it can expect this round and the population that th
 plus its traits and the cards that its species will draw, less its exposure to carnivores.
 """
 
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from policies.evolution.changes import changed_species
 from policies.evolution.own_traits import Promise, and_their_likes, weigh_trait
-from policies.evolution.reading import expected_lake, grazers_in, largest_prey_of_each, rivals_of
-from sim.evolution.fast.defences import is_within_reach, strength, sturdiness, wards
+from policies.evolution.reading import (
+    Hunters,
+    expected_lake,
+    grazers_in,
+    largest_prey,
+    list_hunters,
+    rivals_of,
+)
+from sim.evolution.defences import can_attack, size_in_defence
 from sim.evolution.rules import Rules
 from sim.evolution.species import has, lacks
-from sim.evolution.state import MAX_ROW, Species
+from sim.evolution.state import Row, Species
 from sim.evolution.traits import Trait
 from sim.evolution.view import View
-from sim.game import MAX_SEATS
-from sim.jit import Array, Float, Int8, Int32, Record, kernel, members, record
-from sim.jit.lanes import (
-    LANES,
-    Lanes,
-    as_set,
-    greater,
-    lane_numbers,
-    lesser,
-    side_by_side,
-    sizes_of,
-    store_where,
-    where,
-)
+from sim.jit import Float, Int32, Record, count_members, kernel, members, only, record, without
 
 LATER_MEALS = 1.0  # the share of the remaining rounds in which a fed population will eat again
 CARD = 0.7  # a card in a later round
@@ -39,6 +32,7 @@ UNSEEN_RISK = 0.25  # that a carnivore yet to come attacks an undefended species
 ATTACKS_A_ROUND = 4.0
 SCAVENGING = 0.8  # meals for each carnivore at the table
 SHARED_MEALS = 0.35  # the share of a cooperator's meals that find its neighbour hungry
+HIDING = only(Trait.BURROWING) | only(Trait.CLIMBING) | only(Trait.DEFENSIVE_HERDING)
 
 
 @record
@@ -49,10 +43,7 @@ class Outlook(Record):
     meal: Float  # the worth of one population that is fed
     plants: Float  # its share of the lake
     deterrents: Int32  # the traits that make an attacker think twice
-    hunter_count: Int8
-    hunters: Annotated[
-        Array[Int8], MAX_SEATS * MAX_ROW + LANES
-    ]  # opposing carnivores: seat * 16 + place
+    hunters: Hunters
 
 
 class Prospect(NamedTuple):
@@ -70,18 +61,16 @@ def survey(view: View, rules: Rules, outlook: Outlook) -> None:
         row = view.rows[seat]
         species += row.count
         rival_grazers += grazers_in(row) + RIVALS_GROWTH
-        is_hunter = has(side_by_side(row.species), Trait.CARNIVORE)
-        outlook.hunter_count = store_where(
-            outlook.hunters, outlook.hunter_count, is_hunter, seat << 4 | lane_numbers()
-        )
+    list_hunters(view, outlook.hunters)
     if not view.last_round:
         dealt = view.seats * rules.cards_dealt + species * rules.cards_per_species
         outlook.rounds_left = 1 if view.next_round_is_last else 1 + view.deck_size // dealt
     outlook.meal = rules.population_worth + rules.food_worth * (
         1 + LATER_MEALS * outlook.rounds_left
     )
-    idle_horns = (rules.horns_damage == 0) << Trait.HORNS
-    outlook.deterrents = and_their_likes(rules, 1 << Trait.HORNS) & ~idle_horns
+    outlook.deterrents = and_their_likes(rules, only(Trait.HORNS))
+    if rules.horns_damage == 0:
+        outlook.deterrents = without(outlook.deterrents, only(Trait.HORNS))
     lake = expected_lake(view, rules, view.food_card)
     outlook.plants = max(lake / view.seats, lake - rival_grazers)
 
@@ -93,79 +82,64 @@ def row_worth(prospect: Prospect, outlook: Outlook) -> float:
 
 
 @kernel
-def prospects(view: View, rules: Rules, outlook: Outlook, trials: Lanes) -> Prospect:
-    """Of the species that feel these sixteen trials."""
-    row = view.rows[view.seat]
-    species: Any = changed_species(row, rules, trials, 0)
-    left, right = changed_species(row, rules, trials, -1), changed_species(row, rules, trials, 1)
-    young = (has(species, Trait.FERTILE) & (view.lake > 0)) * rules.fertile_population
+def prospect_of(view: View, rules: Rules, outlook: Outlook, row: Row, place: int) -> Prospect:
+    """The prospect of one species, in its own row or in a changed copy of it."""
+    species = row.species[place]
     is_hunter, food = has(species, Trait.CARNIVORE), free_food(rules, outlook, species)
-    herd, besides = (species.population + young) * 1.0, lane_numbers() * 0.0
-    for trait in members(rules.own_traits):
-        if as_set(has(species, trait)):
-            grazer, hunter = Promise(), Promise()
-            weigh_trait(rules, trait, outlook.meal, outlook.rounds_left, grazer, hunter)
-            food = food + has(species, trait) * where(is_hunter, hunter.food, grazer.food)
-            herd = herd + has(species, trait) * where(is_hunter, hunter.young, grazer.young)
-            besides = besides + has(species, trait) * where(is_hunter, hunter.points, grazer.points)
-    mouths = lesser(herd, rules.max_population)
-    fed = lesser(mouths, food)
-    if as_set(is_hunter):
-        meat = ATTACKS_A_ROUND * largest_prey_of_each(view, rules, species)
-        fed = where(is_hunter, lesser(mouths, fed + meat), fed)
+    herd, besides = float(species.population), 0.0
+    if has(species, Trait.FERTILE) and view.lake > 0:
+        herd += rules.fertile_population
+    for trait in members(species.traits & rules.own_traits):
+        promise = Promise()
+        weigh_trait(rules, trait, is_hunter, outlook.meal, outlook.rounds_left, promise)
+        food, herd, besides = food + promise.food, herd + promise.young, besides + promise.points
+    mouths = min(herd, rules.max_population)
+    fed = min(mouths, food)
+    if is_hunter:
+        fed = min(mouths, fed + ATTACKS_A_ROUND * largest_prey(view, rules, species, 0))
     draws = outlook.rounds_left * rules.cards_per_species * CARD
     points = outlook.meal * fed + rules.trait_worth * species.card_count + draws + besides
-    at_stake = outlook.meal + where(species.population == 1, draws, 0.0)
-    losses = at_stake * exposure(view, rules, outlook, species, left, right)
-    return Prospect(
-        where(is_hunter & (fed == 0), 0.0, points - losses),  # it will starve
-        where(is_hunter, 0.0, mouths - fed),
-        where(is_hunter, 0.0, edge_of(rules, species, right, mouths - fed)),
-    )
+    at_stake = outlook.meal + draws if species.population == 1 else outlook.meal
+    points -= at_stake * exposure(rules, outlook, row, place)
+    if is_hunter:
+        return Prospect(points if fed != 0 else 0.0, 0.0, 0.0)  # without food it will starve
+    return Prospect(points, mouths - fed, edge_of(rules, row, place, mouths - fed))
 
 
 @kernel
-def free_food(rules: Rules, outlook: Outlook, species: Species) -> Lanes:
+def free_food(rules: Rules, outlook: Outlook, species: Species) -> float:
     """What it gets without the lake and without hunting."""
-    carrion = SCAVENGING * outlook.hunter_count * rules.scavenger_meat
-    browses = has(species, Trait.LONG_NECK) & lacks(species, Trait.CARNIVORE)
-    forages = browses & has(species, Trait.FORAGING) & (rules.long_neck_plants > 0)
-    return (
-        species.fat
-        + where(has(species, Trait.SCAVENGER), carrion, 0.0)
-        + browses * rules.long_neck_plants
-        + forages * rules.foraging_plants
-    )
+    food = float(species.fat)
+    if has(species, Trait.SCAVENGER):
+        food += SCAVENGING * outlook.hunters.count * rules.scavenger_meat
+    if has(species, Trait.LONG_NECK) and lacks(species, Trait.CARNIVORE):
+        food += rules.long_neck_plants
+        if has(species, Trait.FORAGING) and rules.long_neck_plants > 0:
+            food += rules.foraging_plants
+    return food
 
 
 @kernel
-def edge_of(rules: Rules, species: Species, right: Any, appetite: Lanes) -> Lanes:
-    foraged = greater(appetite - 0.5, 0.0) * rules.foraging_plants / (1 + rules.foraging_plants)
-    shares = has(species, Trait.COOPERATION) & lacks(right, Trait.CARNIVORE)
-    passed_on = lesser(species.population * rules.cooperation_food, right.population)
-    return where(has(species, Trait.FORAGING), foraged, 0.0) + SHARED_MEALS * (shares * passed_on)
+def edge_of(rules: Rules, row: Row, place: int, appetite: float) -> float:
+    species, edge = row.species[place], 0.0
+    if has(species, Trait.FORAGING):
+        edge += max(appetite - 0.5, 0.0) * rules.foraging_plants / (1 + rules.foraging_plants)
+    if has(species, Trait.COOPERATION) and place + 1 < row.count:
+        right, passed_on = row.species[place + 1], species.population * rules.cooperation_food
+        if lacks(right, Trait.CARNIVORE):
+            edge += SHARED_MEALS * min(passed_on, right.population)
+    return edge
 
 
 @kernel
-def exposure(
-    view: View, rules: Rules, outlook: Outlook, species: Species, left: Any, right: Any
-) -> Lanes:
+def exposure(rules: Rules, outlook: Outlook, row: Row, place: int) -> float:
     """The population that it can expect to lose to attacks."""
-    is_warned = has(left, Trait.WARNING_CALL) | has(right, Trait.WARNING_CALL)
-    risk: Lanes = lane_numbers() * 0.0
-    for index in range(outlook.hunter_count):
-        hunter = view.rows[outlook.hunters[index] >> 4].species[outlook.hunters[index] & 0xF]
-        is_unwarded = wards(hunter, species, right.size > species.size, is_warned, rules) == 0
-        is_reached = is_within_reach(species, strength(hunter, rules), rules, 0)
-        risk = risk + where(is_unwarded & is_reached, ATTACK_RISK, 0.0)
-    protection = (
-        sturdiness(species, rules, rules.with_defence_size)
-        + sizes_of(species.traits & rules.with_attacker_needs)
-        + rules.hard_shell_size * has(species, Trait.HARD_SHELL)
-        + has(species, Trait.BURROWING)
-        + has(species, Trait.CLIMBING)
-        + has(species, Trait.DEFENSIVE_HERDING)
-    )
-    risk = risk + UNSEEN_RISK / greater(protection, 1)
-    is_horned = species.traits & outlook.deterrents != 0
-    return lesser(where(is_horned, risk / 2, risk), species.population)
+    species, risk = row.species[place], 0.0
+    for index in range(outlook.hunters.count):
+        if can_attack(outlook.hunters.species[index], row, place, rules, 0):
+            risk += ATTACK_RISK
+    hiding = count_members(species.traits & (HIDING | rules.with_attacker_needs))
+    risk += UNSEEN_RISK / max(size_in_defence(species, rules, 0) + hiding, 1)
+    if species.traits & outlook.deterrents:
+        risk /= 2
+    return min(risk, species.population)

@@ -6,17 +6,15 @@ besides, which start empty.
 
 from typing import Annotated
 
-from policies.evolution.hunting import (
+from policies.evolution.hunting import Memo, Threats, assess_threats, rate_prey
+from policies.evolution.reading import (
     Hunters,
-    Peril,
-    Quarry,
-    assess_peril,
     list_hunters,
+    plants_taken,
     prey_of,
-    richness,
-    survey_quarry,
+    species_at_end,
+    traits_in_force,
 )
-from policies.evolution.reading import plants_taken
 from policies.expert.features import (
     SHARED,
     Aspects,
@@ -32,21 +30,23 @@ from policies.expert.features import (
 )
 from sim.evolution.attack import meat_of
 from sim.evolution.cards import NO_CARD, food_of, trait_of
-from sim.evolution.defences import is_warned
-from sim.evolution.fast.rows import places_with
+from sim.evolution.chain import Source
+from sim.evolution.defences import is_warned, size_in_attack
+from sim.evolution.meals import amount_for
 from sim.evolution.moves import (
     Kind,
     Side,
     card_of,
     kind_of,
+    make_move,
     other_trait_of,
     place_of,
-    prey_place_of,
     prey_seat_of,
     side_of,
 )
+from sim.evolution.play import populate_or_grow
 from sim.evolution.rules import Rules, own_trait, trait_limit
-from sim.evolution.species import has, hunger, lacks, room
+from sim.evolution.species import has, hunger, places_with, population_of, room
 from sim.evolution.state import MAX_ROW, Phase, Row, Species
 from sim.evolution.traits import FIRST_OWN_TRAIT, MAX_OWN_TRAITS, NO_TRAIT, TRAIT_NUMBERS, Trait
 from sim.evolution.view import View
@@ -61,10 +61,11 @@ from sim.jit import (
     count_members,
     kernel,
     members,
+    only,
     outlined,
     record,
+    without,
 )
-from sim.jit.lanes import as_set, side_by_side, summed, united, where
 from sim.seats import seat_in_turn, seats_after
 
 WORDS = Vocabulary(SHARED.size)
@@ -150,7 +151,7 @@ KIND_OF_PREY = table(2, 7)
 class Lot(Record):
     """How one of its own species stands. Each number is a column of a table."""
 
-    peril: Peril
+    threats: Threats
     safety: Int32
     hunt: Int32
     left: Int32
@@ -176,8 +177,9 @@ class Notes(Record):
     like: Annotated[Array[Int32], TRAIT_NUMBERS]
     wealth: Annotated[Array[Int32], MAX_SEATS]
     lots: Annotated[Array[Lot], MAX_ROW]
-    quarry: Quarry
+    strongest: Int32  # the largest size in attack among the hunters
     hunters: Hunters
+    memo: Memo
 
 
 @describe_view.of(Notes)
@@ -192,10 +194,8 @@ def describe_table(notes: Notes, view: View, rules: Rules, features: Features) -
     for index in range(view.hand.count):
         notes.held_twice |= notes.held & 1 << trait_of(view.hand.cards[index])
         notes.held |= 1 << trait_of(view.hand.cards[index])
-    list_hunters(view, rules, notes.hunters)
-    may_hunt = view.phase == Phase.PLAY and contains(notes.held, Trait.CARNIVORE)
-    if may_hunt or places_with(row, 1 << Trait.CARNIVORE):
-        survey_quarry(view, rules, notes.quarry)
+    list_hunters(view, notes.hunters)
+    notes.memo.is_filled = False
     notes.order = (view.seats - seats_after(view, view.first)) % view.seats
     species = row.count + describe_rivals(notes, view, rules, features)
     dealt = view.seats * rules.cards_dealt + species * rules.cards_per_species
@@ -204,21 +204,20 @@ def describe_table(notes: Notes, view: View, rules: Rules, features: Features) -
     else:
         notes.time = 1 + view.deck_size // (dealt + 2)
         see(features, DECK_TO_SPARE, 4 * view.deck_size // dealt, 0)
-    notes.need = notes.scavengers = notes.in_row = passed_on = 0
+    notes.scavengers = count_members(places_with(row, only(Trait.SCAVENGER)))
+    notes.need = notes.in_row = passed_on = 0
     for place in range(row.count):
         passed_on = describe_species(notes, view, rules, place, passed_on, features)
     notes.surplus = surplus_of(notes, view, rules)
     hunters = notes.hunters.count
-    notes.menace = (
-        0 if hunters == 0 else min((notes.hunters.strongest + 1) // 2, 4) + 3 * (hunters > 1)
-    )
+    notes.menace = 0 if hunters == 0 else min((notes.strongest + 1) // 2, 4) + 3 * (hunters > 1)
     see(features, PHASE_BY_TIME, view.phase, notes.time)
     see(features, ORDER_BY_SEATS, notes.order, view.seats - 2)
     see(features, PHASE_BY_LAKE, view.phase, min(view.lake, 4 + view.lake // 3))
     see(features, PHASE_BY_SURPLUS, view.phase, notes.surplus)
     see(features, PHASE_BY_HAND, view.phase, view.hand.count)
     see(features, SPECIES_BY_TIME, row.count, notes.time)
-    see(features, HUNTERS_BY_STRENGTH, hunters, notes.hunters.strongest)
+    see(features, HUNTERS_BY_STRENGTH, hunters, notes.strongest)
     for index in range(view.hand.count):
         see(features, HELD, notes.like[trait_of(view.hand.cards[index])], notes.time == 0)
     for trait in members(notes.held & rules.own_traits):
@@ -248,20 +247,24 @@ def note_aspects(notes: Notes, view: View, rules: Rules, species: Species, lot: 
 
 @kernel
 def describe_rivals(notes: Notes, view: View, rules: Rules, features: Features) -> int:
-    """Returns how many species they have."""
+    """Describe the opponents' rows, and return how many species they have."""
     species_count = notes.rivals_need = notes.rival_scavengers = hidden = traits = 0
     for turn in range(1, view.seats):
         seat = seat_in_turn(view, view.seat, turn)
-        every, count = side_by_side(view.rows[seat].species), view.rows[seat].count
-        species_count, hidden = species_count + count, hidden + summed(every.face_down)
-        notes.wealth[seat], traits = summed(every.population), traits | united(every.traits)
-        notes.rivals_need += summed(hunger(every) * lacks(every, Trait.CARNIVORE))
-        notes.rival_scavengers += count_members(as_set(has(every, Trait.SCAVENGER)))
-        see(features, RIVAL_ROW, count, notes.wealth[seat] // 2)
+        row = view.rows[seat]
+        species_count, notes.wealth[seat] = species_count + row.count, population_of(row)
+        for place in range(row.count):
+            species = row.species[place]
+            hidden, traits = hidden + species.face_down, traits | species.traits
+            notes.rivals_need += 0 if has(species, Trait.CARNIVORE) else hunger(species)
+        notes.rival_scavengers += count_members(places_with(row, only(Trait.SCAVENGER)))
+        see(features, RIVAL_ROW, row.count, notes.wealth[seat] // 2)
         if view.phase != Phase.FEED:
             see(features, RIVAL_TO_PLAY, view.hand_sizes[seat], notes.order + turn < view.seats)
+    notes.strongest = 0
     for index in range(notes.hunters.count):
         hunter = notes.hunters.species[index]
+        notes.strongest = max(notes.strongest, size_in_attack(hunter, rules))
         see(features, RIVAL_HUNTER, hunter.size, hunger(hunter))
     for trait in members(traits):
         see(features, RIVAL_HAS, notes.like[trait], 0)
@@ -274,34 +277,31 @@ def describe_rivals(notes: Notes, view: View, rules: Rules, features: Features) 
 def describe_species(
     notes: Notes, view: View, rules: Rules, place: int, passed_on: int, features: Features
 ) -> int:
-    """Takes the food that its left neighbour passes on before feeding, and returns its own."""
-    row, lot, quarry = view.rows[view.seat], notes.lots[place], notes.quarry
+    """Describe one of its species, and return the food that it passes on before feeding."""
+    row, lot = view.rows[view.seat], notes.lots[place]
     species = row.species[place]
     hunts = has(species, Trait.CARNIVORE)
-    clear(lot.peril)
+    clear(lot.threats)
     if notes.hunters.count > 0:
-        assess_peril(row, place, rules, notes.hunters, lot.peril)
-    if lot.peril.threats > 0:
-        lot.safety = (
-            4 + min(lot.peril.threats - 1, 1) + 2 * (notes.hunters.strongest > species.size + 1)
-        )
+        assess_threats(row, place, rules, notes.hunters, lot.threats)
+    if lot.threats.count > 0:
+        lot.safety = 4 + min(lot.threats.count - 1, 1) + 2 * (notes.strongest > species.size + 1)
     else:
         lot.safety = (
-            3 if lot.peril.needed else 2 if is_warned(row, place) else min(notes.hunters.count, 1)
+            3 if lot.threats.needed else 2 if is_warned(row, place) else min(notes.hunters.count, 1)
         )
-    lot.hunt = richness(prey_of(species, rules, quarry), quarry) if hunts else 0
+    lot.hunt = rate_prey(view, rules, species, notes.memo) if hunts else 0
     lot.left, lot.right = (
         neighbour_kind(row, place - 1, species),
         neighbour_kind(row, place + 1, species),
     )
-    early = 0
-    if view.phase != Phase.FEED and not hunts:
-        early = passed_on + has(species, Trait.LONG_NECK) * rules.long_neck_plants
-        early += (early > 0) * has(species, Trait.FORAGING) * rules.foraging_plants
-    lot.free_food = early + species.fat * (view.phase != Phase.FEED)
+    early = lot.free_food = 0
+    if view.phase != Phase.FEED:
+        browsed = rules.long_neck_plants if has(species, Trait.LONG_NECK) else 0
+        early = amount_for(species, rules, passed_on + browsed, Source.BANK_PLANTS)
+        lot.free_food = early + species.fat
     lot.shortfall = hunger(species) - lot.free_food
-    notes.need += max(lot.shortfall, 0) * (not hunts)
-    notes.scavengers += has(species, Trait.SCAVENGER)
+    notes.need += 0 if hunts else max(lot.shortfall, 0)
     notes.in_row |= species.traits
 
     see(features, BODY, min(species.size, 6) + 7 * hunts, species.population)
@@ -310,7 +310,7 @@ def describe_species(
     is_helped, previous = lot.left % 2 == 0 < lot.left, NO_TRAIT
     for trait in members(species.traits):
         like = notes.like[trait]
-        see(features, HAS, like, hunts + 2 * (lot.peril.threats > 0))
+        see(features, HAS, like, hunts + 2 * (lot.threats.count > 0))
         see(features, HAS_BY_HERD, like, min((species.population - 1) // 2, 2) + 3 * is_helped)
         see(features, PAIR, previous, like)
         previous = like
@@ -318,12 +318,12 @@ def describe_species(
         see(features, HAS_OWN, trait - FIRST_OWN_TRAIT, hunts + 2 * (species.population > 2))
     if hunts:
         see(features, HUNT_BY_HUNGER, lot.hunt, hunger(species))
-    return (early > 0) * has(species, Trait.COOPERATION) * rules.cooperation_food
+    return rules.cooperation_food if early > 0 and has(species, Trait.COOPERATION) else 0
 
 
 @kernel
 def neighbour_kind(row: Row, place: int, species: Species) -> int:
-    """0 for none. An even number cooperates."""
+    """A number for the sort of neighbour: 0 for none, and even for one that cooperates."""
     if not 0 <= place < row.count:
         return 0
     other = row.species[place]
@@ -343,7 +343,7 @@ def surplus_of(notes: Notes, view: View, rules: Rules) -> int:
     if view.phase != Phase.FEED:
         own = food_of(view.food_card) if view.food_card != NO_CARD else 0
         lake += own + (view.seats - 1) * rules.deck_food // rules.deck.count
-        to_come = 2 * (view.seats - 1 - notes.order * (view.phase == Phase.PLAY))
+        to_come = 2 * (view.seats - 1 - (notes.order if view.phase == Phase.PLAY else 0))
     share = max(max(lake, 0) // view.seats, lake - notes.rivals_need - to_come)
     spare = share - notes.need
     return max(min(7 + (spare if spare > -3 else (spare - 3) // 2), SURPLUSES - 1), 0)
@@ -351,12 +351,15 @@ def surplus_of(notes: Notes, view: View, rules: Rules) -> int:
 
 @plan_of.of(Notes)
 def plan_in_evolution(notes: Notes, move: int) -> int:
-    """It leaves open which card is spent, which trait is replaced, and which prey is attacked."""
-    kind = kind_of(move)
-    deed = where(kind == Kind.SPECIATE, SPECIATING + side_of(move), kind)
-    deed = where(kind == Kind.INTELLIGENCE, WITH_A_TRAIT + other_trait_of(move), deed)
-    deed = where(kind == Kind.TRAIT, WITH_A_TRAIT + trait_of(card_of(move)), deed)
-    return int(deed * MAX_ROW + place_of(move))
+    """A move's plan, which leaves open the card spent, the trait replaced and the prey."""
+    deed = kind = kind_of(move)
+    if kind == Kind.SPECIATE:
+        deed = SPECIATING + side_of(move)
+    elif kind == Kind.INTELLIGENCE:
+        deed = WITH_A_TRAIT + other_trait_of(move)
+    elif kind == Kind.TRAIT:
+        deed = WITH_A_TRAIT + trait_of(card_of(move))
+    return deed * MAX_ROW + place_of(move)
 
 
 @describe_plan.of(Notes)
@@ -400,7 +403,7 @@ def describe_evolution_move(
 
 @kernel
 def describe_spending(notes: Notes, view: View, card: int, features: Features) -> None:
-    """What it gives up."""
+    """Describe the card that it gives up."""
     trait = trait_of(card)
     like, is_spare = notes.like[trait], contains(notes.held_twice, trait)
     in_row = contains(notes.in_row, trait) + 2 * contains(
@@ -416,58 +419,46 @@ def describe_spending(notes: Notes, view: View, card: int, features: Features) -
 
 @kernel
 def describe_use(notes: Notes, view: View, rules: Rules, move: int, features: Features) -> None:
-    """A card that changes a species."""
+    """Describe a card that changes a species."""
     kind, place, row = kind_of(move), place_of(move), view.rows[view.seat]
     lot, species = notes.lots[place], row.species[place]
-    trait = where(kind == Kind.TRAIT, trait_of(card_of(move)), NO_TRAIT)
-    use = where(kind == Kind.TRAIT, notes.like[trait], POPULATING + (kind == Kind.GROW))
+    trait = trait_of(card_of(move)) if kind == Kind.TRAIT else NO_TRAIT
+    use = notes.like[trait] if kind == Kind.TRAIT else GROWING if kind == Kind.GROW else POPULATING
     see_each(features, USE, use, lot.aspects)
     see(features, USE_BY_HAND, use, view.hand.count)
     if trait >= FIRST_OWN_TRAIT:
         see_each(features, USE_OF_OWN, trait - FIRST_OWN_TRAIT, lot.aspects)
     for other in members(species.traits & rules.own_traits):
         see(features, USE_WITH_OWN, other - FIRST_OWN_TRAIT, use)
-    if lot.peril.threats > 0 and contains(lot.peril.stopping, trait):
+    if lot.threats.count > 0 and contains(lot.threats.stopping, trait):
         see(features, STOPS, use, 0)
     if use == Trait.WARNING_CALL:
         left = 1 + (notes.lots[place - 1].safety + 2) // 4 if place > 0 else 0
         right = 1 + (notes.lots[place + 1].safety + 2) // 4 if place + 1 < row.count else 0
         see(features, GUARDS, left, right)
-    if contains(species.traits | 1 << trait, Trait.CARNIVORE):
-        describe_hunt(notes, rules, species, kind, species.traits | 1 << trait, lot.hunt, features)
-    elif kind == Kind.GROW and contains(notes.held, Trait.CARNIVORE):
-        describe_hunt(notes, rules, species, kind, species.traits, lot.hunt, features)
+    could_hunt = kind == Kind.GROW and contains(notes.held, Trait.CARNIVORE)
+    if could_hunt or contains(species.traits | only(trait), Trait.CARNIVORE):
+        describe_hunt(notes, view, rules, make_move(kind, place, card_of(move), NO_TRAIT), features)
 
 
 @outlined
-def describe_hunt(
-    notes: Notes,
-    rules: Rules,
-    species: Species,
-    kind: int,
-    traits: int,
-    before: int,
-    features: Features,
-) -> None:
-    """The prey that it would have with these traits, were it a carnivore."""
-    changed = Species()
+def describe_hunt(notes: Notes, view: View, rules: Rules, move: int, features: Features) -> None:
+    """Describe the prey that the species would have after this move, were it a carnivore."""
+    species, changed = view.rows[view.seat].species[place_of(move)], Species()
     copy(changed, species)
-    changed.traits = traits
-    changed.size += kind == Kind.GROW
-    changed.population += kind == Kind.POPULATE
-    hunt = richness(prey_of(changed, rules, notes.quarry), notes.quarry)
-    see(
-        features,
-        HUNT_AFTER,
-        has(changed, Trait.CARNIVORE) + 2 * has(species, Trait.CARNIVORE),
-        hunt,
-    )
-    if has(changed, Trait.CARNIVORE):
-        see(features, HUNT_CHANGE, before, hunt)
+    if kind_of(move) == Kind.TRAIT:
+        kept = without(species.traits, only(other_trait_of(move)))
+        changed.traits = kept | only(trait_of(card_of(move)))
+    else:
+        populate_or_grow(changed, kind_of(move))
+    hunted, hunts = has(species, Trait.CARNIVORE), has(changed, Trait.CARNIVORE)
+    hunt = rate_prey(view, rules, changed, notes.memo)
+    see(features, HUNT_AFTER, hunts + 2 * hunted, hunt)
+    if hunts:
+        see(features, HUNT_CHANGE, notes.lots[place_of(move)].hunt, hunt)
         see(features, HUNT_BY_HERD, hunt, changed.population)
         changed.size += 1
-        grown = richness(prey_of(changed, rules, notes.quarry), notes.quarry)
-        see(features, HUNT_IF_GROWN, has(species, Trait.CARNIVORE), grown)
+        see(features, HUNT_IF_GROWN, hunted, rate_prey(view, rules, changed, notes.memo))
 
 
 @kernel
@@ -477,7 +468,7 @@ def describe_replacing(
     trait, replaced, lot = trait_of(card_of(move)), other_trait_of(move), notes.lots[place_of(move)]
     species, like = view.rows[view.seat].species[place_of(move)], notes.like[replaced]
     is_needed, hunts = (
-        contains(lot.peril.needed, replaced),
+        contains(lot.threats.needed, replaced),
         contains(species.traits | 1 << trait, Trait.CARNIVORE),
     )
     see(features, REPLACED, like, is_needed + 2 * (species.population > 2) + 4 * (notes.time == 0))
@@ -485,14 +476,13 @@ def describe_replacing(
     if replaced >= FIRST_OWN_TRAIT:
         see(features, REPLACED_OWN, replaced - FIRST_OWN_TRAIT, 0)
     if hunts:
-        traits = species.traits & ~(1 << replaced) | 1 << trait
-        describe_hunt(notes, rules, species, Kind.TRAIT, traits, lot.hunt, features)
+        describe_hunt(notes, view, rules, move, features)
 
 
 @kernel
 def describe_new_species(notes: Notes, view: View, side: int, features: Features) -> None:
     row = view.rows[view.seat]
-    end = row.species[0 if side == Side.LEFT else max(row.count - 1, 0)]
+    end = species_at_end(row, side)
     see(features, NEW_BY_ROW, row.count, notes.time)
     see(features, NEW_BESIDE, side, NO_TRAIT)
     see(features, NEW_BY_HUNTERS, side + 2 * has(end, Trait.WARNING_CALL), notes.menace)
@@ -544,10 +534,11 @@ def describe_feeding(notes: Notes, view: View, rules: Rules, move: int, features
 @kernel
 def describe_attack(notes: Notes, view: View, rules: Rules, move: int, features: Features) -> None:
     attacker, seat = view.rows[view.seat].species[place_of(move)], prey_seat_of(move)
-    prey, is_own = view.rows[seat].species[prey_place_of(move)], seat == view.seat
-    traits, richer = prey.traits & ~view.ignored.traits[place_of(move)], 0
+    prey, is_own = prey_of(view, move), seat == view.seat
+    traits, richer = traits_in_force(view, move), 0
     for other in range(view.seats):
-        richer += other != view.seat and notes.wealth[other] > notes.wealth[seat]
+        if other != view.seat and notes.wealth[other] > notes.wealth[seat]:
+            richer += 1
     see(features, PREY_BY_OWNER, 5 if is_own else min(richer, 4), prey.population)
     see(features, KIND_OF_PREY, has(prey, Trait.CARNIVORE), prey.size)
     see(features, MEAT, meat_of(prey, rules), room(attacker, rules))

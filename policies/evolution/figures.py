@@ -36,7 +36,7 @@ def title(rules: Rules, trait: int) -> str:
 
 
 def option_words(view: View, rules: Rules, move: int, language: str) -> str:
-    """For the worked turn."""
+    """An option in a few words, for the worked turn."""
     kind, words = kind_of(move), WORDS[language]
     whom = str(words["species"]).format(place=place_of(move) + 1)
     if kind > Kind.TRAIT:

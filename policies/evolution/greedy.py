@@ -3,25 +3,24 @@
 from policies.evolution.estimate import CARD
 from policies.evolution.own_traits import backlash
 from policies.evolution.plays import estimate_plays
-from policies.evolution.reading import expected_lake, grazers_in, largest_prey
+from policies.evolution.reading import (
+    expected_lake,
+    grazers_in,
+    largest_prey,
+    prey_of,
+    traits_in_force,
+)
 from policies.greedy import Gains, estimate_gains
 from sim.evolution.attack import meat_of
-from sim.evolution.moves import (
-    Kind,
-    card_of,
-    kind_of,
-    other_trait_of,
-    place_of,
-    prey_place_of,
-    prey_seat_of,
-)
+from sim.evolution.chain import Source
+from sim.evolution.meals import amount_for
+from sim.evolution.moves import Kind, card_of, kind_of, other_trait_of, place_of, prey_seat_of
 from sim.evolution.rules import Rules, When
-from sim.evolution.species import has, hunger, room
+from sim.evolution.species import hunger, lacks, room
 from sim.evolution.state import Phase, Row, Species
 from sim.evolution.traits import NO_TRAIT, Trait
 from sim.evolution.view import View
-from sim.jit import Array, kernel
-from sim.jit.lanes import where
+from sim.jit import Array, contains, kernel, only
 
 PLANNED_GROWTH = 4  # population that a player is expected to add after laying its food card
 SPECIES_LOST = 2.0  # beyond its traits and its last population
@@ -49,7 +48,7 @@ def gain_of_food_card(view: View, rules: Rules, mouths: Array[float], card: int)
     share, gain = expected_lake(view, rules, card) / view.seats, 0.0
     for seat in range(view.seats):
         fed = min(share, mouths[seat])
-        gain += where(seat == view.seat, fed, -fed / (view.seats - 1))
+        gain += fed if seat == view.seat else -fed / (view.seats - 1)
     return round(gain * 1024) / 1024  # so that rounding never breaks a true tie
 
 
@@ -70,7 +69,7 @@ def gain_of_feeding(view: View, rules: Rules, move: int) -> float:
         return -card if lake_will_do and card > 0 else plants - card
     ignored = view.ignored.traits[place]
     before = largest_prey(view, rules, species, ignored)
-    after = largest_prey(view, rules, species, ignored | 1 << other_trait_of(move))
+    after = largest_prey(view, rules, species, ignored | only(other_trait_of(move)))
     return worth_of_meal(rules, species, after) - worth_of_meal(rules, species, before) - card
 
 
@@ -89,32 +88,32 @@ def loss_of_species(rules: Rules, species: Species) -> float:
 
 
 @kernel
-def worth_of_plants(rules: Rules, row: Row, place: int, amount: int) -> float:
+def worth_of_plants(rules: Rules, row: Row, first: int, amount: int) -> float:
+    """The worth of one meal, along the whole chain of Cooperation."""
     worth = 0.0
-    while amount > 0 and place < row.count:
+    for place in range(first, row.count):
         species = row.species[place]
-        if has(species, Trait.CARNIVORE) or room(species, rules) == 0:
+        meal = min(amount_for(species, rules, amount, Source.LAKE), room(species, rules))
+        worth += worth_of_meal(rules, species, meal)
+        if meal == 0 or lacks(species, Trait.COOPERATION):
             break
-        foraged = rules.foraging_plants * has(species, Trait.FORAGING)
-        worth += worth_of_meal(rules, species, amount + foraged)
-        place, amount = place + 1, rules.cooperation_food * has(species, Trait.COOPERATION)
+        amount = rules.cooperation_food
     return worth
 
 
 @kernel
 def gain_of_attack(view: View, rules: Rules, move: int) -> float:
-    """Its own losses count in full, and an opponent's as a share of the field."""
+    """An attack's gain. Its own losses count in full, and a rival's as a share of the field."""
     attacker = view.rows[view.seat].species[place_of(move)]
-    prey = view.rows[prey_seat_of(move)].species[prey_place_of(move)]
+    prey, traits = prey_of(view, move), traits_in_force(view, move)
     harm = loss_of_population(rules, prey, 1)
     gain = -harm if prey_seat_of(move) == view.seat else harm / (view.seats - 1)
-    if has(prey, Trait.HORNS) and not view.ignored.traits[place_of(move)] >> Trait.HORNS & 1:
+    if contains(traits, Trait.HORNS):
         gain -= loss_of_population(rules, attacker, rules.horns_damage)
         if attacker.population <= rules.horns_damage:
             return gain
-    if prey.traits & rules.acting[When.ATTACKED]:
-        harm = backlash(rules, prey.traits & ~view.ignored.traits[place_of(move)])
-        gain -= harm * (rules.population_worth + rules.food_worth)
+    if traits & rules.acting[When.ATTACKED]:
+        gain -= backlash(rules, traits) * (rules.population_worth + rules.food_worth)
     return gain + worth_of_meal(rules, attacker, meat_of(prey, rules))
 
 

@@ -2,37 +2,22 @@
 
 from policies.evolution.own_traits import and_their_likes, backlash, early_food
 from policies.evolution.reading import (
+    grazers_in,
     largest_prey,
     rivals_of,
+    species_at_end,
     threatened_places,
+    traits_in_force,
 )
 from sim.evolution.cards import NO_CARD, food_of
-from sim.evolution.fast.defences import open_to_attack
-from sim.evolution.fast.rows import places_with
-from sim.evolution.moves import (
-    Kind,
-    Side,
-    kind_of,
-    place_of,
-    prey_place_of,
-    prey_seat_of,
-)
+from sim.evolution.defences import prey_in
+from sim.evolution.moves import Kind, Side, kind_of, prey_seat_of
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, lacks, population_of
+from sim.evolution.species import has, population_of
 from sim.evolution.state import Row, Species
 from sim.evolution.traits import Trait
 from sim.evolution.view import View
-from sim.jit import count_members, kernel, members, outlined
-from sim.jit.lanes import (
-    Lanes,
-    as_set,
-    lane_numbers,
-    lesser,
-    side_by_side,
-    sizes_of,
-    summed,
-    where,
-)
+from sim.jit import contains, count_members, kernel, members, only, outlined
 from sim.seats import seat_in_turn
 
 STAPLES = 1 << Trait.FORAGING | 1 << Trait.LONG_NECK | 1 << Trait.COOPERATION
@@ -45,19 +30,22 @@ def leader_of(view: View) -> int:
     for turn in range(1, view.seats):
         seat = seat_in_turn(view, view.seat, turn)
         population = population_of(view.rows[seat])
-        leader, most = where(population > most, seat, leader), max(population, most)
+        if population > most:
+            leader, most = seat, population
     return leader
 
 
 @kernel
-def staple_food(species: Species, rules: Rules) -> Lanes:
-    """The number on each of its staples. An own trait counts 1."""
-    return (
-        has(species, Trait.FORAGING) * rules.foraging_plants
-        + has(species, Trait.LONG_NECK) * rules.long_neck_plants
-        + has(species, Trait.COOPERATION) * rules.cooperation_food
-        + sizes_of(species.traits & and_their_likes(rules, STAPLES) & rules.own_traits)
-    )
+def staple_food(species: Species, rules: Rules) -> int:
+    """The sum of the numbers on its staples. An own trait counts 1."""
+    food = count_members(species.traits & and_their_likes(rules, STAPLES) & rules.own_traits)
+    if has(species, Trait.FORAGING):
+        food += rules.foraging_plants
+    if has(species, Trait.LONG_NECK):
+        food += rules.long_neck_plants
+    if has(species, Trait.COOPERATION):
+        food += rules.cooperation_food
+    return food
 
 
 @kernel
@@ -75,18 +63,21 @@ def lake_share(view: View, rules: Rules) -> int:
 
 
 @kernel
-def growth_it_can_feed(view: View, rules: Rules, is_eager: bool) -> Lanes:
-    """A carnivore counts on its largest prey. Herbivores share the lake, and staples add to it."""
+def spare_food(view: View, rules: Rules, place: int, is_eager: bool) -> int:
+    """The growth that a species could feed.
+
+    A carnivore counts on its largest prey. Herbivores share the lake, and staples add to it.
+    """
     row = view.rows[view.seat]
-    every = side_by_side(row.species)
-    grazers = every.population * lacks(every, Trait.CARNIVORE)
-    staples = staple_food(every, rules)
-    growth = lake_share(view, rules) + staples + summed(staples - grazers)
-    for place in members(places_with(row, 1 << Trait.CARNIVORE)):
-        hunter = row.species[place]
-        meat = rules.max_population if is_eager else largest_prey(view, rules, hunter, 0)
-        growth = where(lane_numbers() == place, meat + 1 - hunter.population, growth)
-    return lesser(growth, rules.max_population - every.population)
+    species = row.species[place]
+    if has(species, Trait.CARNIVORE):
+        meat = rules.max_population if is_eager else largest_prey(view, rules, species, 0)
+        spare = meat + 1 - species.population
+    else:
+        spare = lake_share(view, rules) + staple_food(species, rules) - grazers_in(row)
+        for other in range(row.count):
+            spare += staple_food(row.species[other], rules)
+    return min(spare, rules.max_population - species.population)
 
 
 @kernel
@@ -97,16 +88,14 @@ def chances_to_eat(view: View, rules: Rules, place: int) -> int:
         return view.lake
     chances = 0
     for seat in members(rivals_of(view)):
-        is_prey = open_to_attack(species, view.rows[seat], rules, view.ignored.traits[place])
-        chances += count_members(as_set(is_prey))
+        prey = prey_in(species, view.rows[seat], rules, view.ignored.traits[place])
+        chances += count_members(prey)
     return chances
 
 
 @kernel
 def is_gored(view: View, rules: Rules, attack: int) -> bool:
-    prey = view.rows[prey_seat_of(attack)].species[prey_place_of(attack)]
-    is_ignored = view.ignored.traits[place_of(attack)] >> Trait.HORNS & 1
-    return has(prey, Trait.HORNS) and rules.horns_damage > 0 and not is_ignored
+    return contains(traits_in_force(view, attack), Trait.HORNS) and rules.horns_damage > 0
 
 
 @kernel
@@ -115,20 +104,19 @@ def costs_its_own(view: View, rules: Rules, move: int) -> bool:
         return False
     if prey_seat_of(move) == view.seat or is_gored(view, rules, move):
         return True
-    prey = view.rows[prey_seat_of(move)].species[prey_place_of(move)]
-    traits = prey.traits & rules.own_traits & ~view.ignored.traits[place_of(move)]
+    traits = traits_in_force(view, move) & rules.own_traits
     return traits != 0 and backlash(rules, traits) >= 1
 
 
 @outlined
 def would_be_safe(view: View, rules: Rules, place: int, trait: int) -> bool:
     """Whether the trait would make a species safe that an opponent could attack now."""
-    if not threatened_places(view, rules) >> place & 1:
+    if not contains(threatened_places(view, rules), place):
         return False
     species = view.rows[view.seat].species[place]
     traits = species.traits
-    species.traits |= 1 << trait
-    is_safe = not threatened_places(view, rules) >> place & 1
+    species.traits |= only(trait)
+    is_safe = not contains(threatened_places(view, rules), place)
     species.traits = traits
     return is_safe
 
@@ -136,25 +124,26 @@ def would_be_safe(view: View, rules: Rules, place: int, trait: int) -> bool:
 @kernel
 def bank_plants_with(rules: Rules, row: Row, place: int, trait: int) -> int:
     """The plants that the row would get before feeding, if this species had this trait."""
-    plants = meals_passed_on = 0
+    plants, is_helped = 0, False
     for other in range(row.count):
-        traits = row.species[other].traits | (other == place) << trait
-        browsed = (traits >> Trait.LONG_NECK & 1) * rules.long_neck_plants
-        early = early_food(rules, traits)
-        meals = int(browsed > 0) + int(early > 0) + meals_passed_on
-        plants += browsed + early + meals_passed_on * rules.cooperation_food
-        plants += meals * (traits >> Trait.FORAGING & 1) * rules.foraging_plants
-        shares = traits >> Trait.COOPERATION & 1 != 0 and rules.cooperation_food > 0
-        meals_passed_on = int(meals > 0 and shares)
+        traits = row.species[other].traits
+        if other == place:
+            traits |= only(trait)
+        browsed = rules.long_neck_plants if contains(traits, Trait.LONG_NECK) else 0
+        passed_on = rules.cooperation_food if is_helped else 0
+        foraged = rules.foraging_plants if contains(traits, Trait.FORAGING) else 0
+        before = plants
+        for meal in (browsed, early_food(rules, traits), passed_on):
+            if meal > 0:
+                plants += meal + foraged
+        is_helped = plants > before and contains(traits, Trait.COOPERATION)
     return plants
 
 
 @kernel
 def helpers_at(rules: Rules, row: Row, side: int) -> int:
     """How many traits of the species at that end would help a newcomer beside it."""
-    if side == Side.LEFT:
-        return int(has(row.species[0], Trait.WARNING_CALL))
-    last = row.species[max(row.count - 1, 0)]
-    return has(last, Trait.WARNING_CALL) + (
-        has(last, Trait.COOPERATION) and rules.cooperation_food > 0
-    )
+    helpful = only(Trait.WARNING_CALL)
+    if side == Side.RIGHT and rules.cooperation_food > 0:
+        helpful |= only(Trait.COOPERATION)
+    return count_members(species_at_end(row, side).traits & helpful)

@@ -23,21 +23,13 @@ class Promise(Record):
 
 @outlined
 def weigh_trait(
-    rules: Rules,
-    trait: int,
-    meal: float,
-    rounds_left: float,
-    to_a_grazer: Promise,
-    to_a_hunter: Promise,
+    rules: Rules, trait: int, hunts: bool, meal: float, rounds_left: float, promise: Promise
 ) -> None:
-    """`meal` is the worth of one population that is fed."""
-    to_a_grazer.points = to_a_hunter.points = (
-        SPARED * meal * min(own_trait(rules, trait).spared, 2) / 2
-    )
+    """Fill in a trait's promise. `meal` is the worth of one population that is fed."""
+    promise.points = SPARED * meal * min(own_trait(rules, trait).spared, 2) / 2
     for number in range(rules.effect_count):
         if rules.effects[number].trait == trait:
-            weigh_effect(rules.effects[number], False, meal, rounds_left, to_a_grazer)
-            weigh_effect(rules.effects[number], True, meal, rounds_left, to_a_hunter)
+            weigh_effect(rules.effects[number], hunts, meal, rounds_left, promise)
 
 
 @kernel
@@ -45,15 +37,15 @@ def weigh_effect(
     effect: Effect, hunts: bool, meal: float, rounds_left: float, promise: Promise
 ) -> None:
     times = FOR_A_CARNIVORE[effect.when] if hunts else FOR_A_HERBIVORE[effect.when]
-    if effect.condition in (Condition.HERBIVORE, Condition.CARNIVORE):
-        times *= hunts == (effect.condition == Condition.CARNIVORE)
-    elif effect.condition != Condition.ALWAYS:
+    if effect.condition == (Condition.HERBIVORE if hunts else Condition.CARNIVORE):
+        return
+    if effect.condition not in (Condition.ALWAYS, Condition.HERBIVORE, Condition.CARNIVORE):
         times *= UNSURE
     plants = effect.plants + UNSURE * effect.graze
     lasting = CARD * effect.cards + SIZE * effect.size + SPECIES * effect.new_species
     others = lasting * rounds_left - RESTING * effect.rest - TO_SPOIL_THE_LAKE * abs(effect.lake)
     if is_on_its_holder(effect):
-        promise.food += times * (effect.meat + plants * (not hunts))
+        promise.food += times * (effect.meat if hunts else effect.meat + plants)
         promise.young += times * max(effect.population, 0)
         promise.points += times * (others + meal * min(effect.population, 0))
     else:

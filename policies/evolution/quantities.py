@@ -2,12 +2,10 @@
 
 from policies.dinobot.registry import Quantity, marked
 from policies.evolution.judging import chances_to_eat
-from policies.evolution.reading import grazers_in, rivals_of, threatened_places
-from sim.evolution.fast.rows import places_with
+from policies.evolution.reading import grazers_in, hunters_in, rivals_of, threatened_places
 from sim.evolution.rules import Rules
 from sim.evolution.species import population_of, trait_count_of
 from sim.evolution.state import Row
-from sim.evolution.traits import Trait
 from sim.evolution.view import View
 from sim.jit import count_members, kernel, members
 
@@ -15,11 +13,6 @@ from sim.jit import count_members, kernel, members
 @kernel
 def points_shown(row: Row, rules: Rules) -> int:
     return population_of(row) * rules.population_points + trait_count_of(row) * rules.trait_points
-
-
-@kernel
-def hunters_in(row: Row) -> int:
-    return count_members(places_with(row, 1 << Trait.CARNIVORE))
 
 
 @marked(Quantity(range(1, 8)))
@@ -72,14 +65,14 @@ def grazers(view: View, rules: Rules) -> int:
 
 @marked(Quantity(range(0, 2)))
 def carnivores(view: View, rules: Rules) -> int:
-    return hunters_in(view.rows[view.seat])
+    return count_members(hunters_in(view.rows[view.seat]))
 
 
 @marked(Quantity(range(0, 4)))
 def rival_carnivores(view: View, rules: Rules) -> int:
     hunters = 0
     for seat in members(rivals_of(view)):
-        hunters += hunters_in(view.rows[seat])
+        hunters += count_members(hunters_in(view.rows[seat]))
     return hunters
 
 
@@ -91,7 +84,7 @@ def threatened(view: View, rules: Rules) -> int:
 @marked(Quantity(range(1, 6)))
 def hunter_size(view: View, rules: Rules) -> int:
     row, size = view.rows[view.seat], 0
-    for place in members(places_with(row, 1 << Trait.CARNIVORE)):
+    for place in members(hunters_in(row)):
         size = max(size, row.species[place].size)
     return size
 
@@ -107,6 +100,6 @@ def least_size(view: View, rules: Rules) -> int:
 @marked(Quantity(range(0, 9)))
 def prey(view: View, rules: Rules) -> int:
     row, most = view.rows[view.seat], 0
-    for place in members(places_with(row, 1 << Trait.CARNIVORE)):
+    for place in members(hunters_in(row)):
         most = max(most, chances_to_eat(view, rules, place))
     return most

@@ -1,38 +1,81 @@
 """What anyone at the table can read from a view."""
 
-from typing import Any
+from typing import Annotated
 
 from sim.evolution.attack import meat_of
 from sim.evolution.cards import NO_CARD, food_of, trait_of
-from sim.evolution.fast.defences import is_within_reach, open_to_attack, strength, wards_at
-from sim.evolution.fast.rows import places_with
+from sim.evolution.chain import Source
+from sim.evolution.defences import prey_in
+from sim.evolution.meals import amount_for
+from sim.evolution.moves import Side, place_of, prey_place_of, prey_seat_of
 from sim.evolution.rules import Rules
-from sim.evolution.species import has, lacks, room
-from sim.evolution.state import Row, Species
+from sim.evolution.species import lacks, places_with, room
+from sim.evolution.state import MAX_ROW, Row, Species
 from sim.evolution.traits import Trait
 from sim.evolution.view import View
-from sim.jit import kernel, members
-from sim.jit.lanes import (
-    Lanes,
-    as_set,
-    first_lanes,
-    greater,
-    highest,
-    lane_numbers,
-    load_lanes,
-    side_by_side,
-    strides,
-    summed,
-    united,
-    where,
+from sim.game import MAX_SEATS
+from sim.jit import (
+    Array,
+    Int32,
+    Record,
+    copy,
+    first_members,
+    kernel,
+    members,
+    only,
+    record,
+    without,
 )
+
+
+@record
+class Hunters(Record):
+    """The opponents' carnivores."""
+
+    count: Int32
+    species: Annotated[Array[Species], (MAX_SEATS - 1) * MAX_ROW]
+
+
+@kernel
+def list_hunters(view: View, hunters: Hunters) -> None:
+    hunters.count = 0
+    for seat in members(rivals_of(view)):
+        for place in members(hunters_in(view.rows[seat])):
+            copy(hunters.species[hunters.count], view.rows[seat].species[place])
+            hunters.count += 1
 
 
 @kernel
 def grazers_in(row: Row) -> int:
     """The population of a row's herbivores."""
-    every = side_by_side(row.species)
-    return summed(every.population * lacks(every, Trait.CARNIVORE))
+    population = 0
+    for place in range(row.count):
+        if lacks(row.species[place], Trait.CARNIVORE):
+            population += row.species[place].population
+    return population
+
+
+@kernel
+def hunters_in(row: Row) -> int:
+    """The set of a row's carnivores."""
+    return places_with(row, only(Trait.CARNIVORE))
+
+
+@kernel
+def species_at_end(row: Row, side: int) -> Species:
+    """The species at one end of a row. That of an empty row is blank."""
+    return row.species[0 if side == Side.LEFT else max(row.count - 1, 0)]
+
+
+@kernel
+def prey_of(view: View, attack: int) -> Species:
+    return view.rows[prey_seat_of(attack)].species[prey_place_of(attack)]
+
+
+@kernel
+def traits_in_force(view: View, attack: int) -> int:
+    """The prey's traits, but for those that the attacker's Intelligence ignores."""
+    return without(prey_of(view, attack).traits, view.ignored.traits[place_of(attack)])
 
 
 @kernel
@@ -45,29 +88,16 @@ def expected_lake(view: View, rules: Rules, own_card: int) -> float:
 @kernel
 def largest_prey(view: View, rules: Rules, attacker: Species, ignored: int) -> int:
     """The meat of the largest opposing species that it can attack, or 0."""
-    largest = lane_numbers() * 0
+    largest = 0
     for seat in members(rivals_of(view)):
-        is_prey = open_to_attack(attacker, view.rows[seat], rules, ignored)
-        largest = greater(largest, meat_of(side_by_side(view.rows[seat].species), rules) * is_prey)
-    return int(highest(largest))
-
-
-@kernel
-def largest_prey_of_each(view: View, rules: Rules, attackers: Any) -> Lanes:
-    """The same for sixteen species side by side."""
-    largest, reach = lane_numbers() * 0, strength(attackers, rules)
-    for seat in members(rivals_of(view)):
-        row = view.rows[seat]
-        for place in range(row.count):
-            is_unwarded = wards_at(attackers, row, place, rules) == 0
-            is_prey = is_unwarded & is_within_reach(row.species[place], reach, rules, 0)
-            largest = greater(largest, meat_of(row.species[place], rules) * is_prey)
+        for place in members(prey_in(attacker, view.rows[seat], rules, ignored)):
+            largest = max(largest, meat_of(view.rows[seat].species[place], rules))
     return largest
 
 
 @kernel
 def rivals_of(view: View) -> int:
-    return (1 << view.seats) - 1 & ~(1 << view.seat)
+    return without(first_members(view.seats), only(view.seat))
 
 
 @kernel
@@ -75,31 +105,29 @@ def threatened_places(view: View, rules: Rules) -> int:
     """The set of its own species that an opposing carnivore could attack now."""
     threatened = 0
     for seat in members(rivals_of(view)):
-        for place in members(places_with(view.rows[seat], 1 << Trait.CARNIVORE)):
+        for place in members(hunters_in(view.rows[seat])):
             hunter = view.rows[seat].species[place]
-            threatened |= as_set(open_to_attack(hunter, view.rows[view.seat], rules, 0))
+            threatened |= prey_in(hunter, view.rows[view.seat], rules, 0)
     return threatened
 
 
 @kernel
 def traits_in_hand(view: View) -> int:
     traits = 0
-    for start in strides(view.hand.count):
-        held = 1 << trait_of(load_lanes(view.hand.cards, start))
-        traits |= united(where(first_lanes(view.hand.count - start), held, 0))
+    for index in range(view.hand.count):
+        traits |= only(trait_of(view.hand.cards[index]))
     return traits
 
 
 @kernel
-def plants_taken(rules: Rules, row: Row, place: int, amount: int) -> int:
-    """By one meal, along the whole chain of Cooperation."""
+def plants_taken(rules: Rules, row: Row, first: int, amount: int) -> int:
+    """The plants that one meal takes, along the whole chain of Cooperation."""
     taken = 0
-    while amount > 0 and place < row.count and not has(row.species[place], Trait.CARNIVORE):
+    for place in range(first, row.count):
         species = row.species[place]
-        meal = min(
-            amount + rules.foraging_plants * has(species, Trait.FORAGING), room(species, rules)
-        )
+        meal = min(amount_for(species, rules, amount, Source.LAKE), room(species, rules))
         taken += meal
-        place += 1
-        amount = rules.cooperation_food * (meal > 0 and has(species, Trait.COOPERATION))
+        if meal == 0 or lacks(species, Trait.COOPERATION):
+            break
+        amount = rules.cooperation_food
     return taken

@@ -12,11 +12,11 @@ from policies.policy import game_module
 from sim.encoding import action_of, observe, starts
 from sim.game import Game
 from sim.jit import Array, Int16, Int32, Record, clear, compose, copy, generic, kernel, record
-from sim.jit.lanes import LANES, load_lanes, store_lanes
 from sim.rulebook import Rulebook
 
 FEATURES = 12_288  # in all the tables of a game
 MOST_AT_ONCE = 1024
+MOST_ASPECTS = 16
 PLANS = 1024
 
 
@@ -57,20 +57,20 @@ LEAD_BY_ROUND, LEAD_OVER_BEST_BY_ROUND = SHARED.table(17, 12), SHARED.table(17, 
 @record
 class Features(Record):
     count: Int32
-    items: Annotated[Array[Int16], MOST_AT_ONCE + LANES]
+    items: Annotated[Array[Int16], MOST_AT_ONCE + MOST_ASPECTS]
 
 
 @record
 class Aspects(Record):
-    """At most sixteen features of a small vocabulary, to be crossed with a table's rows."""
+    """A few features of a small vocabulary, to be crossed with a table's rows."""
 
     count: Int32
-    items: Annotated[Array[Int16], LANES]
+    items: Annotated[Array[Int16], MOST_ASPECTS]
 
 
 @kernel
 def see(features: Features | Aspects, table: Table, row: int, column: int) -> None:
-    """A number beyond the table counts as its edge."""
+    """Add one cell of a table. A number beyond the table counts as its edge."""
     row, column = max(min(row, table.rows - 1), 0), max(min(column, table.columns - 1), 0)
     count = features.count
     features.items[count] = table.start + row * table.columns + column
@@ -79,9 +79,8 @@ def see(features: Features | Aspects, table: Table, row: int, column: int) -> No
 
 @kernel
 def see_each(features: Features, table: Table, row: int, aspects: Aspects) -> None:
-    count, start = features.count, table.start + row * table.columns
-    store_lanes(features.items, count, start + load_lanes(aspects.items, 0))
-    features.count = min(count + aspects.count, MOST_AT_ONCE - 1)
+    for index in range(aspects.count):
+        see(features, table, row, aspects.items[index])
 
 
 @generic

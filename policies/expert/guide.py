@@ -90,7 +90,7 @@ def play_expertly(guide: Any, view: Any, moves: Array[int], rules: Any, stream: 
 
 @has_played_enough.of(None)
 def at_its_own_choice(guide: Any, is_own_turn: bool, moves: int) -> bool:
-    """The critic has learned no other moment."""
+    """Whether it has a choice to make, the only moment that the critic has learned."""
     return is_own_turn and moves > 1
 
 
@@ -101,7 +101,7 @@ def expected_reward(
     brain, features = record_at(Brain, guide.brain), guide.attention.features
     if is_over:
         won = winners(state, rules, state.seats)
-        share = contains(won, seat) / count_members(won) - 1 / state.seats
+        share = (1 / count_members(won) if contains(won, seat) else 0.0) - 1 / state.seats
         return float(see_the_scores(brain, state, rules, seat, features) + WIN * share)
     look(state, rules, seat, view)
     take_in(brain.chooser, view, rules, guide.attention)

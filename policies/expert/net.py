@@ -35,7 +35,6 @@ from sim.jit import (
     outlined,
     record,
 )
-from sim.jit.lanes import LANES, lane_numbers, load_or_fill, store_where, strides, where
 from sim.jit.units import Units, add_units, rectified_dot
 from sim.moves import MAX_MOVES
 from sim.rulebook import Rulebook
@@ -64,13 +63,13 @@ class Options(Record):
     count: Int32
     are_plans: Bool
     visited: Annotated[Array[Int64], PLANS]
-    items: Annotated[Array[Int32], MAX_MOVES + LANES]  # indices into the moves
+    items: Annotated[Array[Int32], MAX_MOVES]  # indices into the moves
     plans: Annotated[Array[Int16], MAX_MOVES]  # by move, like the scores
     scores: Annotated[Array[Int32], MAX_MOVES]
 
 
 def attention_class(rulebook: Rulebook) -> Any:
-    """The space in which a net thinks."""
+    """The scratch space of a net that rates moves."""
     fields = {"seen": Units, "visit": Int64, "notes": notes_class(rulebook)}
     return compose("Attention", {**fields, "features": Features, "options": Options})
 
@@ -100,7 +99,8 @@ def list_plans(moves: Array[int], attention: Any) -> None:
     for index in range(len(moves)):
         plan = options.plans[index] = plan_of(attention.notes, moves[index])
         options.items[count] = index
-        count += options.visited[plan] != attention.visit
+        if options.visited[plan] != attention.visit:
+            count += 1
         options.visited[plan] = attention.visit
     options.count, options.are_plans = count, True
 
@@ -109,15 +109,16 @@ def list_plans(moves: Array[int], attention: Any) -> None:
 def list_ways(moves: Array[int], attention: Any, chosen: int) -> None:
     """The options become all the moves of this move's plan."""
     options, count = attention.options, 0
-    for start in strides(len(moves)):
-        is_way = load_or_fill(options.plans, start, len(moves), -1) == options.plans[chosen]
-        count = store_where(options.items, count, is_way, start + lane_numbers())
+    for index in range(len(moves)):
+        if options.plans[index] == options.plans[chosen]:
+            options.items[count] = index
+            count += 1
     options.count, options.are_plans = count, False
 
 
 @kernel
 def score_option(net: Net, view: Any, rules: Any, attention: Any, move: int) -> int:
-    """For the view last taken in. One `SCORE_OF_ONE` more makes an option e times as likely."""
+    """An option's score in the last view read. `SCORE_OF_ONE` more is e times as likely."""
     features, total = attention.features, Units()
     features.count = 0
     if attention.options.are_plans:
@@ -131,12 +132,13 @@ def score_option(net: Net, view: Any, rules: Any, attention: Any, move: int) -> 
 
 @outlined
 def best_option(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any) -> int:
-    """It leaves each option's score behind."""
+    """The option that scores highest. It leaves each one's score in `options.scores`."""
     options, best, choice = attention.options, -(1 << 40), 0
     for number in range(options.count):
         index = options.items[number]
         score = options.scores[index] = score_option(net, view, rules, attention, moves[index])
-        choice, best = where(score > best, index, choice), max(best, score)
+        if score > best:
+            choice, best = index, score
     return choice
 
 
@@ -157,7 +159,7 @@ def best_move(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any
 def rate_every_move(
     net: Net, view: Any, moves: Array[int], rules: Any, attention: Any, values: Array[float]
 ) -> None:
-    """Its favourite gets 0, and a move gets 1 less for each factor of e that it is less likely."""
+    """Fill `values`: 0 for its favourite, and 1 less for each factor of e less likely."""
     options = attention.options
     take_in(net, view, rules, attention)
     list_plans(moves, attention)

@@ -1,6 +1,6 @@
 """Dinobot's criteria in Megafauna. `wording.toml` says each in words, and which list may use it."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from policies.dinobot.registry import Criterion, marked
 from policies.megafauna.losses import (
@@ -10,19 +10,14 @@ from policies.megafauna.losses import (
     may_cause_losses,
     total_of,
 )
-from sim.jit import Code, count_members, kernel, outlined
+from sim.jit import Array, Code, Int64, Record, count_members, kernel, only, outlined, record
 from sim.megafauna.cards import row_cost
 from sim.megafauna.climate import actions_reservoir, actions_with, limit_reservoir, limit_with
 from sim.megafauna.contests import first_colour
-from sim.megafauna.fast.geography import REMEMBERED, Journey, across
-from sim.megafauna.geography import (
-    ALL_SEAMS,
-    neighbours,
-    neighbours_of,
-)
+from sim.megafauna.geography import ALL_SEAMS, across, neighbours, neighbours_of
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import HEXES, SHAPES, SPOTS, Deck, Role, Shape
-from sim.megafauna.rules import MAX_ROW, Rules
+from sim.megafauna.rules import MAX_ROW, MAX_STEP_COST, Rules
 from sim.megafauna.species import (
     dispersal_points,
     hexes_of,
@@ -45,6 +40,13 @@ class Arrow(Code):
     EAST = 2
     SOUTH = 3
     WEST = 4
+
+
+@record
+class Journey(Record):
+    """The hexes within each number of steps."""
+
+    reached: Annotated[Array[Int64], HEXES + 2 * MAX_STEP_COST]
 
 
 @kernel
@@ -142,9 +144,9 @@ def counted_losses(world: World, rules: Rules, move: int) -> int:
 def no_losses(world: World, context: Any, move: int) -> int:
     is_counted = context.params.switches.losses != 0
     if kind_of(move) == Kind.PLACE and not is_counted:
-        return -int(may_cause_losses(world, move))
-    losses = losses_if_any(world, context.rules, move)
-    return -total_of(losses) if is_counted else -int(losses != 0)
+        return -1 if may_cause_losses(world, move) else 0
+    losses = total_of(losses_if_any(world, context.rules, move))
+    return -losses if is_counted else -min(losses, 1)
 
 
 @of_a_move
@@ -242,13 +244,13 @@ def creeples_on(world: World, seat: int, hexes: int) -> int:
 def distance_to_life(world: World, rules: Rules, hex_: int) -> int:
     """Steps to the nearest living creeple. An open seam counts as a raft, at any latitudes."""
     seam, journey = rules.raft[Shape.ARCHETYPE], Journey()
-    reached, distance = 1 << hex_, 0
+    reached, distance = only(hex_), 0
     while reached & world.grazed == 0 and distance < HEXES + 2 * seam:
-        journey.reached[distance % REMEMBERED] = reached
+        journey.reached[distance] = reached
         distance += 1
         reached |= neighbours(world, rules, reached)
         if distance >= seam:
-            reached |= across(rules, journey.reached[(distance - seam) % REMEMBERED], ALL_SEAMS)
+            reached |= across(rules, journey.reached[distance - seam], ALL_SEAMS)
     return distance
 
 

@@ -13,18 +13,18 @@ from policies.dinobot.deck import (
 )
 from policies.dinobot.records import NO_ACTION, Note, note
 from policies.dinobot.repertoire import Repertoire
-from policies.dinobot.sieve import add_every_option, add_options, draw_option, only_option, sift
+from policies.dinobot.sieve import add_every_option, add_option, draw_option, only_option, sift
 from policies.megafauna import criteria, quantities
 from policies.megafauna.figures import option_words
-from policies.megafauna.losses import ousted_by
+from policies.megafauna.losses import may_cause_losses, ousted_by
 from sim.jit import Array, Code, kernel, members, outlined
-from sim.jit.lanes import as_flags, as_set, first_lanes, load_lanes, strides, where
 from sim.megafauna.actions import is_lazarus
 from sim.megafauna.automa import speciation_hexes
 from sim.megafauna.contests import carnivore_places, herbivore_places
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
-from sim.megafauna.names import NONE, SHAPES, Level, Phase, Role
-from sim.megafauna.species import hexes_of, number_of, species_of
+from sim.megafauna.names import NONE, Level, Phase, Role
+from sim.megafauna.rules import Rules
+from sim.megafauna.species import number_of, species_of
 from sim.megafauna.state import Species, World
 
 
@@ -77,13 +77,13 @@ def choose(world: World, moves: Array[int], context: Any) -> int:
 
 @kernel
 def turns_begun(world: World) -> tuple[int, bool]:
-    has_begun = world.phase != Phase.EVENT
-    return world.turn - 1 + has_begun, world.phase == Phase.ACTIONS
+    begun = world.turn - 1 if world.phase == Phase.EVENT else world.turn
+    return begun, world.phase == Phase.ACTIONS
 
 
 @kernel
 def draw_for_turns_begun(world: World, context: Any) -> None:
-    """It draws a card every turn, even one in which every move of its own was forced."""
+    """Draw a card for every turn, even one in which every move of its own was forced."""
     memory = context.memory
     begun, is_acting = turns_begun(world)
     while memory.turn < begun:
@@ -104,7 +104,7 @@ def can_claim_medea(world: World) -> bool:
 
 @kernel
 def resolve_medea_card(world: World, context: Any, can_claim: bool) -> None:
-    """If it cannot claim Medea it draws again. Either way the turn ends with a reshuffle."""
+    """Draw again if it cannot claim Medea. Either way the turn ends with a reshuffle."""
     if not is_special(context.memory):
         return
     while is_special(context.memory) and not (can_claim and is_allowed(world, context, 0)):
@@ -127,13 +127,37 @@ def choose_by(world: World, moves: Array[int], context: Any, which: int) -> int:
 
 
 @kernel
-def action_of(world: World, move: Any) -> Any:
-    """Of one move, or of lanes of them."""
+def action_of(world: World, rules: Rules, move: int) -> int:
     kind = kind_of(move)
-    action = where(kind == Kind.AUTOMA_MUTATE, Action.MUTATE_RED + detail_of(move), NO_ACTION)
-    action = where(kind == Kind.POPULATE, Action.POPULATE, action)
-    action = where(kind == Kind.SPECIATE, Action.SPECIATE, action)
-    return where(kind == Kind.CLAIM_MEDEA, Action.MEDEA, action)
+    if kind == Kind.AUTOMA_MUTATE:
+        return Action.MUTATE_RED + detail_of(move)
+    if kind == Kind.POPULATE:
+        return Action.POPULATE
+    if kind == Kind.SPECIATE:
+        return Action.SPECIATE
+    return Action.MEDEA if kind == Kind.CLAIM_MEDEA else NO_ACTION
+
+
+@kernel
+def gather_action(world: World, moves: Array[int], context: Any, action: int) -> None:
+    """Make an option of each move that carries out the action. A new species needs a place."""
+    for index in range(len(moves)):
+        if action_of(world, context.rules, moves[index]) == action and (
+            action != Action.SPECIATE or has_allowed_place(world, context, moves[index])
+        ):
+            add_option(context.scratch, moves, index)
+
+
+@kernel
+def gather_places(world: World, moves: Array[int], context: Any, count: int) -> None:
+    """Make an option of each of the first `count` moves, unless its place is banned."""
+    species = species_of(world, world.seat, world.placing)
+    for index in range(count):
+        hex_, role = hex_of(moves[index]), role_of(moves[index])
+        if not may_cause_losses(world, moves[index]) or not is_banned(
+            world, context, species, hex_, role
+        ):
+            add_option(context.scratch, moves, index)
 
 
 @kernel
@@ -142,12 +166,7 @@ def choose_action(world: World, moves: Array[int], context: Any) -> int:
     resolve_medea_card(world, context, can_claim_medea(world))  # a position may have left it on top
     action = take_action(world, context)
     while action != NO_ACTION:
-        for start in strides(len(moves)):
-            listed = load_lanes(moves, start)
-            options = as_set((action_of(world, listed) == action) & first_lanes(len(moves) - start))
-            for lane in members(options if action == Action.SPECIATE else 0):
-                options ^= (not has_allowed_place(world, context, moves[start + lane])) << lane
-            add_options(context.scratch, start, as_flags(options), listed)
+        gather_action(world, moves, context, action)
         if context.scratch.count > 0:
             do_action(context, action)
             which = List.SPECIATE if action == Action.SPECIATE else List.POPULATE
@@ -161,15 +180,8 @@ def choose_action(world: World, moves: Array[int], context: Any) -> int:
 @kernel
 def choose_place(world: World, moves: Array[int], context: Any) -> int:
     can_forgo = kind_of(moves[len(moves) - 1]) == Kind.FORGO
-    places, species = len(moves) - can_forgo, species_of(world, world.seat, world.placing)
-    last_stands = last_of_their_species(world, context, species)
-    for start in strides(places):
-        listed, options = load_lanes(moves, start), as_set(first_lanes(places - start))
-        for hex_ in members(last_stands):
-            for lane in members(options & as_set(hex_of(listed) == hex_)):
-                role = role_of(moves[start + lane])
-                options ^= is_banned(world, context, species, hex_, role) << lane
-        add_options(context.scratch, start, as_flags(options), listed)
+    places = len(moves) - 1 if can_forgo else len(moves)
+    gather_places(world, moves, context, places)
     if context.scratch.count == 0:
         if not can_forgo:  # only a written position gets here
             return choose_by(world, moves, context, List.DISPERSE)
@@ -178,17 +190,6 @@ def choose_place(world: World, moves: Array[int], context: Any) -> int:
     if context.scratch.count < places:
         note(context, Note.RULE, Rule.BAN, 0)
     return choose_among_options(world, context, List.DISPERSE)
-
-
-@kernel
-def last_of_their_species(world: World, context: Any, newcomer: Species) -> int:
-    """The hexes where a place could be banned."""
-    spares_all, hexes = context.params.switches.spare != 0, 0
-    for seat in members((1 << world.seats) - 1 if spares_all else 1 << newcomer.seat):
-        for shape in range(SHAPES):
-            species = species_of(world, seat, shape)
-            hexes |= hexes_of(species) * (species.living == 1)
-    return hexes
 
 
 @kernel
@@ -236,7 +237,7 @@ REPERTOIRE = Repertoire(
     quantities_in=quantities,
     required_seat={"automa": True},
     tunable_seat={"level": Level.words()},
-    action_of=lambda world, rules, move: action_of(world, move),
+    action_of=action_of,
     option_words=option_words,
     usual_levels=lambda rules: rules["automa"]["levels"],
     folder=Path(__file__).parent,

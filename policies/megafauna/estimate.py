@@ -1,17 +1,10 @@
 """Greedy's estimate of what a species is worth in Megafauna, in points."""
 
 from sim.jit import Bool, Float, Int32, Record, kernel, record
-from sim.jit.lanes import where
 from sim.megafauna.cards import promotion_of
 from sim.megafauna.names import EMOTION_COLOURS, NONE, Colour
 from sim.megafauna.rules import Rules
-from sim.megafauna.species import (
-    basal_count,
-    emotion_count,
-    has_language,
-    lacks,
-    organ_count,
-)
+from sim.megafauna.species import basal_count, emotion_count, has_language, lacks, organ_count
 from sim.megafauna.state import Species, World
 
 NEWBORN = 0.25  # of a creeple, since it may find no place or soon lose it
@@ -29,7 +22,7 @@ MUTAGEN_RISK = 0.6
 
 @kernel
 def future_of(world: World, rules: Rules) -> float:
-    """From 1 while the end is far, down to a quarter."""
+    """The weight of points to come: 1 while the end is far, down to a quarter."""
     turns_left = 1 + rules.safe_events + rules.mixed_events // 2 - world.turn
     return min(max(turns_left, 1), FADING_TURNS) / FADING_TURNS
 
@@ -58,13 +51,14 @@ def summarise(species: Species, rules: Rules, summary: Summary) -> None:
     summary.organs, summary.basal = organ_count(species), basal_count(species)
     summary.blue_organs, summary.odd_halves = species.organs[Colour.BLUE], 0
     for colour in range(EMOTION_COLOURS):
-        summary.odd_halves += species.halves[colour] & 1
+        summary.odd_halves += species.halves[colour] % 2
 
 
 @kernel
 def gain_organ(summary: Summary, colour: int, organs: int) -> None:
     summary.organs += organs
-    summary.blue_organs += organs * (colour == Colour.BLUE)
+    if colour == Colour.BLUE:
+        summary.blue_organs += organs
 
 
 @kernel
@@ -74,9 +68,8 @@ def worth(summary: Summary, organ_limit: int, is_automa: bool, future: float) ->
     promise += BLUE_ORGAN * min(summary.blue_organs, 2)
     for _ in range(summary.odd_halves):
         promise += HALF_EMOTION
-    is_at_risk = (summary.basal > organ_limit) & (not is_automa)
-    kept = where(is_at_risk, 1 - MUTAGEN_RISK, 1.0) * summary.is_alive
-    return float((summary.points + promise * future) * kept)
+    kept = 1 - MUTAGEN_RISK if summary.basal > organ_limit and not is_automa else 1.0
+    return (summary.points + promise * future) * kept if summary.is_alive else 0.0
 
 
 @kernel
@@ -95,7 +88,7 @@ def promise_of_promotion(world: World, rules: Rules, species: Species, promotion
         return SPECIES / 2
     if shown.emotion == NONE:
         return 0.0
-    if species.halves[shown.emotion] & 1 == 0:
+    if species.halves[shown.emotion] % 2 == 0:
         return HALF_EMOTION / 2
     tool = rules.tool_worth if shown.emotion == Colour.PURPLE else 0
     return (rules.emotion_worth + tool - HALF_EMOTION) / 2

@@ -241,7 +241,8 @@ def note_dangers(notes: Notes, world: World, rules: Rules, newcomer: Species) ->
                 first, second = rules.first_colour[contest], rules.second_colour[contest]
                 lead = 64 * (rival.organs[first] - newcomer.organs[first])
                 lead += rival.organs[second] - newcomer.organs[second]
-                notes.danger[contest] |= near * (lead > 0)
+                if lead > 0:
+                    notes.danger[contest] |= near
 
 
 @kernel
@@ -324,7 +325,7 @@ def describe_organ(
     colour: int,
     features: Features,
 ) -> None:
-    """One that comes on a card (0), comes with a promotion (1) or goes (2)."""
+    """Describe an organ that comes on a card (0), comes with a promotion (1) or goes (2)."""
     change = how * ORGAN_COLOURS + colour
     see(features, GAINED_BY_COUNT, change, species.organs[colour])
     see(features, GAINED_BY_TURN, change, world.turn)
@@ -342,7 +343,7 @@ def describe_card(
     number: int,
     features: Features,
 ) -> None:
-    """One that is taken (0), is promoted (1) or bears a daughter (2)."""
+    """Describe a card that is taken (0), is promoted (1) or bears a daughter (2)."""
     card, promise = rules.cards[number], promise_of(world, rules, species, number)
     use = 6 * how + promise
     see(features, CARD_BY_TURN, use, world.turn)

@@ -32,7 +32,6 @@ from sim.jit import (
     outlined,
     record,
 )
-from sim.jit.lanes import as_set, first_lanes, lane_numbers, load_lanes, store_lanes, strides
 from sim.megafauna.automa import cubes_to_emotion
 from sim.megafauna.cards import cost_for
 from sim.megafauna.climate import actions_reservoir, actions_with, organ_limit
@@ -89,19 +88,15 @@ def judge(world: World, rules: Rules, outlook: Outlook, species: Species) -> flo
 
 @outlined
 def estimate_on_the_map(world: World, moves: Array[int], rules: Rules, gains: Gains) -> None:
-    """First the creeples that each move gains on the field, and then all that it gains."""
-    for start in strides(len(moves)):
-        may_oust = may_cause_losses(world, load_lanes(moves, start))
-        store_lanes(gains.of_move, start, lane_numbers() * 0.0)
-        for lane in members(as_set(may_oust & first_lanes(len(moves) - start))):
-            gains.of_move[start + lane] = creeples_gained(world, rules, moves[start + lane])
     for index in range(len(moves)):
-        gains.of_move[index] = gain_on_the_map(world, rules, moves[index], gains.of_move[index])
+        move = moves[index]
+        creeples = creeples_gained(world, rules, move) if may_cause_losses(world, move) else 0.0
+        gains.of_move[index] = gain_on_the_map(world, rules, move, creeples)
 
 
 @kernel
 def creeples_gained(world: World, rules: Rules, move: int) -> float:
-    """Its own losses count in full, and an opponent's as a share of the field."""
+    """The opponents' mean loss of creeples, less its own."""
     losses = losses_of(world, rules, move)
     own = losses_of_seat(losses, world.seat)
     return (total_of(losses) - own) / (world.seats - 1) - own
@@ -114,7 +109,8 @@ def gain_on_the_map(world: World, rules: Rules, move: int, creeples: float) -> f
         return 0.0
     if world.phase == Phase.EVENT:
         actions = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
-        return creeples * rules.creeple_worth + ACTION * actions - MEDEA * (kind == Kind.GUN)
+        gain = creeples * rules.creeple_worth + ACTION * actions
+        return gain - MEDEA if kind == Kind.GUN else gain
     species, hex_ = species_of(world, seat, shape_of(move)), hex_of(move)
     free = neighbours_of(world, rules, hex_) & world.habitat[species.shape] & ~world.grazed
     return (
@@ -147,10 +143,11 @@ def gain_of_action(world: World, rules: Rules, outlook: Outlook, move: int) -> f
         gain_organ(changed, rules.cards[world.rows[detail]].colour, 1)
         besides = promise_of(world, rules, species, world.rows[detail]) * outlook.future
         cost = cost_for(world, rules, species, detail)
+    elif kind == Kind.NEOTENY:
+        gain_organ(changed, detail, -1)
+        changed.basal -= 1
     else:
-        gain_organ(changed, detail, -int(kind == Kind.NEOTENY))
-        changed.basal -= kind == Kind.NEOTENY
-        changed.size += int(kind == Kind.GROW) - int(kind == Kind.SHRINK)
+        changed.size += 1 if kind == Kind.GROW else -1
     return (worth_of(world, outlook, changed) + besides - outlook.worth_now[species.shape]) / cost
 
 
@@ -165,7 +162,7 @@ def gain_of_promotion(world: World, rules: Rules, outlook: Outlook, move: int) -
 
 @outlined
 def placeable_litter(world: World, rules: Rules, species: Species) -> int:
-    """Each newborn extends the range, so it counts on twice the places that it sees now."""
+    """The newborns that it expects to place: each extends the range, so twice today's places."""
     hexes = range_of(world, rules, species)
     places = count_members(herbivore_places(world, rules, species, hexes))
     places += count_members(carnivore_places(world, rules, species, hexes))

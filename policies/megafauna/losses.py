@@ -1,12 +1,11 @@
 """What a move would cost each player, worked out without playing it."""
 
-from sim.jit import count_members, kernel, members
-from sim.jit.lanes import Flags, Lanes, where
+from sim.jit import contains, count_members, kernel, members
 from sim.megafauna.afflictions import disease_toll
 from sim.megafauna.climate import biome_with, disks_in, lives_in
 from sim.megafauna.contests import can_eat
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
-from sim.megafauna.names import HEXES, NONE, Disk, Role
+from sim.megafauna.names import NONE, Disk, Role
 from sim.megafauna.rules import Rules
 from sim.megafauna.species import species_of
 from sim.megafauna.state import Species, World
@@ -41,42 +40,34 @@ def losses_of(world: World, rules: Rules, move: int) -> int:
 @kernel
 def ousted_by(world: World, species: Species, hex_: int, role: int) -> tuple[int, int]:
     """The herbivore and the carnivore that taking this place would endanger; each may be `NONE`."""
-    carnivore, is_grazing = world.carnivore[hex_], role == Role.HERBIVORE
-    keeps_its_prey = is_grazing & can_eat(world.species[max(carnivore, 0)], species)
-    return where(is_grazing, world.herbivore[hex_], NONE), where(keeps_its_prey, NONE, carnivore)
+    carnivore = world.carnivore[hex_]
+    if role == Role.CARNIVORE:
+        return NONE, carnivore
+    keeps_its_prey = carnivore != NONE and can_eat(world.species[carnivore], species)
+    return world.herbivore[hex_], NONE if keeps_its_prey else carnivore
 
 
 @kernel
-def may_cause_losses(world: World, moves: Lanes) -> Flags:
+def may_cause_losses(world: World, move: int) -> bool:
     """False for a move at a place where nothing lives, and true for any placement that ousts."""
-    is_hunting = role_of(moves) == Role.CARNIVORE
-    is_taken = where(
-        is_hunting, among(world.hunted, hex_of(moves)), among(world.grazed, hex_of(moves))
-    )
-    return is_taken | (kind_of(moves) == Kind.GUN) | (kind_of(moves) == Kind.DISEASE)
-
-
-@kernel
-def among(hexes: int, hex_: Lanes) -> Flags:
-    half = HEXES // 2
-    word = where(hex_ < half, hexes & (1 << half) - 1, hexes >> half)
-    return word >> where(hex_ < half, hex_, hex_ - half) & 1 != 0
+    taken = world.hunted if role_of(move) == Role.CARNIVORE else world.grazed
+    return contains(taken, hex_of(move)) or kind_of(move) in (Kind.GUN, Kind.DISEASE)
 
 
 @kernel
 def one_loss(world: World, number: int) -> int:
-    return (number != NONE) << 8 * world.species[max(number, 0)].seat
+    return 0 if number == NONE else 1 << 8 * world.species[number].seat
 
 
 @kernel
 def losses_to_disk(world: World, rules: Rules, hex_: int, disk: int) -> int:
     herbivore, carnivore = world.herbivore[hex_], world.carnivore[hex_]
     biome = biome_with(rules, hex_, disk)
-    herbivore_dies = not lives_in(rules, world.species[max(herbivore, 0)].shape, biome)
-    carnivore_dies = herbivore_dies | (
-        not lives_in(rules, world.species[max(carnivore, 0)].shape, biome)
-    )
-    return herbivore_dies * one_loss(world, herbivore) + carnivore_dies * one_loss(world, carnivore)
+    if herbivore != NONE and not lives_in(rules, world.species[herbivore].shape, biome):
+        return one_loss(world, herbivore) + one_loss(world, carnivore)
+    if carnivore != NONE and not lives_in(rules, world.species[carnivore].shape, biome):
+        return one_loss(world, carnivore)
+    return 0
 
 
 @kernel

@@ -16,6 +16,16 @@ def can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: i
 
 
 @kernel
+def prey_in(attacker: Species, row: Row, rules: Rules, ignored: int) -> int:
+    """The set of places in this row that it can attack."""
+    places = 0
+    for place in range(row.count):
+        if can_attack(attacker, row, place, rules, ignored):
+            places |= only(place)
+    return places
+
+
+@kernel
 def is_possible_prey(prey: Species, attacker: Species, rules: Rules) -> bool:
     """Whether the attacker would be large enough, but for Hard Shell and the like."""
     return is_large_enough(attacker, prey, rules, rules.armour)

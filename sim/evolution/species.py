@@ -90,6 +90,16 @@ def copy_row(target: Row, source: Row) -> None:
 
 
 @kernel
+def places_with(row: Row, traits: int) -> int:
+    """The set of places whose species has any of these traits."""
+    places = 0
+    for place in range(row.count):
+        if row.species[place].traits & traits:
+            places |= only(place)
+    return places
+
+
+@kernel
 def population_of(row: Row) -> int:
     population = 0
     for place in range(row.count):

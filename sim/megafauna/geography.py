@@ -63,6 +63,15 @@ def linked_to(rules: Rules, hex_: int, seams: int) -> int:
 
 
 @kernel
+def across(rules: Rules, hexes: int, seams: int) -> int:
+    """The hexes that these seams link to these hexes."""
+    found = 0
+    for hex_ in members(hexes):
+        found |= linked_to(rules, hex_, seams)
+    return found
+
+
+@kernel
 def raft_seams(world: World, rules: Rules) -> int:
     """The open seams whose two sides are near enough for a raft."""
     seams = 0

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from sim.evolution.defences import calls_warning, can_attack, has_larger_neighbour
+from sim.evolution import defences as plain
+from sim.evolution.defences import calls_warning, has_larger_neighbour
 from sim.evolution.fast.rows import places_with
 from sim.evolution.rules import Rules, own_trait
 from sim.evolution.species import has, hunger, lacks
 from sim.evolution.state import Row, Species
 from sim.evolution.traits import Trait
 from sim.jit import faster, kernel, members
-from sim.jit.lanes import Flags, Lanes, as_flags, lane_numbers, look_up, side_by_side, where
+from sim.jit.lanes import Flags, Lanes, as_flags, as_set, lane_numbers, look_up, side_by_side, where
 
 
 @kernel
@@ -31,7 +32,7 @@ def sturdiness(prey: Species, rules: Rules, own_traits: int) -> int:
     return size
 
 
-@kernel
+@faster(plain.is_possible_prey)
 def is_smaller(prey: Species, attacker: Species, rules: Rules) -> bool:
     """An empty place has size 0."""
     size = sturdiness(prey, rules, rules.with_defence_size & ~rules.armour)
@@ -64,26 +65,12 @@ def wards(
 
 
 @kernel
-def defences(
-    attacker: Species,
-    prey: Species,
-    is_beside_larger: bool,
-    is_warned: bool,
-    rules: Rules,
-    ignored: int,
-) -> int:
-    is_reached = is_within_reach(prey, strength(attacker, rules), rules, ignored)
-    armour: int = where(is_reached, 0, prey.traits & rules.armour)
-    return (wards(attacker, prey, is_beside_larger, is_warned, rules) | armour) & ~ignored
-
-
-@kernel
 def wards_at(attacker: Species, row: Row, place: int, rules: Rules) -> int:
     is_warned = calls_warning(row, place - 1) | calls_warning(row, place + 1)
     return wards(attacker, row.species[place], has_larger_neighbour(row, place), is_warned, rules)
 
 
-@faster(can_attack)
+@faster(plain.can_attack)
 def each_can_attack(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> Any:
     is_reached = is_within_reach(row.species[place], strength(attacker, rules), rules, ignored)
     return is_reached & (wards_at(attacker, row, place, rules) & ~ignored == 0)
@@ -100,7 +87,9 @@ def neighbours_help(row: Row) -> tuple[Flags, Flags]:
 def defences_of_row(attacker: Species, row: Row, rules: Rules, ignored: int) -> Lanes:
     is_beside_larger, is_warned = neighbours_help(row)
     prey = side_by_side(row.species)
-    return defences(attacker, prey, is_beside_larger, is_warned, rules, ignored)
+    is_reached = is_within_reach(prey, strength(attacker, rules), rules, ignored)
+    armour = where(is_reached, 0, prey.traits & rules.armour)
+    return (wards(attacker, prey, is_beside_larger, is_warned, rules) | armour) & ~ignored
 
 
 @kernel
@@ -109,3 +98,16 @@ def open_to_attack(attacker: Species, row: Row, rules: Rules, ignored: int) -> F
     prey = side_by_side(row.species)
     is_unwarded = wards(attacker, prey, is_beside_larger, is_warned, rules) & ~ignored == 0
     return is_unwarded & is_within_reach(prey, strength(attacker, rules), rules, ignored)
+
+
+@faster(plain.prey_in)
+def prey_in(attacker: Species, row: Row, rules: Rules, ignored: int) -> int:
+    return as_set(open_to_attack(attacker, row, rules, ignored))
+
+
+@faster(plain.defences)
+def defences(attacker: Species, row: Row, place: int, rules: Rules, ignored: int) -> int:
+    prey = row.species[place]
+    is_reached = is_within_reach(prey, strength(attacker, rules), rules, ignored)
+    armour: int = where(is_reached, 0, prey.traits & rules.armour)
+    return (wards_at(attacker, row, place, rules) | armour) & ~ignored

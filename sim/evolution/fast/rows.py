@@ -10,7 +10,7 @@ from sim.evolution.rules import Rules
 from sim.evolution.scoring import score_evolution
 from sim.evolution.state import MAX_ROW, MAX_TRAITS, Row, Species, State
 from sim.evolution.traits import Trait
-from sim.jit import copy, copy_start, faster, kernel, members
+from sim.jit import copy, copy_start, faster, members
 from sim.jit.lanes import as_set, first_lanes, side_by_side, summed
 
 # Few rows are longer than this, and it is just half of the record.
@@ -18,9 +18,8 @@ USUAL_ROW = 6
 USUAL_ROW_BYTES = ctypes.sizeof(Row) // 2
 
 
-@kernel
+@faster(plain.places_with)
 def places_with(row: Row, traits: int) -> int:
-    """The set of places whose species has any of these traits."""
     return as_set(side_by_side(row.species).traits & traits != 0)
 
 

@@ -113,7 +113,8 @@ def add_own_traits(rules: Rules, entries: dict[str, OwnTraitEntry], words: list[
             "armour": entry.defence_size > 0,
             "can_be_ignored": entry.defence_size > 0 or needs or strikes_back,
         }.items():
-            setattr(rules, field, getattr(rules, field) | only(trait) * bool(belongs))
+            if belongs:
+                setattr(rules, field, getattr(rules, field) | only(trait))
         for effect in own:
             rules.acting[effect.when] |= only(trait)
         effects += own

@@ -48,9 +48,8 @@ def hexes_of_cratons(cratons: int) -> int:
     return (cratons * TO_FIRST_SPOTS & FIRST_SPOTS) * CRATON_MASK
 
 
-@kernel
+@faster(plain.across)
 def across(rules: Rules, hexes: int, seams: int) -> int:
-    """The hexes that these seams link to these hexes."""
     if seams == 0:
         return 0
     western = hexes_of_cratons(seams)

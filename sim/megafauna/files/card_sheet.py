@@ -23,7 +23,7 @@ def _write(rules: Document) -> list[Document]:
         row = {key: value for key, value in card.items() if key != "second"} | second
         rows.append(row | {key: " ".join(row[key]) or "none" for key in row if "cubes" in key})
     for card in rules["events"]["cards"]:
-        icons = " + ".join(card["icons"] + [CALL] * card["calls_second"])
+        icons = " + ".join([*card["icons"], CALL] if card["calls_second"] else card["icons"])
         rows.append({key: card[key] for key in OF_EVENTS if key in card} | {"icons": icons})
     return rows
 

@@ -5,11 +5,12 @@ A trial is one change to the row, as one species feels it.
 
 from typing import Annotated, Any, NamedTuple
 
+from policies.evolution.plays import CHANGES, GROWN, NO_CHANGE, POPULATED, SPECIATED
 from policies.evolution.reading import traits_in_hand
 from sim.evolution.moves import Side
 from sim.evolution.rules import Rules
 from sim.evolution.state import MAX_ROW, Row
-from sim.evolution.traits import NO_TRAIT, TRAIT_NUMBERS, Trait
+from sim.evolution.traits import TRAIT_NUMBERS, Trait
 from sim.evolution.view import View
 from sim.jit import Array, Int32, Record, kernel, record
 from sim.jit.lanes import (
@@ -24,10 +25,6 @@ from sim.jit.lanes import (
 )
 from sim.moves import offer, offer_if, offer_where
 
-# Each change has a number: a trait that a species gains or loses, or one of these.
-NO_CHANGE = NO_TRAIT
-POPULATED, GROWN, SPECIATED = range(TRAIT_NUMBERS, TRAIT_NUMBERS + 3)  # and one for each side
-CHANGES = 64
 # Places are lanes, in a ring, so the last lane lies left of the row.
 LEFT_OF_ROW = LANES - 1
 MAX_TRIALS = (MAX_ROW + 1) * (SPECIATED + 2) + LANES
@@ -39,7 +36,7 @@ class Trials(Record):
     items: Annotated[Array[Int32], MAX_TRIALS]
 
 
-class Changed(NamedTuple):
+class SpeciesLanes(NamedTuple):
     """Sixteen species side by side. An empty place has size 0."""
 
     size: Lanes
@@ -95,17 +92,30 @@ def list_trials(view: View, rules: Rules, trials: Any) -> None:
 
 
 @kernel
-def changed_species(row: Row, rules: Rules, trials: Lanes, step: int) -> Changed:
+def species_at(row: Row, places: Lanes) -> SpeciesLanes:
+    every = side_by_side(row.species)
+    return SpeciesLanes(
+        look_up(every.size, places),
+        look_up(every.population, places),
+        look_up(every.food, places),
+        look_up(every.fat, places),
+        look_up(every.traits, places),
+        look_up(every.card_count, places),
+    )
+
+
+@kernel
+def changed_species(row: Row, rules: Rules, trials: Lanes, step: int) -> SpeciesLanes:
     """The species that feels each change, or with a step of 1 or -1 its neighbour."""
-    every, place = side_by_side(row.species), felt_place(trials) + step & LANES - 1
+    place = felt_place(trials) + step & LANES - 1
     change = where(place == changed_place(trials), change_in(trials), NO_CHANGE)
-    is_new, traits = change >= SPECIATED, look_up(every.traits, place)
+    is_new, old = change >= SPECIATED, species_at(row, place)
     trait = where((change != NO_CHANGE) & (change < TRAIT_NUMBERS), 1 << change, 0)
-    return Changed(
-        look_up(every.size, place) + (change == GROWN) + is_new * rules.start_size,
-        look_up(every.population, place) + (change == POPULATED) + is_new * rules.start_population,
-        look_up(every.food, place),
-        look_up(every.fat, place),
-        traits ^ trait,
-        look_up(every.card_count, place) + (trait & ~traits != 0) - (trait & traits != 0),
+    return SpeciesLanes(
+        old.size + (change == GROWN) + is_new * rules.start_size,
+        old.population + (change == POPULATED) + is_new * rules.start_population,
+        old.food,
+        old.fat,
+        old.traits ^ trait,
+        old.card_count + (trait & ~old.traits != 0) - (trait & old.traits != 0),
     )
