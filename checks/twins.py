@@ -1,20 +1,23 @@
-"""Plays whole games twice, by the plain rules as Python and by their compiled twins, in step.
+"""Plays whole games twice, by the plain code as Python and by its compiled twins, in step.
 
-    python -m checks.twins [--games 10000]
+    python -m checks.twins [--games 10000] [--bot-games 1000]
 
-At every decision both must have the same state, the same moves and the same scores. Each game is
-played under the standard rules, and as often again under random ones.
+At every decision the rules must have the same state, moves and scores, and a bot the same answer
+for the same reasons. Each game is played under the standard rules, and as often under random ones.
 """
 
 import argparse
 import ctypes
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import cycle, product
 from random import Random
 from typing import Any
 
 from checks.random_rules import random_rules
-from policies.loading import load_policy, varied
+from policies.dinobot.policy import Dinobot
+from policies.loading import load_policy, named_files, varied
+from policies.policy import Mind, Policy
 from sim.batch import Levels
 from sim.catalog import find_game, game_names
 from sim.game import Game, apply, complete_tally, look, next_decision, set_up
@@ -26,6 +29,7 @@ from sim.moves import Moves
 from sim.rulebook import Rulebook, load_rules
 
 GAMES_UNDER_ONE_SET = 5
+RANDOM_MOVES = 0.1  # of the bots' moves
 
 
 @record
@@ -118,7 +122,65 @@ def play_in_step(rulebook: Rulebook, random: Random) -> int:
         decisions += 1
 
 
-def check(name: str, games: int, seed: int, is_standard: bool) -> int:
+def random_dinobot(game: Game, random: Random) -> Policy:
+    """The default deck with switches at random, and every criterion of each list in any order."""
+    bot: Any = load_policy(game, "dinobot")
+    changes = {name: random.choice(choices) for name, choices in bot.repertoire.switches.items()}
+    lists = {name: random.sample([*words], len(words)) for name, words in bot.criteria.items()}
+    return Dinobot.made(
+        "every criterion", game, bot.seat, bot.settings | changes | {"lists": lists}
+    )
+
+
+def thoughts(policy: Policy, mind: Mind, view: Any, moves: list[int], key: int | None) -> Any:
+    """A bot's answer, and its reasons: Dinobot's steps, or the others' value for each move."""
+    choice = mind.ask(view, moves, key)
+    reasons = policy.trace(mind) if isinstance(policy, Dinobot) else mind.values[: len(moves)]
+    return choice, reasons, policy.counts(mind), [bytes(part) for part in mind.lasting]
+
+
+def play_bots_in_step(rulebook: Rulebook, random: Random) -> int:
+    """Returns the number of decisions. Some moves are random, to reach what no bot would."""
+    game, rules = rulebook.game, rulebook.record
+    tuned = random.choice([name for name in named_files(game) if name.startswith("dinobot")])
+    bots = [
+        random_dinobot(game, random),
+        *map(partial(load_policy, game), [tuned, "greedy", "expert"]),
+    ]
+    random.shuffle(bots)
+    order, seated = Order(True, random.choice(game.seats), key=random.getrandbits(60)), []
+    for seat, bot in zip(range(order.seats), cycle(bots)):
+        order.roles.of_seat[seat] = bot.role(rulebook)
+        minds = [
+            bot.start_rating(rulebook, compiled=compiled) or bot.start(rulebook, compiled=compiled)
+            for compiled in (False, True)
+        ]
+        for mind in minds:
+            bot.watch(mind)
+        seated.append((bot, minds))
+    step, side, keys = (
+        step_entry(game),
+        untouched(side_class(game)),
+        dict.fromkeys(range(order.seats), order.key),
+    )
+    decisions = 0
+    while True:
+        seat = step(order, side, rules) - 1
+        moves, choice = side.moves.items[: side.moves.count], 0
+        if not moves:
+            return decisions
+        if len(moves) > 1:
+            (bot, minds), key = seated[seat], keys.pop(seat, None)
+            plain, fast = (thoughts(bot, mind, side.seen, moves, key) for mind in minds)
+            assert plain == fast, f"{bot.label} parts at decision {decisions}: {rulebook.changes()}"
+            choice, decisions = plain[0], decisions + 1
+        order.is_new_game = False
+        order.move = random.choice(moves) if random.random() < RANDOM_MOVES else moves[choice]
+
+
+def check(
+    play: Callable[[Rulebook, Random], int], name: str, games: int, seed: int, is_standard: bool
+) -> int:
     game, decisions = find_game(name), 0
     rulebook = load_rules(game)
     for number in range(seed, seed + games):
@@ -126,7 +188,7 @@ def check(name: str, games: int, seed: int, is_standard: bool) -> int:
         if not is_standard and (number - seed) % GAMES_UNDER_ONE_SET == 0:
             rulebook = random_rules(game, random)
         try:
-            decisions += play_in_step(rulebook, random)
+            decisions += play(rulebook, random)
         except AssertionError as error:
             error.add_note(f"That was game {number} of {name}.")
             raise
@@ -138,17 +200,14 @@ def main() -> None:
     parser.add_argument(
         "--games", type=int, default=10_000, help="of each game, half under random rules"
     )
+    parser.add_argument("--bot-games", type=int, default=1000, help="likewise, for the bots")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    for name in game_names():
-        for is_standard in (True, False):
-            games = given.games // 2
-            decisions = check(name, games, given.seed, is_standard)
-            rules = "standard" if is_standard else "random"
-            print(
-                f"{name}, {rules} rules: {games:,} games and {decisions:,} decisions agree",
-                flush=True,
-            )
+    parts = (("rules", play_in_step, given.games), ("bots", play_bots_in_step, given.bot_games))
+    for (part, play, games), name, is_standard in product(parts, game_names(), (True, False)):
+        decisions = check(play, name, games // 2, given.seed, is_standard)
+        where = f"{name}'s {part}, under {'standard' if is_standard else 'random'} rules"
+        print(f"{where}: {games // 2:,} games and {decisions:,} decisions agree", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,23 @@
-"""The compiled rules against the plain ones. `checks/twins.py` plays thousands more."""
+"""The compiled rules and bots against the plain ones. `checks/twins.py` plays thousands more."""
 
 import pytest
 
 import experiments
-from checks.twins import check
+from checks.twins import check, play_bots_in_step, play_in_step
 
 pytestmark = pytest.mark.compiled
 
 
 @pytest.mark.parametrize("is_standard", [True, False])
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
-def test_they_agree_at_every_decision(game, is_standard):
-    assert check(game, 20 if is_standard else 40, 0, is_standard) > 2000
+def test_the_rules_agree_at_every_decision(game, is_standard):
+    assert check(play_in_step, game, 20 if is_standard else 40, 0, is_standard) > 2000
+
+
+@pytest.mark.parametrize("is_standard", [True, False])
+@pytest.mark.parametrize("game", ["evolution", "megafauna"])
+def test_the_bots_agree_at_every_decision(game, is_standard):
+    assert check(play_bots_in_step, game, 10, 0, is_standard) > 500
 
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
