@@ -125,7 +125,7 @@ def play_in_step(rulebook: Rulebook, random: Random) -> int:
 def random_dinobot(game: Game, random: Random) -> Policy:
     """The default deck with switches at random, and every criterion of each list in any order."""
     bot: Any = load_policy(game, "dinobot")
-    changes = {name: random.choice(choices) for name, choices in bot.repertoire.switches.items()}
+    changes = {name: random.choice(choices) for name, choices in bot.spec.switches.items()}
     lists = {name: random.sample([*words], len(words)) for name, words in bot.criteria.items()}
     return Dinobot.made(
         "every criterion", game, bot.seat, bot.settings | changes | {"lists": lists}

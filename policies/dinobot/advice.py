@@ -10,27 +10,29 @@ if TYPE_CHECKING:
     from policies.dinobot.policy import Dinobot
 
 
-class Step(NamedTuple):
+class TraceNote(NamedTuple):
     kind: int
     first: int
     second: int
     kept: list[int]  # the places among the moves of the options that stand
 
 
-def take_trace(space: Workspace, *, keep: bool = False) -> list[Step]:
+def take_trace(space: Workspace, *, keep: bool = False) -> list[TraceNote]:
     steps, start = [], 0
     while start < space.trace_length:
         kind, first, second, count = space.trace[start : start + 4]
-        steps.append(Step(kind, first, second, list(space.trace[start + 4 : start + 4 + count])))
+        steps.append(
+            TraceNote(kind, first, second, list(space.trace[start + 4 : start + 4 + count]))
+        )
         start += 4 + count
     if not keep:
         space.trace_length = 0
     return steps
 
 
-def explained(bot: "Dinobot", trace: Sequence[Step], moves: Sequence[str]) -> Document:
+def explained(bot: "Dinobot", trace: Sequence[TraceNote], moves: Sequence[str]) -> Document:
     """The surviving `options`, the sieve's `steps`, the `reasoning`, and in brief `why`."""
-    repertoire, actions = bot.repertoire, bot.repertoire.action_words()
+    spec, actions = bot.spec, bot.spec.action_words()
     options: list[str] = []
     steps: list[Document] = []
     lines: list[str] = []
@@ -46,25 +48,25 @@ def explained(bot: "Dinobot", trace: Sequence[Step], moves: Sequence[str]) -> Do
         elif kind == Note.ACTION_BARRED:
             lines.append(f"It skips '{actions[first]}', whose condition fails")
         elif kind == Note.LINE_BARRED:
-            name = repertoire.lists(first).word
+            name = spec.lists(first).word
             lines.append(f"{name} {second + 1}, {bot.lists[name][second]}: skipped")
         elif kind == Note.MEASURED:
-            lines[-1] += f": {list(repertoire.quantities)[first]} is {second}."
+            lines[-1] += f": {list(spec.quantities)[first]} is {second}."
         elif kind == Note.DOES:
             lines.append(card := f"Its card says '{actions[first]}'.")
         elif kind == Note.RULE:
-            deciding = repertoire.wording["rules"][repertoire.rules(first).word]["en"]
+            deciding = spec.wording["rules"][spec.rules(first).word]["en"]
             lines.append(f"{deciding} {_left(kept)}" if kept else deciding)
         elif kind == Note.CONSULTS:
             standing = second
         elif kind == Note.STEP:
-            name = repertoire.lists(first).word
+            name = spec.lists(first).word
             line = bot.lists[name][second]
             text = bot.criteria[name][line.word]["en"]
             steps.append({"list": name, "criterion": line.word, "text": text, "kept": kept})
             lines.append(f"{name} {second + 1}, {line}: {text} {_left(kept)}")
             if len(kept) < standing:
-                title = repertoire.wording["lists"][name]["title"]["en"]
+                title = spec.wording["lists"][name]["title"]["en"]
                 deciding, standing = f"{title}, line {second + 1}: {text}", len(kept)
         else:
             options = kept

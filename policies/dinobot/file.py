@@ -17,7 +17,7 @@ from policies.dinobot.records import (
     ActionCard,
     Line,
 )
-from policies.dinobot.repertoire import Repertoire
+from policies.dinobot.spec import AutomaSpec
 from sim.errors import InputError, known, located, normal
 from sim.files import Document
 from sim.jit import fill
@@ -35,7 +35,7 @@ class MadeFor(Section):
     wins: list[Annotated[float, Field(ge=0, le=1)]] = Field([], max_length=3)
 
 
-def _item(repertoire: Repertoire, key: str, spelled: Callable[[str], str]) -> Any:
+def _item(spec: AutomaSpec, key: str, spelled: Callable[[str], str]) -> Any:
     def checked(given: Any) -> str | Document:
         if not isinstance(given, dict):
             return spelled(as_text(given))
@@ -44,22 +44,22 @@ def _item(repertoire: Repertoire, key: str, spelled: Callable[[str], str]) -> An
         if key not in given:
             raise InputError(f"the key '{key}' is missing")
         text = None if given.get("when") is None else as_text(given["when"])
-        when = condition_text(clauses_of(text, list(repertoire.quantities)))
+        when = condition_text(clauses_of(text, list(spec.quantities)))
         return Item(spelled(as_text(given[key])), when).written(key)
 
     return Annotated[Any, BeforeValidator(checked)]
 
 
-def _actions(repertoire: Repertoire) -> Any:
+def _actions(spec: AutomaSpec) -> Any:
     def spelled(word: str) -> str:
-        return known(word, repertoire.actions.words(), "action").replace("_", " ")
+        return known(word, spec.actions.words(), "action").replace("_", " ")
 
-    action = _item(repertoire, DO, spelled)
+    action = _item(spec, DO, spelled)
     return Annotated[list[action], Field(max_length=MAX_CARD_ACTIONS)]  # type: ignore[valid-type]
 
 
-def is_special(repertoire: Repertoire, actions: Sequence[Any]) -> bool:
-    return any(one.word == repertoire.action_words()[SPECIAL_ACTION] for one in items_of(actions))
+def is_special(spec: AutomaSpec, actions: Sequence[Any]) -> bool:
+    return any(one.word == spec.action_words()[SPECIAL_ACTION] for one in items_of(actions))
 
 
 def _without_repeats(lines: list[Any]) -> list[Any]:
@@ -70,34 +70,34 @@ def _without_repeats(lines: list[Any]) -> list[Any]:
 
 
 @cache
-def settings_model(repertoire: Repertoire) -> type[Section]:
+def settings_model(spec: AutomaSpec) -> type[Section]:
     """The names of criteria are checked apart, once the user's own are known."""
-    special = repertoire.action_words()[SPECIAL_ACTION]
+    special = spec.action_words()[SPECIAL_ACTION]
 
     def special_stands_alone(actions: list[Any]) -> list[Any]:
-        if is_special(repertoire, actions) and len(actions) > 1:
+        if is_special(spec, actions) and len(actions) > 1:
             raise InputError(f"'{special}' must be the only action on its card")
         return actions
 
     def has_an_ordinary_card(deck: list[Any]) -> list[Any]:
-        if all(is_special(repertoire, card.actions) for card in deck):
+        if all(is_special(spec, card.actions) for card in deck):
             raise InputError(f"it needs at least one card other than '{special}'")
         return deck
 
-    listed = _actions(repertoire)
+    listed = _actions(spec)
     actions = Annotated[listed, Field(min_length=1), AfterValidator(special_stands_alone)]  # type: ignore[valid-type]
-    arrow = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
+    arrow = Annotated[str, one_of(spec.arrows.words(), "arrow")]
     card: Any = _section("Card", {"arrow": (arrow, ...), "actions": (actions, ...)})
-    line = _item(repertoire, PREFER, normal)
+    line = _item(spec, PREFER, normal)
     lines = Annotated[list[line], Field(max_length=MAX_LINES), AfterValidator(_without_repeats)]  # type: ignore[valid-type]
     deck = Annotated[list[card], Field(max_length=MAX_CARDS), AfterValidator(has_an_ordinary_card)]
     fields: dict[str, Any] = {
         name: (Annotated[str, one_of(choices, "choice")], ...)
-        for name, choices in repertoire.switches.items()
+        for name, choices in spec.switches.items()
     }
     fields |= {
         "deck": (deck, ...),
-        "lists": (_section("Lists", dict.fromkeys(repertoire.lists.words(), (lines, ...))), ...),
+        "lists": (_section("Lists", dict.fromkeys(spec.lists.words(), (lines, ...))), ...),
         "uses": (str | None, None),
         "source": (str | None, None),
         "made_for": (MadeFor | None, None),
@@ -117,46 +117,44 @@ def check_lines(lists: Document, allowed: Mapping[str, Sequence[str]]) -> None:
 
 
 @cache
-def note_model(repertoire: Repertoire) -> type[Section]:
+def note_model(spec: AutomaSpec) -> type[Section]:
     """What a position may say of Dinobot's current card and its discards."""
-    arrow = Annotated[str, one_of(repertoire.arrows.words(), "arrow")]
+    arrow = Annotated[str, one_of(spec.arrows.words(), "arrow")]
     fields = {
         "arrow": (arrow | None, None),
-        "actions": (_actions(repertoire) | None, None),
+        "actions": (_actions(spec) | None, None),
         "discards": (list[Annotated[int, whole(1, MAX_CARDS)]], Field([], max_length=MAX_CARDS)),
         "reshuffle": (bool, switch(False)),
     }
     return _section("DinobotNote", fields)
 
 
-def build_card(repertoire: Repertoire, arrow: str | None, actions: Sequence[Any]) -> ActionCard:
-    card = ActionCard(arrow=repertoire.arrows.named(arrow) if arrow else NO_ARROW)
-    items, quantities = items_of(actions), list(repertoire.quantities)
-    card.count = fill(card.actions, (repertoire.action_words().index(one.word) for one in items))
+def build_card(spec: AutomaSpec, arrow: str | None, actions: Sequence[Any]) -> ActionCard:
+    card = ActionCard(arrow=spec.arrows.named(arrow) if arrow else NO_ARROW)
+    items, quantities = items_of(actions), list(spec.quantities)
+    card.count = fill(card.actions, (spec.action_words().index(one.word) for one in items))
     fill(card.conditions, (build_condition(one.when, quantities) for one in items))
     return card
 
 
-def _build_line(repertoire: Repertoire, own: Sequence[str], item: Item) -> Line:
-    condition = build_condition(item.when, list(repertoire.quantities))
+def _build_line(spec: AutomaSpec, own: Sequence[str], item: Item) -> Line:
+    condition = build_condition(item.when, list(spec.quantities))
     if item.word in own:
         return Line(own.index(item.word), True, condition)
-    return Line(list(repertoire.criteria).index(item.word), False, condition)
+    return Line(list(spec.criteria).index(item.word), False, condition)
 
 
-def build_sheet(repertoire: Repertoire, settings: Document, own: Sequence[str]) -> Any:
-    sheet = repertoire.sheet_class()
-    cards = [build_card(repertoire, **card) for card in settings["deck"]]
+def build_sheet(spec: AutomaSpec, settings: Document, own: Sequence[str]) -> Any:
+    sheet = spec.sheet_class()
+    cards = [build_card(spec, **card) for card in settings["deck"]]
     sheet.deck_size = fill(sheet.deck, cards)
     for card in cards:
         for place in range(card.count):
             sheet.actions_in_deck |= 1 << card.actions[place]
             sheet.has_conditions |= card.conditions[place].count > 0
-    for which in repertoire.lists:
-        lines = (
-            _build_line(repertoire, own, one) for one in items_of(settings["lists"][which.word])
-        )
+    for which in spec.lists:
+        lines = (_build_line(spec, own, one) for one in items_of(settings["lists"][which.word]))
         sheet.lists[which].count = fill(sheet.lists[which].lines, lines)
-    for name, choices in repertoire.switches.items():
+    for name, choices in spec.switches.items():
         setattr(sheet.switches, name, choices.index(settings[name]))
     return sheet

@@ -2,7 +2,7 @@
 
 from policies.dinobot.file import note_model
 from policies.dinobot.lines import items_of
-from policies.dinobot.repertoire import repertoire_of
+from policies.dinobot.spec import spec_of
 from sim.files import Document
 from sim.game import Game
 from sim.position import Position
@@ -24,7 +24,7 @@ class Notes:
         ]
         for seat, player in enumerate(players):
             if isinstance(player, dict) and (note := player.pop(KEY, None)) is not None:
-                model = note_model(repertoire_of(game))
+                model = note_model(spec_of(game))
                 self._notes[seat] = validate(
                     model, note, f"{source}: players.{seat}.{KEY}"
                 ).model_dump()
@@ -42,10 +42,10 @@ class Notes:
         code = position.code_of(move)
         position.play_code(code)
         if note.get("actions"):
-            repertoire = repertoire_of(self._game)
-            action = repertoire.action_of(view, position.rules, code)
+            spec = spec_of(self._game)
+            action = spec.action_of(view, position.rules, code)
             words = [one.word for one in items_of(note["actions"])]
-            if action >= 0 and (word := repertoire.action_words()[action]) in words:
+            if action >= 0 and (word := spec.action_words()[action]) in words:
                 note["actions"] = note["actions"][words.index(word) + 1 :]
         if position.length != length:
             for stale in filter(None, self._notes.values()):

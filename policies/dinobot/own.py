@@ -12,7 +12,7 @@ import numpy as np
 
 from policies.dinobot.records import Rating
 from policies.dinobot.registry import Criterion, marked_in, switch
-from policies.dinobot.repertoire import Repertoire
+from policies.dinobot.spec import AutomaSpec
 from policies.plugins.bot import Bot
 from policies.plugins.calling import NotCompilable, criteria_entry
 from policies.plugins.home import Home
@@ -29,8 +29,8 @@ log = logging.getLogger("dinolab")
 _COMPILED: dict[tuple[str, Game], Entry | None] = {}
 
 
-def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
-    """Load the user's criteria as one function that rates by any of them, and has them by name under `criteria`."""
+def load_criteria(spec: AutomaSpec, path: Path, text: str) -> Bot:
+    """The user's criteria as one function, which has them by name under `criteria`."""
     home = Home(path.parent)
     found = marked_in(vars(home.run(path, text)), Criterion)
     if not 0 < len(found) <= MOST_CRITERIA:
@@ -40,15 +40,13 @@ def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
     criteria: dict[str, Criterion] = {}
     for name, function in found.items():
         with located(f"{path}: {name}"):
-            if normal(name) in (*repertoire.criteria, *criteria):
+            if normal(name) in (*spec.criteria, *criteria):
                 raise InputError("another criterion has this name")
             try:
                 inspect.signature(plain_function(function)).bind(None, None, None)
             except TypeError:
                 raise InputError("a criterion must take (view, rules, move)") from None
-            lists = [
-                known(str(one), repertoire.lists.words(), "list") for one in function.mark.lists
-            ]
+            lists = [known(str(one), spec.lists.words(), "list") for one in function.mark.lists]
             criteria[normal(name)] = Criterion(lists, function.mark.text)
     scope = {f"criterion_{number}": function for number, function in enumerate(found.values())}
     cases = {number: f"{name}(view, rules, move) * 1.0" for number, name in enumerate(scope)}

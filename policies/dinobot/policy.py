@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any, Self
 
 from policies.dinobot import own
-from policies.dinobot.advice import Step, explained, take_trace
+from policies.dinobot.advice import TraceNote, explained, take_trace
 from policies.dinobot.file import build_card, build_sheet, check_lines
 from policies.dinobot.lines import Item, items_of
 from policies.dinobot.records import MAX_LINES, Memory, Note, Workspace
-from policies.dinobot.repertoire import Repertoire, repertoire_of
+from policies.dinobot.spec import AutomaSpec, spec_of
 from policies.plugins.bot import Bot
 from policies.plugins.coded import Coded
 from policies.policy import Mind, start_built_in
@@ -40,7 +40,7 @@ class Dinobot(Coded):
         if "uses" in settings and bot is None:
             path = expanded(settings["uses"]).resolve()
             settings |= {"uses": str(path), "source": read_text(path)}
-            bot = own.load_criteria(repertoire_of(game), path, settings["source"])
+            bot = own.load_criteria(spec_of(game), path, settings["source"])
         if "made_for" in settings:
             told = settings["made_for"].items()
             settings["made_for"] = {key: one for key, one in told if one not in (None, {}, [])}
@@ -49,8 +49,8 @@ class Dinobot(Coded):
         return dinobot
 
     @property
-    def repertoire(self) -> Repertoire:
-        return repertoire_of(self.game)
+    def spec(self) -> AutomaSpec:
+        return spec_of(self.game)
 
     @cached_property
     def criteria(self) -> dict[str, dict[str, Texts]]:
@@ -59,7 +59,7 @@ class Dinobot(Coded):
         return {
             name: wording["criteria"]
             | {word: {"fr": one.text["en"], **one.text} for word, one in added if name in one.lists}
-            for name, wording in self.repertoire.wording["lists"].items()
+            for name, wording in self.spec.wording["lists"].items()
         }
 
     @cached_property
@@ -80,7 +80,7 @@ class Dinobot(Coded):
         return own.compiled_entry(bot, self.game, self.label)
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        sheet = build_sheet(self.repertoire, self.settings, [*own.own_criteria(self.bot)])
+        sheet = build_sheet(self.spec, self.settings, [*own.own_criteria(self.bot)])
         faults: list[str] = []
         kept = None
         if self.bot:
@@ -89,16 +89,16 @@ class Dinobot(Coded):
             shell = untouched(own.entry_classes(self.game)[-1])
             shell.rules, kept = rulebook.record, (entry, shell)
             sheet.own_entry, sheet.own_shell = entry.address, address_of(shell)
-        choose = self.repertoire.choose
+        choose = self.spec.choose
         mind = start_built_in(self, rulebook, compiled, choose, sheet, Memory, Workspace)
         return replace(mind, faults=faults, keeps_alive=kept)
 
     def counts(self, mind: Mind) -> dict[str, int]:
         space = mind.context.scratch
         counts = {"actions_read": space.actions_read, "lines_read": space.lines_read}
-        for action, word in enumerate(self.repertoire.action_words()):
+        for action, word in enumerate(self.spec.action_words()):
             counts[f"did.{word}"] = space.done[action]
-        for which in self.repertoire.lists:
+        for which in self.spec.lists:
             counts[f"{which.word}.consulted"] = space.consulted[which]
             for rank, line in enumerate(self.lists[which.word]):
                 index = which * MAX_LINES + rank
@@ -109,7 +109,7 @@ class Dinobot(Coded):
     def watch(self, mind: Mind) -> None:
         mind.context.scratch.is_watched = True
 
-    def trace(self, mind: Mind) -> list[Step]:
+    def trace(self, mind: Mind) -> list[TraceNote]:
         """What a watched mind did for its last answer."""
         return take_trace(mind.context.scratch)
 
@@ -127,18 +127,18 @@ class Dinobot(Coded):
         return {}
 
     def required_seat(self) -> Document:
-        return self.repertoire.required_seat
+        return self.spec.required_seat
 
     def advise(self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document) -> int:
         """Its answer in mid-game. With no actions noted it draws a card, unless it has acted."""
         memory, deck = mind.context.memory, self.settings["deck"]
-        begun, is_acting = self.repertoire.turns_begun(view)
+        begun, is_acting = self.spec.turns_begun(view)
         actions = note.get("actions") or []
-        memory.card = build_card(self.repertoire, note.get("arrow"), actions)
+        memory.card = build_card(self.spec, note.get("arrow"), actions)
         memory.next_action, memory.must_reshuffle = 0, note.get("reshuffle", False)
         discards = {number - 1 for number in note.get("discards", ()) if number <= len(deck)}
         memory.discarded = sum(1 << number for number in discards)
-        has_arrow_in_force = note.get("arrow") and self.repertoire.is_mid_card(view)
+        has_arrow_in_force = note.get("arrow") and self.spec.is_mid_card(view)
         has_drawn = note.get("actions") is not None or has_arrow_in_force
         memory.turn = begun - (is_acting and not has_drawn)
         mind.context.stream.position = key

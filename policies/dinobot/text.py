@@ -22,11 +22,11 @@ SECTIONS = ("set_up", "turn", "actions", "terms")
 class SheetText:
     def __init__(self, bot: Dinobot, rulebook: Rulebook, language: str) -> None:
         self.bot, self.rulebook, self.language = bot, rulebook, language
-        self.wording = bot.repertoire.wording
+        self.wording = bot.spec.wording
         common = Path(__file__).with_name("wording.toml").read_text(encoding="utf-8")
         self.words: dict[str, str] = tomllib.loads(common)[language]
         self._numbers = dict(leaves(rulebook.document))
-        self._numbers |= bot.repertoire.figures(rulebook.record, language)
+        self._numbers |= bot.spec.figures(rulebook.record, language)
 
     def _said(self, texts: Document) -> str:
         return re.sub(r"\{(.+?)\}", lambda key: str(self._numbers[key[1]]), texts[self.language])
@@ -59,7 +59,7 @@ class SheetText:
 
     @cached_property
     def _quantities(self) -> list[str]:
-        names = list(self.bot.repertoire.quantities)
+        names = list(self.bot.spec.quantities)
         cited = {clause.quantity for one in self._items for clause in clauses_of(one.when, names)}
         return [name for name in names if name in cited]
 
@@ -72,7 +72,7 @@ class SheetText:
     def condition(self, item: Item) -> str:
         """Empty if it has none."""
         parts = []
-        for name, sign, number in clauses_of(item.when, list(self.bot.repertoire.quantities)):
+        for name, sign, number in clauses_of(item.when, list(self.bot.spec.quantities)):
             wording = self.wording["quantities"][name]
             if sign == "=" and number in (0, 1) and "no" in wording:
                 parts.append(wording["yes" if number else "no"][self.language])
@@ -146,7 +146,7 @@ class SheetText:
 
     def levels(self) -> tuple[list[str], list[Document]]:
         """The table's headings, and its rows. A Dinobot without levels has none."""
-        bonuses = self.bot.repertoire.usual_levels(self.rulebook.document) | self.bot.seat["levels"]
+        bonuses = self.bot.spec.usual_levels(self.rulebook.document) | self.bot.seat["levels"]
         terms, names = self.wording["bonuses"], [name for name in LEVELS if name in bonuses]
         keys = [key for key in terms if any(bonuses[name].get(key) for name in names)]
         wins = self.bot.settings.get("made_for", {}).get("wins", [])

@@ -12,8 +12,8 @@ from policies.dinobot.deck import (
     take_action,
 )
 from policies.dinobot.records import NO_ACTION, SPECIAL_ACTION, Note, Workspace, note
-from policies.dinobot.repertoire import Repertoire
 from policies.dinobot.sieve import add_every_option, add_option, draw_option, only_option, sift
+from policies.dinobot.spec import AutomaSpec
 from policies.evolution import criteria, quantities
 from policies.evolution.figures import figures, option_words
 from policies.evolution.judging import STAPLES, costs_its_own, is_gored, spare_food, would_be_safe
@@ -275,7 +275,7 @@ def wipes_out(view: View, rules: Rules, attack: int) -> bool:
     return is_frail and is_gored(view, rules, attack)
 
 
-REPERTOIRE = Repertoire(
+SPEC = AutomaSpec(
     choose=choose,
     turns_begun=turns_begun,
     is_mid_card=lambda view: False,

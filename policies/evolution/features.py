@@ -19,7 +19,7 @@ from policies.expert.features import (
     SHARED,
     Aspects,
     Features,
-    Senses,
+    FeatureSpec,
     Vocabulary,
     describe_move,
     describe_plan,
@@ -68,8 +68,8 @@ from sim.jit import (
 )
 from sim.seats import seat_in_turn, seats_after
 
-WORDS = Vocabulary(SHARED.size)
-table = WORDS.table
+VOCABULARY = Vocabulary(SHARED.size)
+table = VOCABULARY.table
 TRAITS, OWN, TIMES, SURPLUSES, RICHES, SAFETIES, NEIGHBOURS = (
     FIRST_OWN_TRAIT,
     MAX_OWN_TRAITS,
@@ -88,7 +88,7 @@ SPECIATING, WITH_A_TRAIT = len(Kind), len(Kind) + len(Side)  # where these plans
 ASPECTS = Vocabulary()
 aspect = ASPECTS.table
 SIZE, HERD, SAFETY, SHORTFALL = aspect(7), aspect(7), aspect(SAFETIES), aspect(7)
-LEFT, RIGHT, MENACE, TIME = aspect(NEIGHBOURS), aspect(NEIGHBOURS), aspect(8), aspect(TIMES)
+LEFT, RIGHT, HUNTERS, TIME = aspect(NEIGHBOURS), aspect(NEIGHBOURS), aspect(8), aspect(TIMES)
 SURPLUS, SLOTS, WITH_TRAIT = aspect(6), aspect(8), aspect(TRAITS)
 
 PHASE_BY_TIME, ORDER_BY_SEATS, PHASE_BY_LAKE = table(4, TIMES), table(6, 5), table(4, 12)
@@ -117,7 +117,7 @@ RIVAL_HAS, RIVAL_HUNTER, RIVAL_HUNGER, RIVAL_NEW = (
     table(16, 4),
     table(12),
 )
-WORDS.moves_follow()
+VOCABULARY.moves_follow()
 
 KIND_BY_TIME, KIND_BY_HAND, KIND_BY_SURPLUS = table(10, TIMES), table(10, 8), table(10, SURPLUSES)
 USE, USE_OF_OWN, USE_WITH_OWN = (
@@ -130,7 +130,7 @@ HUNT_AFTER, HUNT_CHANGE, HUNT_BY_HERD = table(4, RICHES), table(RICHES, RICHES),
 HUNT_IF_GROWN = table(2, RICHES)
 NEW_BY_ROW, NEW_BESIDE, NEW_BY_HUNTERS = table(10, TIMES), table(2, TRAITS), table(4, 8)
 MEAL_BY_HUNGER, MEAL_WITH_TRAIT, MEAL_BY_STAKE = table(6, 7), table(3, TRAITS), table(6, 8)
-MEAL_BY_PERIL, MEAL_TAKEN, MEAL_WITH_OWN = table(3, SAFETIES), table(8, 8), table(OWN, 2)
+MEAL_BY_SAFETY, MEAL_TAKEN, MEAL_WITH_OWN = table(3, SAFETIES), table(8, 8), table(OWN, 2)
 IGNORING, HUNT_NOW, THOUGHT_BY_LAKE = table(TRAITS, 4), table(RICHES, 3), table(7, SURPLUSES)
 
 FOOD_BY_TIME, FOOD_BY_NEED, FOOD_BY_LAKE = table(14, TIMES), table(14, 9), table(14, 7)
@@ -148,7 +148,7 @@ KIND_OF_PREY = table(2, 7)
 
 
 @record
-class Lot(Record):
+class Situation(Record):
     """How one of its own species stands. Each number is a column of a table."""
 
     threats: Threats
@@ -173,10 +173,10 @@ class Notes(Record):
     held: Int32  # sets of traits
     held_twice: Int32
     in_row: Int32
-    menace: Int32
+    hunter_level: Int32
     like: Annotated[Array[Int32], TRAIT_NUMBERS]
-    wealth: Annotated[Array[Int32], MAX_SEATS]
-    lots: Annotated[Array[Lot], MAX_ROW]
+    population: Annotated[Array[Int32], MAX_SEATS]
+    situations: Annotated[Array[Situation], MAX_ROW]
     strongest: Int32  # the largest size in attack among the hunters
     hunters: Hunters
     memo: Memo
@@ -210,7 +210,9 @@ def describe_table(notes: Notes, view: View, rules: Rules, features: Features) -
         passed_on = describe_species(notes, view, rules, place, passed_on, features)
     notes.surplus = surplus_of(notes, view, rules)
     hunters = notes.hunters.count
-    notes.menace = 0 if hunters == 0 else min((notes.strongest + 1) // 2, 4) + 3 * (hunters > 1)
+    notes.hunter_level = (
+        0 if hunters == 0 else min((notes.strongest + 1) // 2, 4) + 3 * (hunters > 1)
+    )
     see(features, PHASE_BY_TIME, view.phase, notes.time)
     see(features, ORDER_BY_SEATS, notes.order, view.seats - 2)
     see(features, PHASE_BY_LAKE, view.phase, min(view.lake, 4 + view.lake // 3))
@@ -224,20 +226,22 @@ def describe_table(notes: Notes, view: View, rules: Rules, features: Features) -
         see(features, HELD_OWN, trait - FIRST_OWN_TRAIT, 0)
     if view.phase == Phase.PLAY:
         for place in range(row.count):
-            note_aspects(notes, view, rules, row.species[place], notes.lots[place])
+            note_aspects(notes, view, rules, row.species[place], notes.situations[place])
 
 
 @kernel
-def note_aspects(notes: Notes, view: View, rules: Rules, species: Species, lot: Lot) -> None:
-    aspects, free = lot.aspects, trait_limit(rules, view.seats) - species.card_count
+def note_aspects(
+    notes: Notes, view: View, rules: Rules, species: Species, situation: Situation
+) -> None:
+    aspects, free = situation.aspects, trait_limit(rules, view.seats) - species.card_count
     aspects.count = 0
     see(aspects, SIZE, species.size, 0)
     see(aspects, HERD, species.population, 0)
-    see(aspects, SAFETY, lot.safety, 0)
-    see(aspects, SHORTFALL, lot.shortfall + 2, 0)
-    see(aspects, LEFT, lot.left, 0)
-    see(aspects, RIGHT, lot.right, 0)
-    see(aspects, MENACE, notes.menace, 0)
+    see(aspects, SAFETY, situation.safety, 0)
+    see(aspects, SHORTFALL, situation.shortfall + 2, 0)
+    see(aspects, LEFT, situation.left, 0)
+    see(aspects, RIGHT, situation.right, 0)
+    see(aspects, HUNTERS, notes.hunter_level, 0)
     see(aspects, TIME, notes.time, 0)
     see(aspects, SURPLUS, notes.surplus // 2, 0)
     see(aspects, SLOTS, min(free, 3) + 4 * (view.lake > 0), 0)
@@ -252,13 +256,13 @@ def describe_rivals(notes: Notes, view: View, rules: Rules, features: Features) 
     for turn in range(1, view.seats):
         seat = seat_in_turn(view, view.seat, turn)
         row = view.rows[seat]
-        species_count, notes.wealth[seat] = species_count + row.count, population_of(row)
+        species_count, notes.population[seat] = species_count + row.count, population_of(row)
         for place in range(row.count):
             species = row.species[place]
             hidden, traits = hidden + species.face_down, traits | species.traits
             notes.rivals_need += 0 if has(species, Trait.CARNIVORE) else hunger(species)
         notes.rival_scavengers += count_members(places_with(row, only(Trait.SCAVENGER)))
-        see(features, RIVAL_ROW, row.count, notes.wealth[seat] // 2)
+        see(features, RIVAL_ROW, row.count, notes.population[seat] // 2)
         if view.phase != Phase.FEED:
             see(features, RIVAL_TO_PLAY, view.hand_sizes[seat], notes.order + turn < view.seats)
     notes.strongest = 0
@@ -278,46 +282,57 @@ def describe_species(
     notes: Notes, view: View, rules: Rules, place: int, passed_on: int, features: Features
 ) -> int:
     """Describe one of its species, and return the food that it passes on before feeding."""
-    row, lot = view.rows[view.seat], notes.lots[place]
+    row, situation = view.rows[view.seat], notes.situations[place]
     species = row.species[place]
     hunts = has(species, Trait.CARNIVORE)
-    clear(lot.threats)
+    clear(situation.threats)
     if notes.hunters.count > 0:
-        assess_threats(row, place, rules, notes.hunters, lot.threats)
-    if lot.threats.count > 0:
-        lot.safety = 4 + min(lot.threats.count - 1, 1) + 2 * (notes.strongest > species.size + 1)
-    else:
-        lot.safety = (
-            3 if lot.threats.needed else 2 if is_warned(row, place) else min(notes.hunters.count, 1)
+        assess_threats(row, place, rules, notes.hunters, situation.threats)
+    if situation.threats.count > 0:
+        situation.safety = (
+            4 + min(situation.threats.count - 1, 1) + 2 * (notes.strongest > species.size + 1)
         )
-    lot.hunt = rate_prey(view, rules, species, notes.memo) if hunts else 0
-    lot.left, lot.right = (
+    else:
+        situation.safety = (
+            3
+            if situation.threats.needed
+            else 2
+            if is_warned(row, place)
+            else min(notes.hunters.count, 1)
+        )
+    situation.hunt = rate_prey(view, rules, species, notes.memo) if hunts else 0
+    situation.left, situation.right = (
         neighbour_kind(row, place - 1, species),
         neighbour_kind(row, place + 1, species),
     )
-    early = lot.free_food = 0
+    early = situation.free_food = 0
     if view.phase != Phase.FEED:
         browsed = rules.long_neck_plants if has(species, Trait.LONG_NECK) else 0
         early = amount_for(species, rules, passed_on + browsed, Source.BANK_PLANTS)
-        lot.free_food = early + species.fat
-    lot.shortfall = hunger(species) - lot.free_food
-    notes.need += 0 if hunts else max(lot.shortfall, 0)
+        situation.free_food = early + species.fat
+    situation.shortfall = hunger(species) - situation.free_food
+    notes.need += 0 if hunts else max(situation.shortfall, 0)
     notes.in_row |= species.traits
 
     see(features, BODY, min(species.size, 6) + 7 * hunts, species.population)
-    see(features, BODY_BY_SAFETY, species.population, lot.safety)
-    see(features, HUNGER_BY_FOOD, min(hunger(species), 6) + 7 * hunts, species.food + lot.free_food)
-    is_helped, previous = lot.left % 2 == 0 < lot.left, NO_TRAIT
+    see(features, BODY_BY_SAFETY, species.population, situation.safety)
+    see(
+        features,
+        HUNGER_BY_FOOD,
+        min(hunger(species), 6) + 7 * hunts,
+        species.food + situation.free_food,
+    )
+    is_helped, previous = situation.left % 2 == 0 < situation.left, NO_TRAIT
     for trait in members(species.traits):
         like = notes.like[trait]
-        see(features, HAS, like, hunts + 2 * (lot.threats.count > 0))
+        see(features, HAS, like, hunts + 2 * (situation.threats.count > 0))
         see(features, HAS_BY_HERD, like, min((species.population - 1) // 2, 2) + 3 * is_helped)
         see(features, PAIR, previous, like)
         previous = like
     for trait in members(species.traits & rules.own_traits):
         see(features, HAS_OWN, trait - FIRST_OWN_TRAIT, hunts + 2 * (species.population > 2))
     if hunts:
-        see(features, HUNT_BY_HUNGER, lot.hunt, hunger(species))
+        see(features, HUNT_BY_HUNGER, situation.hunt, hunger(species))
     return rules.cooperation_food if early > 0 and has(species, Trait.COOPERATION) else 0
 
 
@@ -421,20 +436,20 @@ def describe_spending(notes: Notes, view: View, card: int, features: Features) -
 def describe_use(notes: Notes, view: View, rules: Rules, move: int, features: Features) -> None:
     """Describe a card that changes a species."""
     kind, place, row = kind_of(move), place_of(move), view.rows[view.seat]
-    lot, species = notes.lots[place], row.species[place]
+    situation, species = notes.situations[place], row.species[place]
     trait = trait_of(card_of(move)) if kind == Kind.TRAIT else NO_TRAIT
     use = notes.like[trait] if kind == Kind.TRAIT else GROWING if kind == Kind.GROW else POPULATING
-    see_each(features, USE, use, lot.aspects)
+    see_each(features, USE, use, situation.aspects)
     see(features, USE_BY_HAND, use, view.hand.count)
     if trait >= FIRST_OWN_TRAIT:
-        see_each(features, USE_OF_OWN, trait - FIRST_OWN_TRAIT, lot.aspects)
+        see_each(features, USE_OF_OWN, trait - FIRST_OWN_TRAIT, situation.aspects)
     for other in members(species.traits & rules.own_traits):
         see(features, USE_WITH_OWN, other - FIRST_OWN_TRAIT, use)
-    if lot.threats.count > 0 and contains(lot.threats.stopping, trait):
+    if situation.threats.count > 0 and contains(situation.threats.stopping, trait):
         see(features, STOPS, use, 0)
     if use == Trait.WARNING_CALL:
-        left = 1 + (notes.lots[place - 1].safety + 2) // 4 if place > 0 else 0
-        right = 1 + (notes.lots[place + 1].safety + 2) // 4 if place + 1 < row.count else 0
+        left = 1 + (notes.situations[place - 1].safety + 2) // 4 if place > 0 else 0
+        right = 1 + (notes.situations[place + 1].safety + 2) // 4 if place + 1 < row.count else 0
         see(features, GUARDS, left, right)
     could_hunt = kind == Kind.GROW and contains(notes.held, Trait.CARNIVORE)
     if could_hunt or contains(species.traits | only(trait), Trait.CARNIVORE):
@@ -455,7 +470,7 @@ def describe_hunt(notes: Notes, view: View, rules: Rules, move: int, features: F
     hunt = rate_prey(view, rules, changed, notes.memo)
     see(features, HUNT_AFTER, hunts + 2 * hunted, hunt)
     if hunts:
-        see(features, HUNT_CHANGE, notes.lots[place_of(move)].hunt, hunt)
+        see(features, HUNT_CHANGE, notes.situations[place_of(move)].hunt, hunt)
         see(features, HUNT_BY_HERD, hunt, changed.population)
         changed.size += 1
         see(features, HUNT_IF_GROWN, hunted, rate_prey(view, rules, changed, notes.memo))
@@ -465,14 +480,23 @@ def describe_hunt(notes: Notes, view: View, rules: Rules, move: int, features: F
 def describe_replacing(
     notes: Notes, view: View, rules: Rules, move: int, features: Features
 ) -> None:
-    trait, replaced, lot = trait_of(card_of(move)), other_trait_of(move), notes.lots[place_of(move)]
+    trait, replaced, situation = (
+        trait_of(card_of(move)),
+        other_trait_of(move),
+        notes.situations[place_of(move)],
+    )
     species, like = view.rows[view.seat].species[place_of(move)], notes.like[replaced]
     is_needed, hunts = (
-        contains(lot.threats.needed, replaced),
+        contains(situation.threats.needed, replaced),
         contains(species.traits | 1 << trait, Trait.CARNIVORE),
     )
     see(features, REPLACED, like, is_needed + 2 * (species.population > 2) + 4 * (notes.time == 0))
-    see(features, REPLACED_BY_NEW, like, 4 if replaced == trait else (lot.right > 0) + 2 * hunts)
+    see(
+        features,
+        REPLACED_BY_NEW,
+        like,
+        4 if replaced == trait else (situation.right > 0) + 2 * hunts,
+    )
     if replaced >= FIRST_OWN_TRAIT:
         see(features, REPLACED_OWN, replaced - FIRST_OWN_TRAIT, 0)
     if hunts:
@@ -485,14 +509,14 @@ def describe_new_species(notes: Notes, view: View, side: int, features: Features
     end = species_at_end(row, side)
     see(features, NEW_BY_ROW, row.count, notes.time)
     see(features, NEW_BESIDE, side, NO_TRAIT)
-    see(features, NEW_BY_HUNTERS, side + 2 * has(end, Trait.WARNING_CALL), notes.menace)
+    see(features, NEW_BY_HUNTERS, side + 2 * has(end, Trait.WARNING_CALL), notes.hunter_level)
     for trait in members(end.traits):
         see(features, NEW_BESIDE, side, notes.like[trait])
 
 
 @outlined
 def describe_feeding(notes: Notes, view: View, rules: Rules, move: int, features: Features) -> None:
-    row, lot, kind = view.rows[view.seat], notes.lots[place_of(move)], kind_of(move)
+    row, situation, kind = view.rows[view.seat], notes.situations[place_of(move)], kind_of(move)
     species, way = row.species[place_of(move)], kind - Kind.GRAZE
     is_unfed = species.food == 0
     see(features, MEAL_BY_HUNGER, 2 * way + is_unfed, hunger(species))
@@ -502,13 +526,13 @@ def describe_feeding(notes: Notes, view: View, rules: Rules, move: int, features
         2 * way + is_unfed,
         min(species.card_count, 3) + 4 * (notes.time > 0),
     )
-    see(features, MEAL_BY_PERIL, way, lot.safety)
+    see(features, MEAL_BY_SAFETY, way, situation.safety)
     for trait in members(species.traits):
         see(features, MEAL_WITH_TRAIT, way, notes.like[trait])
     for trait in members(species.traits & rules.own_traits):
         see(features, MEAL_WITH_OWN, trait - FIRST_OWN_TRAIT, is_unfed)
     if kind == Kind.ATTACK:
-        see(features, HUNT_NOW, lot.hunt, 2)
+        see(features, HUNT_NOW, situation.hunt, 2)
     elif other_trait_of(move) == NO_TRAIT:
         amount = 1 if kind == Kind.GRAZE else rules.intelligence_plants
         plants = plants_taken(rules, row, place_of(move), amount)
@@ -526,9 +550,9 @@ def describe_feeding(notes: Notes, view: View, rules: Rules, move: int, features
             features,
             IGNORING,
             notes.like[other_trait_of(move)],
-            min(lot.hunt, 2) if ignored == 0 else 3,
+            min(situation.hunt, 2) if ignored == 0 else 3,
         )
-        see(features, HUNT_NOW, lot.hunt, ignored != 0)
+        see(features, HUNT_NOW, situation.hunt, ignored != 0)
 
 
 @kernel
@@ -537,7 +561,7 @@ def describe_attack(notes: Notes, view: View, rules: Rules, move: int, features:
     prey, is_own = prey_of(view, move), seat == view.seat
     traits, richer = traits_in_force(view, move), 0
     for other in range(view.seats):
-        if other != view.seat and notes.wealth[other] > notes.wealth[seat]:
+        if other != view.seat and notes.population[other] > notes.population[seat]:
             richer += 1
     see(features, PREY_BY_OWNER, 5 if is_own else min(richer, 4), prey.population)
     see(features, KIND_OF_PREY, has(prey, Trait.CARNIVORE), prey.size)
@@ -554,4 +578,4 @@ def describe_attack(notes: Notes, view: View, rules: Rules, move: int, features:
         see(features, PREY_OWN, trait - FIRST_OWN_TRAIT, 0)
 
 
-SENSES = Senses(WORDS, Notes)
+FEATURE_SPEC = FeatureSpec(VOCABULARY, Notes)

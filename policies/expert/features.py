@@ -119,18 +119,18 @@ def nothing_to_tell(notes: Any, view: Any, rules: Any, move: int, features: Feat
 
 
 @dataclass(frozen=True)
-class Senses:
+class FeatureSpec:
     vocabulary: Vocabulary
     notes: type[Record]
 
 
 def vocabulary_of(game: Game) -> Vocabulary:
-    return ENCODED if game.file else game_module(game, "features").SENSES.vocabulary
+    return ENCODED if game.file else game_module(game, "features").FEATURE_SPEC.vocabulary
 
 
 def notes_class(rulebook: Rulebook) -> Any:
     if rulebook.game.file is None:
-        return game_module(rulebook.game, "features").SENSES.notes
+        return game_module(rulebook.game, "features").FEATURE_SPEC.notes
     cells = starts(rulebook.encoding.observation)["end"]
     return compose("Observed", {"cells": Annotated[Array[Int16], cells], "seen": Features})
 

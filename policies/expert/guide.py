@@ -5,15 +5,15 @@ from typing import Any
 from policies.expert.net import (
     SCORE_OF_ONE,
     WIN,
-    Brain,
-    attention_class,
+    ActorCritic,
     best_move,
     best_option,
+    buffers_class,
     list_plans,
     list_ways,
+    read_view,
     see_the_scores,
     still_to_gain,
-    take_in,
 )
 from policies.guides import Candidates, guided_choice, has_played_enough, judge, shortlist
 from sim.game import look
@@ -30,7 +30,7 @@ UNTHINKABLE = 3.0  # factors of e
 
 
 def guide_class(rulebook: Rulebook) -> Any:
-    return compose("Guide", {"brain": Int64, "attention": attention_class(rulebook)})
+    return compose("Guide", {"actor_critic": Int64, "buffers": buffers_class(rulebook)})
 
 
 @shortlist.of(None)
@@ -38,20 +38,24 @@ def likeliest_moves(
     guide: Any, view: Any, moves: Array[int], context: Any, width: int, candidates: Candidates
 ) -> None:
     """One move for each likely plan. With only one such plan, its likely moves."""
-    net, attention, rules = record_at(Brain, guide.brain).chooser, guide.attention, context.rules
-    take_in(net, view, rules, attention)
-    list_plans(moves, attention)
+    net, buffers, rules = (
+        record_at(ActorCritic, guide.actor_critic).chooser,
+        guide.buffers,
+        context.rules,
+    )
+    read_view(net, view, rules, buffers)
+    list_plans(moves, buffers)
     candidates.count = 1
-    if attention.options.count > 1:
-        rank_options(net, view, moves, rules, attention, width, candidates)
+    if buffers.options.count > 1:
+        rank_options(net, view, moves, rules, buffers, width, candidates)
     for rank in range(candidates.count):
-        list_ways(moves, attention, candidates.index[rank])
-        if attention.options.count == 1:
+        list_ways(moves, buffers, candidates.index[rank])
+        if buffers.options.count == 1:
             continue
         if candidates.count == 1:
-            rank_options(net, view, moves, rules, attention, width, candidates)
+            rank_options(net, view, moves, rules, buffers, width, candidates)
         else:
-            candidates.index[rank] = best_option(net, view, moves, rules, attention)
+            candidates.index[rank] = best_option(net, view, moves, rules, buffers)
 
 
 @outlined
@@ -60,12 +64,12 @@ def rank_options(
     view: Any,
     moves: Array[int],
     rules: Any,
-    attention: Any,
+    buffers: Any,
     width: int,
     candidates: Candidates,
 ) -> None:
-    options = attention.options
-    top = options.scores[best_option(net, view, moves, rules, attention)]
+    options = buffers.options
+    top = options.scores[best_option(net, view, moves, rules, buffers)]
     candidates.count, ceiling = 0, top + 1
     while candidates.count < width:
         found = -1  # of options that score alike, only the first
@@ -85,7 +89,9 @@ def rank_options(
 
 @guided_choice.of(None)
 def play_expertly(guide: Any, view: Any, moves: Array[int], rules: Any, stream: Stream) -> int:
-    return best_move(record_at(Brain, guide.brain).chooser, view, moves, rules, guide.attention)
+    return best_move(
+        record_at(ActorCritic, guide.actor_critic).chooser, view, moves, rules, guide.buffers
+    )
 
 
 @has_played_enough.of(None)
@@ -98,12 +104,12 @@ def at_its_own_choice(guide: Any, is_own_turn: bool, moves: int) -> bool:
 def expected_reward(
     guide: Any, state: Any, rules: Any, seat: int, view: Any, is_over: bool
 ) -> float:
-    brain, features = record_at(Brain, guide.brain), guide.attention.features
+    actor_critic, features = record_at(ActorCritic, guide.actor_critic), guide.buffers.features
     if is_over:
         won = winners(state, rules, state.seats)
         share = (1 / count_members(won) if contains(won, seat) else 0.0) - 1 / state.seats
-        return float(see_the_scores(brain, state, rules, seat, features) + WIN * share)
+        return float(see_the_scores(actor_critic, state, rules, seat, features) + WIN * share)
     look(state, rules, seat, view)
-    take_in(brain.chooser, view, rules, guide.attention)
-    lead = see_the_scores(brain, state, rules, seat, features)
-    return lead + still_to_gain(brain.critic, features.items, 0, features.count, Units())
+    read_view(actor_critic.chooser, view, rules, guide.buffers)
+    lead = see_the_scores(actor_critic, state, rules, seat, features)
+    return lead + still_to_gain(actor_critic.critic, features.items, 0, features.count, Units())

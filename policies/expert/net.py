@@ -52,7 +52,7 @@ class Net(Record):
 
 
 @record
-class Brain(Record):
+class ActorCritic(Record):
     chooser: Net
     critic: Net
     big_lead: Float  # in points: it is rewarded with 1
@@ -68,10 +68,10 @@ class Options(Record):
     scores: Annotated[Array[Int32], MAX_MOVES]
 
 
-def attention_class(rulebook: Rulebook) -> Any:
+def buffers_class(rulebook: Rulebook) -> Any:
     """The scratch space of a net that rates moves."""
     fields = {"seen": Units, "visit": Int64, "notes": notes_class(rulebook)}
-    return compose("Attention", {**fields, "features": Features, "options": Options})
+    return compose("Buffers", {**fields, "features": Features, "options": Options})
 
 
 @kernel
@@ -81,34 +81,34 @@ def add_rows(net: Net, items: Array[int], start: int, end: int, total: Units) ->
 
 
 @outlined
-def take_in(net: Net, view: Any, rules: Any, attention: Any) -> None:
+def read_view(net: Net, view: Any, rules: Any, buffers: Any) -> None:
     """Describe a view, and sum its rows."""
-    features, total = attention.features, Units()
+    features, total = buffers.features, Units()
     features.count = 0
     see(features, ALWAYS, 0, 0)
-    describe_view(attention.notes, view, rules, features)
+    describe_view(buffers.notes, view, rules, features)
     add_rows(net, features.items, 0, features.count, total)
-    copy(attention.seen, total)
+    copy(buffers.seen, total)
 
 
 @kernel
-def list_plans(moves: Array[int], attention: Any) -> None:
+def list_plans(moves: Array[int], buffers: Any) -> None:
     """The options become the first move of each plan."""
-    options, count = attention.options, 0
-    attention.visit += 1
+    options, count = buffers.options, 0
+    buffers.visit += 1
     for index in range(len(moves)):
-        plan = options.plans[index] = plan_of(attention.notes, moves[index])
+        plan = options.plans[index] = plan_of(buffers.notes, moves[index])
         options.items[count] = index
-        if options.visited[plan] != attention.visit:
+        if options.visited[plan] != buffers.visit:
             count += 1
-        options.visited[plan] = attention.visit
+        options.visited[plan] = buffers.visit
     options.count, options.are_plans = count, True
 
 
 @kernel
-def list_ways(moves: Array[int], attention: Any, chosen: int) -> None:
+def list_ways(moves: Array[int], buffers: Any, chosen: int) -> None:
     """The options become all the moves of this move's plan."""
-    options, count = attention.options, 0
+    options, count = buffers.options, 0
     for index in range(len(moves)):
         if options.plans[index] == options.plans[chosen]:
             options.items[count] = index
@@ -117,77 +117,79 @@ def list_ways(moves: Array[int], attention: Any, chosen: int) -> None:
 
 
 @kernel
-def score_option(net: Net, view: Any, rules: Any, attention: Any, move: int) -> int:
+def score_option(net: Net, view: Any, rules: Any, buffers: Any, move: int) -> int:
     """An option's score in the last view read. `SCORE_OF_ONE` more is e times as likely."""
-    features, total = attention.features, Units()
+    features, total = buffers.features, Units()
     features.count = 0
-    if attention.options.are_plans:
-        describe_plan(attention.notes, view, rules, move, features)
+    if buffers.options.are_plans:
+        describe_plan(buffers.notes, view, rules, move, features)
     else:
-        describe_move(attention.notes, view, rules, move, features)
-    copy(total, attention.seen)
+        describe_move(buffers.notes, view, rules, move, features)
+    copy(total, buffers.seen)
     add_rows(net, features.items, 0, features.count, total)
     return rectified_dot(total, net.out)
 
 
 @outlined
-def best_option(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any) -> int:
+def best_option(net: Net, view: Any, moves: Array[int], rules: Any, buffers: Any) -> int:
     """The option that scores highest. It leaves each one's score in `options.scores`."""
-    options, best, choice = attention.options, -(1 << 40), 0
+    options, best, choice = buffers.options, -(1 << 40), 0
     for number in range(options.count):
         index = options.items[number]
-        score = options.scores[index] = score_option(net, view, rules, attention, moves[index])
+        score = options.scores[index] = score_option(net, view, rules, buffers, moves[index])
         if score > best:
             choice, best = index, score
     return choice
 
 
 @kernel
-def best_move(net: Net, view: Any, moves: Array[int], rules: Any, attention: Any) -> int:
-    take_in(net, view, rules, attention)
-    list_plans(moves, attention)
+def best_move(net: Net, view: Any, moves: Array[int], rules: Any, buffers: Any) -> int:
+    read_view(net, view, rules, buffers)
+    list_plans(moves, buffers)
     choice = 0
-    if attention.options.count > 1:
-        choice = best_option(net, view, moves, rules, attention)
-    list_ways(moves, attention, choice)
-    if attention.options.count > 1:
-        choice = best_option(net, view, moves, rules, attention)
+    if buffers.options.count > 1:
+        choice = best_option(net, view, moves, rules, buffers)
+    list_ways(moves, buffers, choice)
+    if buffers.options.count > 1:
+        choice = best_option(net, view, moves, rules, buffers)
     return choice
 
 
 @outlined
 def rate_every_move(
-    net: Net, view: Any, moves: Array[int], rules: Any, attention: Any, values: Array[float]
+    net: Net, view: Any, moves: Array[int], rules: Any, buffers: Any, values: Array[float]
 ) -> None:
     """Fill `values`: 0 for its favourite, and 1 less for each factor of e less likely."""
-    options = attention.options
-    take_in(net, view, rules, attention)
-    list_plans(moves, attention)
-    top = options.scores[best_option(net, view, moves, rules, attention)]
+    options = buffers.options
+    read_view(net, view, rules, buffers)
+    list_plans(moves, buffers)
+    top = options.scores[best_option(net, view, moves, rules, buffers)]
     for number in range(options.count):
         index = options.items[number]
         values[index] = (options.scores[index] - top) / SCORE_OF_ONE
     for first in range(len(moves)):
-        list_ways(moves, attention, first)
+        list_ways(moves, buffers, first)
         if options.items[0] == first:
             of_plan = values[first]
-            top = options.scores[best_option(net, view, moves, rules, attention)]
+            top = options.scores[best_option(net, view, moves, rules, buffers)]
             for number in range(options.count):
                 index = options.items[number]
                 values[index] = of_plan + (options.scores[index] - top) / SCORE_OF_ONE
 
 
 @kernel
-def see_the_scores(brain: Brain, state: Any, rules: Any, seat: int, features: Features) -> float:
+def see_the_scores(
+    actor_critic: ActorCritic, state: Any, rules: Any, seat: int, features: Features
+) -> float:
     """Add the critic's features, and return the seat's lead over the others' mean, as a reward."""
     own, total, best = score(state, rules, seat), 0, -(1 << 40)
     for other in range(state.seats):
         if other != seat:
             points = score(state, rules, other)
             total, best = total + points, max(best, points)
-    lead = (own - total / (state.seats - 1)) / brain.big_lead
+    lead = (own - total / (state.seats - 1)) / actor_critic.big_lead
     see(features, LEAD_BY_ROUND, LEVEL + round(LEVEL * lead), duration(state) - 1)
-    ahead = (own - best) / brain.big_lead
+    ahead = (own - best) / actor_critic.big_lead
     see(features, LEAD_OVER_BEST_BY_ROUND, LEVEL + round(2 * LEVEL * ahead), duration(state) - 1)
     return float(lead)
 

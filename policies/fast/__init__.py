@@ -4,6 +4,6 @@ Evolution's own lie in `policies/evolution/fast/`.
 `checks/twins.py` holds all to the plain bots.
 """
 
-from policies.fast import expert, greedy, sieve
+from policies.fast import expert, greedy, sieve, training
 
-__all__ = ["expert", "greedy", "sieve"]
+__all__ = ["expert", "greedy", "sieve", "training"]

@@ -12,8 +12,8 @@ from policies.dinobot.deck import (
     take_action,
 )
 from policies.dinobot.records import NO_ACTION, Note, note
-from policies.dinobot.repertoire import Repertoire
 from policies.dinobot.sieve import add_every_option, add_option, draw_option, only_option, sift
+from policies.dinobot.spec import AutomaSpec
 from policies.megafauna import criteria, quantities
 from policies.megafauna.figures import option_words
 from policies.megafauna.losses import may_cause_losses, ousted_by
@@ -225,7 +225,7 @@ def has_allowed_place(world: World, context: Any, speciation: int) -> bool:
     return False
 
 
-REPERTOIRE = Repertoire(
+SPEC = AutomaSpec(
     choose=choose,
     turns_begun=turns_begun,
     is_mid_card=lambda world: world.has_acted or world.placing != NONE,

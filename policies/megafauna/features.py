@@ -5,7 +5,7 @@ from typing import Annotated
 from policies.expert.features import (
     SHARED,
     Features,
-    Senses,
+    FeatureSpec,
     Vocabulary,
     describe_move,
     describe_view,
@@ -51,7 +51,7 @@ from sim.megafauna.names import (
     Phase,
     Reservoir,
     Role,
-    Seat,
+    SeatColour,
 )
 from sim.megafauna.rules import Rules
 from sim.megafauna.scoring import score_of
@@ -71,8 +71,8 @@ from sim.megafauna.species import (
 from sim.megafauna.state import Species, World
 from sim.seats import seat_in_turn
 
-WORDS = Vocabulary(SHARED.size)
-table = WORDS.table
+VOCABULARY = Vocabulary(SHARED.size)
+table = VOCABULARY.table
 TURNS, LEADS, KINDS = 15, 17, len(Kind)
 
 TURN_BY_PHASE, SEAT_BY_SEATS, ACTIONS_BY_ROLE = table(TURNS, 4), table(8, 3), table(6, 3)
@@ -83,7 +83,7 @@ COLOUR_BY_COUNT, SPARE_BY_BASAL, NEWBORNS_BY_ROOM = table(10, 6), table(8, 7), t
 EMOTIONS_BY_HALVES, HUNTING_BY_ENDANGERED = table(4, 4), table(5, 4)
 OWN_CARD, RIVAL_BEST = table(4, 6), table(5, 7)
 RIVAL_LIVING, RIVAL_GROWTH, RIVAL_EMOTIONS = table(16, 3), table(6, 8), table(6, 3)
-WORDS.moves_follow()
+VOCABULARY.moves_follow()
 
 KIND_BY_TURN, KIND_BY_ACTIONS, KIND_BY_ROLE = table(KINDS, TURNS), table(KINDS, 5), table(KINDS, 3)
 KIND_BY_SHAPE, KIND_BY_LIVING, KIND_BY_ROOM = table(KINDS, 5), table(KINDS, 8), table(KINDS, 8)
@@ -432,7 +432,7 @@ def describe_surroundings(
     if other != NONE:
         mate = world.species[other]
         is_safe = mate.shape != 0 if role == Role.CARNIVORE else can_eat(mate, species)
-        whose = 0 if mate.seat == world.seat else 1 + (mate.seat == Seat.GREEN)
+        whose = 0 if mate.seat == world.seat else 1 + (mate.seat == SeatColour.GREEN)
         see(features, PREY_OR_HUNTER, 2 * role + is_safe, whose)
 
 
@@ -457,7 +457,7 @@ def describe_event_choice(
             5 + biome,
             count_members(near & world.grazed & ~notes.own_hexes),
         )
-    for seat in (Seat.GREEN, Seat.WHITE):
+    for seat in (SeatColour.GREEN, SeatColour.WHITE):
         whose = 2 * is_plants + is_plant(seat)
         after = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
         see(features, ACTIONS_CHANGE, whose, 1 + after - actions_of(world, rules, seat))
@@ -470,4 +470,4 @@ def describe_event_choice(
     see(features, STORE_CHANGE, 4 * store + 2 * is_plants + (kind == Kind.PLACE_DISK), level)
 
 
-SENSES = Senses(WORDS, Notes)
+FEATURE_SPEC = FeatureSpec(VOCABULARY, Notes)

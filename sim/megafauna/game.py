@@ -14,7 +14,7 @@ from sim.megafauna.files.rules_file import RulesFile, cautions
 from sim.megafauna.files.seat_options import BONUSES, SeatOptions, role
 from sim.megafauna.files.tables import build_rules
 from sim.megafauna.files.words import move_text
-from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, Seat, Shape
+from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, SeatColour, Shape
 from sim.megafauna.rules import Rules
 from sim.megafauna.scoring import Points
 from sim.megafauna.state import TALLIED_TURNS, Mechanism, State, World
@@ -26,7 +26,7 @@ GAME = Game(
     title="Megafauna",
     version=1,
     seats=range(2, 5),
-    seat_names=Seat.words(),
+    seat_names=SeatColour.words(),
     length_unit="turn",
     notice="These rules are a reconstruction of Bios: Megafauna, with stand-in numbers.",
     state=State,
@@ -50,12 +50,16 @@ GAME = Game(
     measures=lambda rules: [
         Measure("ending", "How the game ended", Ending.words(), "share of games"),
         Measure("points", "Where points come from", Points.words(), "points, all players"),
-        Measure("fossils", "Fossils by seat", Seat.words(), "fossils", is_by_seat=True),
+        Measure("fossils", "Fossils by seat", SeatColour.words(), "fossils", is_by_seat=True),
         Measure("creeples", "Living creeples by turn", TURNS, "creeples", is_series=True),
         Measure("shapes", "Species alive at the end", Shape.words(), "species a game"),
         Measure("emotions", "Emotions at the end", Colour.words(), "emotions a game"),
-        Measure("lazarus", "Turns begun as Lazarus", Seat.words(), "turns a game", is_by_seat=True),
-        Measure("medea", "Turns holding Medea", Seat.words(), "turns a game", is_by_seat=True),
+        Measure(
+            "lazarus", "Turns begun as Lazarus", SeatColour.words(), "turns a game", is_by_seat=True
+        ),
+        Measure(
+            "medea", "Turns holding Medea", SeatColour.words(), "turns a game", is_by_seat=True
+        ),
         Measure("oxygen", "Oxygen by turn", TURNS, "disks", is_series=True),
         Measure("clouds", "Clouds by turn", TURNS, "disks", is_series=True),
         Measure("atmosphere", "The atmosphere by turn", TURNS, "disks", is_series=True),

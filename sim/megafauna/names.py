@@ -5,7 +5,7 @@ from sim.jit import Code
 NONE = -1
 
 
-class Seat(Code):
+class SeatColour(Code):
     GREEN = 0  # the plant; the others are animals
     WHITE = 1
     BLACK = 2
@@ -127,7 +127,7 @@ class Level(Code):
     HARD = 2
 
 
-SEATS = len(Seat)
+SEATS = len(SeatColour)
 SHAPES = len(Shape)
 ORGAN_COLOURS = 5
 EMOTION_COLOURS = len(Colour)

@@ -17,7 +17,7 @@ from sim.megafauna.names import (
     SPOTS,
     Disk,
     Role,
-    Seat,
+    SeatColour,
     Shape,
 )
 from sim.megafauna.rules import MAX_ROW, Rules
@@ -56,7 +56,7 @@ def lay_empty_table(state: State, rules: Rules, seats: int, key: int) -> None:
     world = state.world
     state.seats = world.seats = seats
     world.turn = 1
-    world.medea = Seat.GREEN
+    world.medea = SeatColour.GREEN
     world.ending = world.event = world.placing = NONE
     world.stored[Disk.GREEN], world.stored[Disk.WHITE] = rules.start_oxygen, rules.start_clouds
     world.events_left = first_members(rules.event_count)

@@ -1,7 +1,7 @@
 """Plain facts about a species or a player."""
 
 from sim.jit import clear, contains, kernel, only, tell
-from sim.megafauna.names import EMOTION_COLOURS, ORGAN_COLOURS, SHAPES, Colour, Seat
+from sim.megafauna.names import EMOTION_COLOURS, ORGAN_COLOURS, SHAPES, Colour, SeatColour
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import Species, World
 from sim.megafauna.told import Told
@@ -20,7 +20,7 @@ def species_of(world: World, seat: int, shape: int) -> Species:
 
 @kernel
 def is_plant(seat: int) -> bool:
-    return seat == Seat.GREEN
+    return seat == SeatColour.GREEN
 
 
 @kernel

@@ -21,7 +21,7 @@ from sim.megafauna.names import (
     Disk,
     Icon,
     Level,
-    Seat,
+    SeatColour,
     Shape,
     Spot,
     Terrain,
@@ -90,7 +90,7 @@ class PiecesSection(Section):
 
 
 class CratonEntry(Section):
-    home_of: Annotated[str, one_of(Seat.words(), "seat")]
+    home_of: Annotated[str, one_of(SeatColour.words(), "seat")]
     latitude: int = whole(1, 20)
 
 

@@ -21,7 +21,7 @@ from sim.megafauna.names import (
     Disk,
     Icon,
     Level,
-    Seat,
+    SeatColour,
     Shape,
     Spot,
     Terrain,
@@ -99,7 +99,7 @@ def _build_map(rules: Rules, file: MapSection) -> None:
     for craton in Craton:
         entry = file.cratons[craton.word]
         rules.start_latitude[craton] = entry.latitude
-        rules.home[Seat.named(entry.home_of)] = craton * SPOTS + Spot.named(file.home_hex)
+        rules.home[SeatColour.named(entry.home_of)] = craton * SPOTS + Spot.named(file.home_hex)
         for west, east in file.seam:
             rules.seam_hexes[craton] |= 1 << craton * SPOTS + Spot.named(west)
             rules.seam_hexes[craton] |= 1 << (craton + 1) % CRATONS * SPOTS + Spot.named(east)

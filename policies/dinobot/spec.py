@@ -1,4 +1,4 @@
-"""What a Dinobot may be made of in one game, and the words for it."""
+"""An automa spec: what a Dinobot may be made of in one game, and the words for it."""
 
 import tomllib
 from collections.abc import Callable
@@ -21,7 +21,7 @@ LANGUAGES = ("en", "fr")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Repertoire:
+class AutomaSpec:
     choose: Callable[..., int]
     # How many cards it would have drawn by now, and whether it is playing the last of them.
     turns_begun: Callable[[Any], tuple[int, bool]]
@@ -88,19 +88,19 @@ class Repertoire:
 
 
 @cache
-def repertoire_of(game: Game) -> Repertoire:
-    repertoire: Repertoire = game_module(game, "dinobot").REPERTOIRE
-    _register(repertoire, game)
-    return repertoire
+def spec_of(game: Game) -> AutomaSpec:
+    spec: AutomaSpec = game_module(game, "dinobot").SPEC
+    _register(spec, game)
+    return spec
 
 
-def _register(repertoire: Repertoire, game: Game) -> None:
+def _register(spec: AutomaSpec, game: Game) -> None:
     """Give `rate` and `measure` their bodies for this game."""
-    ratings = [criterion_call(name, one.mark) for name, one in repertoire.criteria.items()]
-    measures = [f"{name}(view, rules)" for name in repertoire.quantities]
+    ratings = [criterion_call(name, one.mark) for name, one in spec.criteria.items()]
+    measures = [f"{name}(view, rules)" for name in spec.quantities]
     for part, arguments, calls, functions in (
-        (rate, "view, context, move", ratings, repertoire.criteria),
-        (measure, "view, rules", measures, repertoire.quantities),
+        (rate, "view, context, move", ratings, spec.criteria),
+        (measure, "view, rules", measures, spec.quantities),
     ):
         cases = {number: f"int({call})" for number, call in enumerate(calls)}
         scope = {name: kernel(function) for name, function in functions.items()}
