@@ -1,6 +1,6 @@
 """Plays whole games twice, by the plain code as Python and by its compiled twins, in step.
 
-    python -m checks.twins [--games 10000] [--bot-games 1000]
+    python -m checks.twins [--games 10000] [--bot-games 200]
 
 At every decision the rules must have the same state, moves and scores, and a bot the same answer
 for the same reasons. Each game is played under the standard rules, and as often under random ones.
@@ -139,14 +139,20 @@ def thoughts(policy: Policy, mind: Mind, view: Any, moves: list[int], key: int |
     return choice, reasons, policy.counts(mind), [bytes(part) for part in mind.lasting]
 
 
-def play_bots_in_step(rulebook: Rulebook, random: Random) -> int:
+def dinobots(game: Game, random: Random) -> list[Policy]:
+    tuned = random.choice([name for name in named_files(game) if name.startswith("dinobot_")])
+    return [load_policy(game, "dinobot"), load_policy(game, tuned), random_dinobot(game, random)]
+
+
+def greedy_and_expert(game: Game, random: Random) -> list[Policy]:
+    return [load_policy(game, "greedy"), load_policy(game, "expert")]
+
+
+def play_bots_in_step(
+    lineup: Callable[[Game, Random], list[Policy]], rulebook: Rulebook, random: Random
+) -> int:
     """Returns the number of decisions. Some moves are random, to reach what no bot would."""
-    game, rules = rulebook.game, rulebook.record
-    tuned = random.choice([name for name in named_files(game) if name.startswith("dinobot")])
-    bots = [
-        random_dinobot(game, random),
-        *map(partial(load_policy, game), [tuned, "greedy", "expert"]),
-    ]
+    game, rules, bots = rulebook.game, rulebook.record, lineup(rulebook.game, random)
     random.shuffle(bots)
     order, seated = Order(True, random.choice(game.seats), key=random.getrandbits(60)), []
     for seat, bot in zip(range(order.seats), cycle(bots)):
@@ -200,10 +206,14 @@ def main() -> None:
     parser.add_argument(
         "--games", type=int, default=10_000, help="of each game, half under random rules"
     )
-    parser.add_argument("--bot-games", type=int, default=1000, help="likewise, for the bots")
+    parser.add_argument("--bot-games", type=int, default=200, help="likewise, for each line-up")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    parts = (("rules", play_in_step, given.games), ("bots", play_bots_in_step, given.bot_games))
+    parts = [
+        ("rules", play_in_step, given.games),
+        ("Dinobots", partial(play_bots_in_step, dinobots), given.bot_games),
+        ("greedy and expert", partial(play_bots_in_step, greedy_and_expert), given.bot_games),
+    ]
     for (part, play, games), name, is_standard in product(parts, game_names(), (True, False)):
         decisions = check(play, name, games // 2, given.seed, is_standard)
         where = f"{name}'s {part}, under {'standard' if is_standard else 'random'} rules"

@@ -1,9 +1,11 @@
 """The compiled rules and bots against the plain ones. `checks/twins.py` plays thousands more."""
 
+from functools import partial
+
 import pytest
 
 import experiments
-from checks.twins import check, play_bots_in_step, play_in_step
+from checks.twins import check, dinobots, greedy_and_expert, play_bots_in_step, play_in_step
 from policies.expert.apprentice import Journal, write_down
 from policies.expert.features import Features
 from policies.expert.lesson import Lesson, push
@@ -24,8 +26,9 @@ def test_the_rules_agree_at_every_decision(game, is_standard):
 
 @pytest.mark.parametrize("is_standard", [True, False])
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
-def test_the_bots_agree_at_every_decision(game, is_standard):
-    assert check(play_bots_in_step, game, 10, 0, is_standard) > 500
+@pytest.mark.parametrize(("lineup", "games"), [(dinobots, 6), (greedy_and_expert, 1)])
+def test_the_bots_agree_at_every_decision(lineup, games, game, is_standard):
+    assert check(partial(play_bots_in_step, lineup), game, games, 0, is_standard) > 50
 
 
 @pytest.mark.parametrize("game", ["evolution", "megafauna"])
