@@ -3,6 +3,7 @@
 The names below are for the authors of plug-ins. They work compiled and interpreted alike.
 """
 
+from policies import fast  # noqa: F401 (it registers the twins)
 from policies.dinobot.registry import criterion
 from policies.plugins.context import Context
 from policies.plugins.handle import batched, plugin

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from policies.dinobot.file import settings_model
 from policies.dinobot.policy import Dinobot
-from policies.dinobot.repertoire import repertoire_of
+from policies.dinobot.spec import spec_of
 from policies.expert.policy import Expert, ExpertSettings
 from policies.greedy import Greedy
 from policies.human import Human
@@ -53,7 +53,7 @@ KINDS = {
         Kind(Random),
         Kind(Greedy),
         Kind(Human),
-        Kind(Dinobot, lambda game: settings_model(repertoire_of(game))),
+        Kind(Dinobot, lambda game: settings_model(spec_of(game))),
         Kind(Expert, lambda game: ExpertSettings),
         Kind(Search, lambda game: SearchSettings),
         Kind(Plugin, lambda game: PluginFile),

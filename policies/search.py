@@ -171,7 +171,7 @@ class Search(Learned):
         params = SearchParams(*(self.settings[key] for key in ("budget", "width", "horizon")))
         mind = start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)
         if self.weights:
-            mind.context.scratch.guide.brain = ctypes.addressof(self.weights.brain)
+            mind.context.scratch.guide.actor_critic = ctypes.addressof(self.weights.actor_critic)
         return replace(mind, keeps_alive=self.weights)
 
     def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:

@@ -30,7 +30,7 @@ def policy_file(policy: Policy, origin: str = "") -> str:
     lines = [*_comment(str(type(policy).__doc__)), *_comment(origin)]
     lines += [f"format = {FORMAT}", f'game = "{policy.game.name}"', f'policy = "{policy.kind}"']
     defaults = policy.game.seat_options().model_dump()
-    always = policy.repertoire.tunable_seat if isinstance(policy, Dinobot) else {}
+    always = policy.spec.tunable_seat if isinstance(policy, Dinobot) else {}
     for key, value in policy.seat.items():
         if key in always:
             lines.append(f"{key} = {toml_text(value)}  # one of: {', '.join(always[key])}")
@@ -65,23 +65,20 @@ def _plugin(policy: Plugin) -> list[str]:
 
 
 def _sheet(bot: Dinobot) -> list[str]:
-    repertoire, settings, lines = bot.repertoire, bot.settings, []
+    spec, settings, lines = bot.spec, bot.settings, []
     lines += [f"uses = {toml_text(settings['uses'])}"] if "uses" in settings else []
-    for switch, choices in repertoire.wording["switches"].items():
+    for switch, choices in spec.wording["switches"].items():
         lines.append("")
         for choice, texts in choices.items():
             lines += _comment(f'"{choice}": {texts["en"]}')
         lines.append(f"{switch} = {toml_text(settings[switch])}")
-    arrows, actions = ", ".join(repertoire.arrows.words()), ", ".join(repertoire.action_words())
+    arrows, actions = ", ".join(spec.arrows.words()), ", ".join(spec.action_words())
     lines += [
         "",
         "# An action or a line may have a condition, and is skipped while that fails:",
         '#   { do = "speciate", when = "species < 3" }',
         '#   { prefer = "arrow", when = "lead <= -5 and round > 2" }',
-        *(
-            f"# {name}: {one['means']['en']}"
-            for name, one in repertoire.wording["quantities"].items()
-        ),
+        *(f"# {name}: {one['means']['en']}" for name, one in spec.wording["quantities"].items()),
     ]
     lines += ["", *_comment(f"The action cards. Arrows: {arrows}. Actions: {actions}.")]
     lines += ["deck = [", *(f"  {toml_text(card)}," for card in settings["deck"]), "]", ""]
@@ -91,7 +88,7 @@ def _sheet(bot: Dinobot) -> list[str]:
     )
     lines.append("[lists]")
     for name, items in bot.lists.items():
-        lines += ["", f"# {repertoire.wording['lists'][name]['title']['en']}", f"{name} = ["]
+        lines += ["", f"# {spec.wording['lists'][name]['title']['en']}", f"{name} = ["]
         used = [one.word for one in items]
         for one in [*items, *(Item(word) for word in bot.criteria[name] if word not in used)]:
             lead, text = "" if one.word in used else "# ", bot.criteria[name][one.word]["en"]

@@ -15,7 +15,7 @@ from experiments.reporting.boards import framed
 from experiments.reporting.pages import render
 from experiments.reporting.printing import as_pdf
 from policies.dinobot.policy import Dinobot
-from policies.dinobot.repertoire import LANGUAGES
+from policies.dinobot.spec import LANGUAGES
 from policies.dinobot.text import SheetText
 from policies.loading import PolicySource, load_policy
 from sim.catalog import find_game

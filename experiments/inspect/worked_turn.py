@@ -1,7 +1,7 @@
 """One turn of a Dinobot from a real game, told in the words of its sheet."""
 
 from experiments.inspect.stepping import Match
-from policies.dinobot.advice import Step
+from policies.dinobot.advice import TraceNote
 from policies.dinobot.records import Note
 from policies.dinobot.text import SheetText
 
@@ -19,16 +19,16 @@ def worked_turn(text: SheetText) -> list[str]:
         trace = bot.trace(seat.mind)
         if position.to_move == SEAT:
             lines = turns.setdefault(position.length, [])
-            option = bot.repertoire.option_words(view, position.rules, move, text.language)
+            option = bot.spec.option_words(view, position.rules, move, text.language)
             lines += _told(text, trace, option)
         position.play_code(move)
     lines = max(turns.values(), key=len, default=[])
     return lines[:MOST_LINES] + [text.words["and_so_on"]] * (len(lines) > MOST_LINES)
 
 
-def _told(text: SheetText, trace: list[Step], option: str) -> list[str]:
+def _told(text: SheetText, trace: list[TraceNote], option: str) -> list[str]:
     bot, words, lines, choice = text.bot, text.words, [], list[str]()
-    actions, doing, standing = bot.repertoire.action_words(), "", 0
+    actions, doing, standing = bot.spec.action_words(), "", 0
     for kind, first, second, kept in trace:
         if kind == Note.DREW:
             card = text.cards()[first]
@@ -40,10 +40,10 @@ def _told(text: SheetText, trace: list[Step], option: str) -> list[str]:
         elif kind == Note.DOES:
             doing = text.action(actions[first])
         elif kind == Note.CONSULTS:
-            title, standing = text.title(bot.repertoire.lists(first).word), second
+            title, standing = text.title(bot.spec.lists(first).word), second
             choice.append(words["options"].format(title=title, count=second))
         elif kind == Note.STEP and len(kept) < standing:
-            name, standing = bot.repertoire.lists(first).word, len(kept)
+            name, standing = bot.spec.lists(first).word, len(kept)
             line = text.lists[name].index(bot.lists[name][second]) + 1
             choice.append(words["leaves"].format(line=line, count=standing))
         elif kind == Note.LEFT and len(kept) > 1:

@@ -41,7 +41,7 @@ class Variant(NamedTuple):
 
 
 def variants_of(bot: Dinobot) -> Iterator[Variant]:
-    repertoire, deck = bot.repertoire, bot.settings["deck"]
+    spec, deck = bot.spec, bot.settings["deck"]
 
     def with_list(name: str, lines: list[Item]) -> Document:
         return {f"lists.{name}": [line.written(PREFER) for line in lines]}
@@ -56,7 +56,7 @@ def variants_of(bot: Dinobot) -> Iterator[Variant]:
             yield Variant("swap", f"{name}: {second} before {first}", with_list(name, swapped))
     for index, actions in enumerate(bot.cards):
         others = deck[:index] + deck[index + 1 :]
-        if not all(is_special(repertoire, other["actions"]) for other in others):
+        if not all(is_special(spec, other["actions"]) for other in others):
             opening = ", ".join(map(str, actions[:2])) + ("…" if len(actions) > 2 else "")
             yield Variant("card", f"card {index + 1}: {opening}", {"deck": others})
     for action in dict.fromkeys(one for actions in bot.cards for one in actions if one.when):
@@ -71,7 +71,7 @@ def variants_of(bot: Dinobot) -> Iterator[Variant]:
             if line.when and Item(line.word) not in lines:
                 always = [Item(one.word) if one == line else one for one in lines]
                 yield Variant("condition", f"{name}: {line}", with_list(name, always))
-    for switch, choices in repertoire.all_switches().items():
+    for switch, choices in spec.all_switches().items():
         for choice in choices:
             if choice != bot.document()[switch]:
                 yield Variant("switch", f"{switch}={choice}", {switch: choice})
@@ -79,7 +79,7 @@ def variants_of(bot: Dinobot) -> Iterator[Variant]:
 
 def _stand_ins(bot: Dinobot) -> list[Policy]:
     """Other players without and with Dinobot's privileges, where it has any."""
-    if not bot.repertoire.required_seat:
+    if not bot.spec.required_seat:
         return []
     return [
         from_document(

@@ -93,7 +93,7 @@ def hand_written(rulebook: Rulebook) -> list[Policy]:
     """The game's own bots, with the yardstick first: greedy, or random where there is none."""
     game = rulebook.game
     dinobots: list[PolicySource] = [*{"dinobot"} & set(named_files(game))]
-    dinobots += shipped_files(game, ".toml", "sparring")
+    dinobots += shipped_files(game, ".toml", "opponents")
     yardstick = load_policy(game, "greedy")
     try:
         yardstick.start(rulebook, compiled=False)

@@ -8,7 +8,7 @@ import numpy as np
 from experiments.stats.intervals import Numbers
 from policies.expert.features import Vocabulary
 from policies.expert.lesson import Lesson
-from policies.expert.net import ONE, Brain
+from policies.expert.net import ONE, ActorCritic
 from policies.expert.weights import NETS, Facts, Weights, rows_of
 from sim.jit import copy
 from sim.jit.records import untouched
@@ -47,9 +47,9 @@ class Pupil:
         self._average = self._values.copy()
         self._momentum, self._scale = np.zeros_like(self._values), np.zeros_like(self._values)
         self._is_known = np.full(ends[-1], start is not None)
-        self.brain: Brain = untouched(Brain)
-        self.brain.big_lead = facts.big_lead
-        self.past_selves: list[Brain] = [untouched(Brain) for _ in PAST_SELVES]
+        self.actor_critic: ActorCritic = untouched(ActorCritic)
+        self.actor_critic.big_lead = facts.big_lead
+        self.past_selves: list[ActorCritic] = [untouched(ActorCritic) for _ in PAST_SELVES]
         self._publish()
 
     @property
@@ -93,10 +93,10 @@ class Pupil:
     def _publish(self) -> None:
         whole = np.rint(self._values * ONE)
         for name, part in self._parts.items():
-            rows_of(getattr(self.brain, name))[: part.stop - part.start] = whole[part]
+            rows_of(getattr(self.actor_critic, name))[: part.stop - part.start] = whole[part]
         for past, period in zip(self.past_selves, PAST_SELVES, strict=True):
             if self.steps % period == 0:
-                copy(past, self.brain)
+                copy(past, self.actor_critic)
 
     def weights(self) -> Weights:
         """Features that it never met count for nothing."""

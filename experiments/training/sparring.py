@@ -10,7 +10,7 @@ from experiments.training.population import PUPIL, Population, Seat
 from experiments.training.pupil import Pupil
 from policies.expert.apprentice import Journal, Schooling, choose_and_record
 from policies.expert.lesson import Lesson, learn_from
-from policies.expert.net import WIN, Brain, attention_class
+from policies.expert.net import WIN, ActorCritic, buffers_class
 from policies.plugins.coded import PolicyFailure
 from policies.policy import Mind, start_kernel
 from sim.batch import batch_class, batch_entry, make_schedule
@@ -30,7 +30,7 @@ class Sparring:
         self._rulebook, self._population, self._pupil = rulebook, population, pupil
         self._seed = root_key(seed, "training")  # so that no study with this seed shares its deals
         self._play = batch_entry(game)
-        self._learn = entry_point(learn_from, [Journal, Brain, Lesson], title="the trainer")
+        self._learn = entry_point(learn_from, [Journal, ActorCritic, Lesson], title="the trainer")
         self._table, self._prompt = untouched(table_class(game)), untouched(Prompt)
         self._batch = batch_class(game)(schedule=make_schedule(self._seed, 0, 1))
         self._slice = DECISIONS_AT_A_TIME[all(rival.is_light for rival in population.rivals)]
@@ -42,7 +42,7 @@ class Sparring:
     def _new_mind(self, place: int, rival: int | None) -> Mind:
         if rival is not None:
             return self._population.rivals[rival].start(self._rulebook)
-        fields = {"attention": attention_class(self._rulebook), "state": self._rulebook.game.state}
+        fields = {"buffers": buffers_class(self._rulebook), "state": self._rulebook.game.state}
         space = compose("Homework", {**fields, "journal": Journal})
         schooling = Schooling(state=ctypes.addressof(self._table.state))
         return start_kernel(
@@ -71,22 +71,24 @@ class Sparring:
     def _seated(self, place: int, seat: Seat) -> Mind:
         mind = self._mind(place, seat.rival)
         if seat.rival is None:
-            brain = self._pupil.brain if seat.age == PUPIL else self._pupil.past_selves[seat.age]
-            mind.context.params.brain = ctypes.addressof(brain)
+            actor_critic = (
+                self._pupil.actor_critic if seat.age == PUPIL else self._pupil.past_selves[seat.age]
+            )
+            mind.context.params.actor_critic = ctypes.addressof(actor_critic)
             mind.context.params.is_learning = seat.age == PUPIL
         mind.role = seat.role
         self._batch.lineup[place] = mind.agent()
         return mind
 
     def _teach(self, seats: list[Seat], minds: list[Mind]) -> None:
-        outcome, brain = self._batch.outcomes[0], self._pupil.brain
+        outcome, actor_critic = self._batch.outcomes[0], self._pupil.actor_critic
         scores, ranks = outcome.score[: len(seats)], outcome.rank[: len(seats)]
         for seat, mind, points, rank in zip(seats, minds, scores, ranks, strict=True):
             if seat.rival is None and seat.age == PUPIL:
                 lead = points - (sum(scores) - points) / (len(seats) - 1)
                 share = (rank == 1) / ranks.count(1) - 1 / len(seats)
-                self.lesson.reward = lead / brain.big_lead + WIN * share
-                self._learn(mind.context.scratch.journal, brain, self.lesson)
+                self.lesson.reward = lead / actor_critic.big_lead + WIN * share
+                self._learn(mind.context.scratch.journal, actor_critic, self.lesson)
 
     def _failure(self, seats: list[Seat], minds: list[Mind]) -> Exception:
         place = self._table.progress.to_move

@@ -36,18 +36,18 @@ class SheetSpace:
         may_drop_actions: bool = False,
     ) -> None:
         self._bot, self._is_shorter = bot, is_shorter
-        self.repertoire = repertoire = bot.repertoire
-        lists, privileges = repertoire.lists.words(), list(repertoire.tunable_seat)
-        groups = {"lists": lists, "switches": list(repertoire.switches)}
-        parts = ["deck", *groups, *lists, *repertoire.all_switches()]
+        self.spec = spec = bot.spec
+        lists, privileges = spec.lists.words(), list(spec.tunable_seat)
+        groups = {"lists": lists, "switches": list(spec.switches)}
+        parts = ["deck", *groups, *lists, *spec.all_switches()]
         chosen = [known(part, parts, "part") for part in only]
         chosen = chosen or ["deck", *groups, *(privileges if may_change_privileges else [])]
         free = {name for part in chosen for name in groups.get(part, [part])}
         self.lists = [name for name in lists if name in free]
-        self.switches = {key: one for key, one in repertoire.all_switches().items() if key in free}
+        self.switches = {key: one for key, one in spec.all_switches().items() if key in free}
         self.is_deck_free = "deck" in free
-        self.special = repertoire.action_words()[SPECIAL_ACTION]
-        self.actions = [word for word in repertoire.action_words() if word != self.special]
+        self.special = spec.action_words()[SPECIAL_ACTION]
+        self.actions = [word for word in spec.action_words() if word != self.special]
         document = bot.document()
         self.start = {f"lists.{name}": document["lists"][name] for name in self.lists}
         self.start |= {
@@ -98,7 +98,7 @@ class SheetSpace:
         return [
             card
             for card in candidate.get("deck", ())
-            if not is_special(self.repertoire, card["actions"]) and card not in self._kept_cards
+            if not is_special(self.spec, card["actions"]) and card not in self._kept_cards
         ]
 
     def _conditions(self, candidate: Document) -> list[Item]:
@@ -113,7 +113,7 @@ class SheetSpace:
             all(len(set(lines)) == len(lines) for lines in lists.values())
             and all(line in lists.get(name, [line]) for name, line in self._kept_lines)
             and all(card in deck for card in self._kept_cards)
-            and not all(is_special(self.repertoire, card["actions"]) for card in deck)
+            and not all(is_special(self.spec, card["actions"]) for card in deck)
             and self.alive <= self._kinds(candidate)
             and len(self._conditions(candidate)) <= most
         )
@@ -142,7 +142,7 @@ class SheetSpace:
         candidate[f"lists.{name}"] = [line.written(PREFER) for line in lines[:longest]]
 
     def _some_condition(self, random: Random) -> str:
-        usual = {name: one.mark.usual for name, one in self.repertoire.quantities.items()}
+        usual = {name: one.mark.usual for name, one in self.spec.quantities.items()}
         name = random.choice([name for name, values in usual.items() if values])
         sign = "=" if len(usual[name]) == 2 else random.choice(["<=", ">="])
         return str(Clause(name, sign, random.choice(usual[name])))
@@ -166,7 +166,7 @@ class SheetSpace:
         """Lift one, move its number or give it a second part, wherever it stands."""
         if not (conditions := self._conditions(candidate)):
             return
-        old, quantities = random.choice(conditions), self.repertoire.quantities
+        old, quantities = random.choice(conditions), self.spec.quantities
         *others, last = clauses_of(old.when, list(quantities))
         step = random.choice([-1, 1]) * quantities[last.quantity].mark.usual.step
         moved = condition_text([*others, last._replace(number=last.number + step)])
@@ -208,7 +208,7 @@ class SheetSpace:
         if how == "actions" and cards:
             self._edit_actions(candidate, [random.choice(cards)], random)
         elif how == "arrow":
-            random.choice(deck)["arrow"] = random.choice(self.repertoire.arrows.words())
+            random.choice(deck)["arrow"] = random.choice(self.spec.arrows.words())
         elif how == "remove" and len(deck) > FEWEST_CARDS:
             deck.remove(random.choice(deck))
         elif how == "copy" and cards and len(deck) < MOST_CARDS:
@@ -227,7 +227,7 @@ class SheetSpace:
             length = random.randint(1, min(len(allowed), MOST_LINES))
             candidate[f"lists.{name}"] = random.sample(allowed, length)
         if self.is_deck_free:
-            arrows, count = self.repertoire.arrows.words(), random.randint(FEWEST_CARDS, MOST_CARDS)
+            arrows, count = self.spec.arrows.words(), random.randint(FEWEST_CARDS, MOST_CARDS)
             hands = [random.choices(self.actions, k=MOST_ACTIONS) for _ in range(count)]
             hands[-1] = random.choice([hands[-1], [self.special]])
             candidate["deck"] = [{"arrow": random.choice(arrows), "actions": one} for one in hands]

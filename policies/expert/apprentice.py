@@ -6,17 +6,16 @@ from typing import Annotated, Any
 from policies.expert.features import MOST_AT_ONCE, Features
 from policies.expert.net import (
     SCORE_OF_ONE,
-    Brain,
+    ActorCritic,
     Net,
     list_plans,
     list_ways,
+    read_view,
     score_option,
     see_the_scores,
-    take_in,
 )
 from sim.jit import Array, Bool, Float, Int16, Int32, Int64, Record, kernel, outlined, record
 from sim.jit.kernels import record_at
-from sim.jit.lanes import load_lanes, store_lanes, strides
 from sim.moves import MAX_MOVES
 from sim.rng import uniform
 
@@ -62,29 +61,29 @@ class Journal(Record):
 
 @record
 class Schooling(Record):
-    brain: Int64  # an address, like the next
+    actor_critic: Int64  # an address, like the next
     state: Int64  # the true one, whose scores the critic sees. No choice depends on it.
     is_learning: Bool
 
 
 @kernel
 def choose_and_record(view: Any, moves: Array[int], context: Any) -> int:
-    attention, rules, journal = context.scratch.attention, context.rules, context.scratch.journal
-    brain, features = record_at(Brain, context.params.brain), attention.features
+    buffers, rules, journal = context.scratch.buffers, context.rules, context.scratch.journal
+    actor_critic, features = record_at(ActorCritic, context.params.actor_critic), buffers.features
     decision, options_before = journal.decisions[journal.decision_count], journal.option_count
 
-    take_in(brain.chooser, view, rules, attention)
+    read_view(actor_critic.chooser, view, rules, buffers)
     decision.start = journal.item_count
     decision.view_end = write_down(journal, features)
     features.count = 0
     state = record_at(context.scratch.state, context.params.state)
-    decision.lead = see_the_scores(brain, state, rules, view.seat, features)
+    decision.lead = see_the_scores(actor_critic, state, rules, view.seat, features)
     decision.critic_end = write_down(journal, features)
 
-    list_plans(moves, attention)
-    plan = choose_among_options(brain.chooser, view, moves, context, decision.of_plan)
-    list_ways(moves, attention, plan)
-    move = choose_among_options(brain.chooser, view, moves, context, decision.of_way)
+    list_plans(moves, buffers)
+    plan = choose_among_options(actor_critic.chooser, view, moves, context, decision.of_plan)
+    list_ways(moves, buffers, plan)
+    move = choose_among_options(actor_critic.chooser, view, moves, context, decision.of_way)
 
     has_room = journal.option_count < MOST_OPTIONS and journal.item_count < MOST_ITEMS
     if context.params.is_learning and has_room and journal.decision_count < MOST_DECISIONS:
@@ -98,15 +97,15 @@ def choose_and_record(view: Any, moves: Array[int], context: Any) -> int:
 def choose_among_options(
     net: Net, view: Any, moves: Array[int], context: Any, choice: Choice
 ) -> int:
-    attention, journal = context.scratch.attention, context.scratch.journal
-    options, first, best = attention.options, journal.option_count, -(1 << 40)
+    buffers, journal = context.scratch.buffers, context.scratch.journal
+    options, first, best = buffers.options, journal.option_count, -(1 << 40)
     choice.first, choice.count, drawn = first, options.count, 0
     if options.count > 1:
         for number in range(options.count):
             option, move = journal.options[first + number], moves[options.items[number]]
-            option.score = score_option(net, view, context.rules, attention, move)
+            option.score = score_option(net, view, context.rules, buffers, move)
             option.start = journal.item_count
-            option.end = write_down(journal, attention.features)
+            option.end = write_down(journal, buffers.features)
             best = max(best, option.score)
         journal.option_count += options.count
         drawn = draw_option(journal, first, options.count, best, uniform(context.stream))
@@ -118,8 +117,8 @@ def choose_among_options(
 def write_down(journal: Journal, features: Features) -> int:
     """Returns where they end."""
     start = journal.item_count
-    for offset in strides(features.count):
-        store_lanes(journal.items, start + offset, load_lanes(features.items, offset))
+    for index in range(features.count):
+        journal.items[start + index] = features.items[index]
     journal.item_count = min(start + features.count, MOST_ITEMS)
     return journal.item_count
 

@@ -7,9 +7,8 @@ from typing import Annotated
 
 from policies.expert.apprentice import Choice, Decision, Journal
 from policies.expert.features import FEATURES
-from policies.expert.net import SCORE_OF_ONE, Brain, Net, add_rows, still_to_gain
+from policies.expert.net import SCORE_OF_ONE, ActorCritic, Net, add_rows, still_to_gain
 from sim.jit import Array, Float, Record, copy, kernel, record
-from sim.jit.lanes import LANES, load_lanes, store_lanes, where
 from sim.jit.units import UNITS, Units, WideUnits, add_units
 
 # How far a decision is judged by what followed, rather than by the critic's next estimate.
@@ -36,19 +35,19 @@ class Lesson(Record):
     curiosity: Float  # the reward for keeping options open
 
 
-def learn_from(journal: Journal, brain: Brain, lesson: Lesson) -> int:
+def learn_from(journal: Journal, actor_critic: ActorCritic, lesson: Lesson) -> int:
     """Add a finished game to the lesson, and empty the journal."""
     later_value, advantage, total = lesson.reward, 0.0, Units()
     for number in range(journal.decision_count - 1, -1, -1):
         decision = journal.decisions[number]
         start, end = decision.start, decision.critic_end
-        value = decision.lead + still_to_gain(brain.critic, journal.items, start, end, total)
+        value = decision.lead + still_to_gain(actor_critic.critic, journal.items, start, end, total)
         advantage = later_value - value + FORESIGHT * advantage
         later_value, surprise = value, max(min(advantage, LARGEST_SURPRISE), -LARGEST_SURPRISE)
         slope = WideUnits()
-        push(brain.critic, lesson.critic, total, round(surprise * PUSH_OF_ONE), slope)
+        push(actor_critic.critic, lesson.critic, total, round(surprise * PUSH_OF_ONE), slope)
         add_to_rows(lesson.critic, journal, start, end, slope)
-        teach_chooser(journal, decision, brain.chooser, lesson, surprise)
+        teach_chooser(journal, decision, actor_critic.chooser, lesson, surprise)
     journal.decision_count = journal.option_count = journal.item_count = 0
     return 1
 
@@ -107,13 +106,13 @@ def teach_choice(
 @kernel
 def push(net: Net, slopes: Slopes, total: Units, strength: int, slope: WideUnits) -> None:
     """To raise the net's answer: add the last layer's slope, and write that of each summed row."""
-    for start in range(0, UNITS, LANES):
-        units, out = load_lanes(total.values, start), load_lanes(net.out.values, start)
-        # Halves round away from zero, which favours neither side.
-        of_rows = (out * strength + 32 - where(out * strength < 0, 1, 0)) >> 6
-        store_lanes(slope.values, start, where(units > 0, of_rows, 0))
-        gained = where(units > 0, (units * strength + 256 - (strength < 0)) >> 9, 0)
-        store_lanes(slopes.out.values, start, load_lanes(slopes.out.values, start) + gained)
+    for unit in range(UNITS):
+        slope.values[unit] = 0
+        if total.values[unit] > 0:
+            # Halves round away from zero, which favours neither side.
+            of_rows, gained = net.out.values[unit] * strength, total.values[unit] * strength
+            slope.values[unit] = (of_rows + (31 if of_rows < 0 else 32)) >> 6
+            slopes.out.values[unit] += (gained + (255 if gained < 0 else 256)) >> 9
 
 
 @kernel

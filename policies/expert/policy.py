@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from policies.expert.net import Brain, attention_class, best_move, rate_every_move
+from policies.expert.net import ActorCritic, best_move, buffers_class, rate_every_move
 from policies.expert.weights import Weights, find_weights
 from policies.greedy import Greedy
 from policies.policy import Mind, Policy, start_built_in
@@ -42,7 +42,7 @@ class ExpertSettings(Section):
 
 @record
 class ExpertParams(Record):
-    brain: Int64  # an address
+    actor_critic: Int64  # an address
     skill: Int32
     is_rating: Bool
     habit: Agent  # that decides when it lapses
@@ -56,15 +56,15 @@ class Lapses(Record):
 @kernel
 def choose_expertly(view: Any, moves: Array[int], context: Any) -> int:
     """Below full skill it sometimes lapses, and takes what pays now without looking ahead."""
-    net, space = record_at(Brain, context.params.brain).chooser, context.scratch
+    net, space = record_at(ActorCritic, context.params.actor_critic).chooser, context.scratch
     if context.params.is_rating:
-        rate_every_move(net, view, moves, context.rules, space.attention, space.values)
+        rate_every_move(net, view, moves, context.rules, space.buffers, space.values)
     if (
         context.params.skill < FULL_SKILL
         and below(context.stream, FULL_SKILL) >= context.params.skill
     ):
         return choose_by_habit(view, moves, context)
-    return best_move(net, view, moves, context.rules, space.attention)
+    return best_move(net, view, moves, context.rules, space.buffers)
 
 
 @outlined
@@ -111,13 +111,13 @@ class Expert(Learned):
         return cls(label=label, game=game, seat=seat, settings=settings, weights=weights)
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        params = ExpertParams(ctypes.addressof(self.weights.brain), self.settings["skill"])
+        params = ExpertParams(ctypes.addressof(self.weights.actor_critic), self.settings["skill"])
         habit = None
         if params.skill < FULL_SKILL:
             greedy = Greedy(label=self.label, game=self.game, seat=self.seat, settings={})
             habit = greedy.start(rulebook, compiled=compiled)
             params.habit = habit.agent()
-        fields = {"attention": attention_class(rulebook), "prompt": Prompt}
+        fields = {"buffers": buffers_class(rulebook), "prompt": Prompt}
         space = compose("ExpertSpace", {**fields, "values": Annotated[Array[Float], MAX_MOVES]})
         mind = start_built_in(self, rulebook, compiled, choose_expertly, params, Lapses, space)
         lasting = mind.lasting + (habit.lasting if habit else [])

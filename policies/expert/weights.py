@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from policies.expert.features import FEATURES, vocabulary_of
-from policies.expert.net import Brain
+from policies.expert.net import ActorCritic
 from policies.policy import shipped_files
 from sim.errors import InputError, normal, quoted
 from sim.files import MEGABYTE, Document, read_bytes
@@ -67,12 +67,12 @@ class Weights:
         return Facts.model_validate(document)
 
     @cached_property
-    def brain(self) -> Brain:
-        brain: Brain = untouched(Brain)
-        brain.big_lead = self.facts.big_lead
+    def actor_critic(self) -> ActorCritic:
+        actor_critic: ActorCritic = untouched(ActorCritic)
+        actor_critic.big_lead = self.facts.big_lead
         for name, rows in self.nets.items():
-            rows_of(getattr(brain, name))[: len(rows)] = rows
-        return brain
+            rows_of(getattr(actor_critic, name))[: len(rows)] = rows
+        return actor_critic
 
     @cached_property
     def nets(self) -> dict[str, NDArray[np.int16]]:
@@ -127,7 +127,7 @@ def find_weights(game: Game, name: str) -> Weights:
 def read_weights(path: str | Path) -> Weights:
     weights = _unpacked(read_bytes(Path(path), LARGEST_FILE))
     try:
-        weights.brain  # noqa: B018 (it reads and checks them all)
+        weights.actor_critic  # noqa: B018 (it reads and checks them all)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except Exception:  # NumPy, zipfile, zlib and pydantic each have their own

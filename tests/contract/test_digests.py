@@ -42,7 +42,7 @@ DIGESTS = {
 @pytest.mark.parametrize(("game", "rules", "lineup"), DIGESTS)
 def test_a_released_digest_stays(game, rules, lineup):
     files = {name: RELEASED / f"{game}_{name}.toml" for name in ("dinobot_15", "dinobot_40")}
-    [files["dinobot_best"]] = shipped_files(find_game(game), ".toml", "sparring")
+    [files["dinobot_best"]] = shipped_files(find_game(game), ".toml", "opponents")
     policies = [files.get(name, name) for name in lineup.split()]
     run = experiments.run(game, policies, games=3000, rules="v1", set=RULES[rules], jobs=1)
     assert run.digest[:16] == DIGESTS[game, rules, lineup]

@@ -99,9 +99,7 @@ def test_the_manual_lists_every_word_of_dinobots(game):
     bot = load_policy(find_game(game), "dinobot")
     for criteria in bot.criteria.values():
         assert all(f"| `{name}` | {text['en']} |" in page for name, text in criteria.items())
-    assert all(
-        f"| `{name}`" in page for name in [*bot.repertoire.quantities, *bot.repertoire.switches]
-    )
+    assert all(f"| `{name}`" in page for name in [*bot.spec.quantities, *bot.spec.switches])
 
 
 def test_help_has_every_command_under_a_question(dinolab):

@@ -20,7 +20,7 @@ from sim.megafauna.names import (
     Ending,
     Phase,
     Reservoir,
-    Seat,
+    SeatColour,
     Shape,
     Spot,
 )
@@ -149,7 +149,7 @@ def _texts(world: World, rules: Rules) -> list[tuple[str, bool]]:
         notes = [f"score {score_of(world, rules, seat)}", f"fossils {player.fossils}"]
         notes += ["automa"] * player.is_automa + ["Medea"] * (world.medea == seat)
         notes += ["Lazarus"] * (player.shapes == 0)
-        lines.append((f"{mark}Seat {seat}, {Seat(seat).word} · {' · '.join(notes)}", True))
+        lines.append((f"{mark}Seat {seat}, {SeatColour(seat).word} · {' · '.join(notes)}", True))
         lines += [(_described(world, rules, one), False) for one in species_by_age(world, seat)]
     return lines
 

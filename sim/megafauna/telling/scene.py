@@ -21,7 +21,7 @@ from sim.megafauna.names import (
     Deck,
     Phase,
     Reservoir,
-    Seat,
+    SeatColour,
     Shape,
 )
 from sim.megafauna.rules import MAX_ROW, Rules
@@ -80,7 +80,7 @@ def _hex(world: World, rules: Rules, hex_: int) -> Document:
         "biome": Biome(world.biome[hex_]).word,
         "disk": next((word for word, mask in disks if mask >> hex_ & 1), ""),
         "creeples": [
-            (role, Seat(world.species[one].seat).word, Shape(world.species[one].shape).word)
+            (role, SeatColour(world.species[one].seat).word, Shape(world.species[one].shape).word)
             for role, one in standing.items()
             if one != NONE
         ],
@@ -122,11 +122,11 @@ def _player(world: World, rules: Rules, seat: int) -> Document:
     facts = [f"score {score_of(world, rules, seat)}", f"fossils {player.fossils}"]
     facts += [f"actions {actions_of(world, rules, seat) + player.extra_actions}"]
     facts += [f"organ limit {organ_limit(world, rules, seat)}"]
-    facts += ["the plant"] * (seat == Seat.GREEN) + ["automa"] * player.is_automa
+    facts += ["the plant"] * (seat == SeatColour.GREEN) + ["automa"] * player.is_automa
     facts += ["holds Medea"] * (world.medea == seat) + ["Lazarus"] * (player.shapes == 0)
     return {
         "seat": seat,
-        "colour": Seat(seat).word,
+        "colour": SeatColour(seat).word,
         "facts": facts,
         "species": [_species(world, rules, one) for one in species_by_age(world, seat)],
     }
