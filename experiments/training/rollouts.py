@@ -11,7 +11,7 @@ from experiments.execution.reusable import Reusable
 from experiments.training.optimiser import PAST_SELVES, Nets, Snapshot
 from experiments.training.population import CURRENT, Population, TrainingSeat
 from policies.expert.gradients import Gradients, learn_from
-from policies.expert.net import WIN, Brain, attention_class
+from policies.expert.net import WIN, ActorCritic, buffers_class
 from policies.expert.training_policy import TrainingParams, Trajectory, choose_and_record
 from policies.expert.weights import rows_of
 from policies.plugins.coded import PolicyFailure
@@ -36,8 +36,10 @@ class Rollouts:
         self._seed = root_key(seed, "training")  # so that no study with this seed shares its deals
         self._schedule = make_schedule(self._seed, 0, 1)
         self._runner = BatchRunner(rulebook, all(rival.is_light for rival in population.rivals))
-        self._learn = entry_point(learn_from, [Trajectory, Brain, Gradients], title="the trainer")
-        self._brains = {age: untouched(Brain) for age in [CURRENT, *range(len(PAST_SELVES))]}
+        self._learn = entry_point(
+            learn_from, [Trajectory, ActorCritic, Gradients], title="the trainer"
+        )
+        self._nets = {age: untouched(ActorCritic) for age in [CURRENT, *range(len(PAST_SELVES))]}
         self._gradients: Gradients = untouched(Gradients)
         self._mind = cache(self._new_mind)
         for rival in [None, *range(len(population.rivals))]:
@@ -46,17 +48,17 @@ class Rollouts:
     def _new_mind(self, place: int, rival: int | None) -> Mind:
         if rival is not None:
             return self._population.rivals[rival].start(self._rulebook)
-        fields = {"attention": attention_class(self._rulebook), "state": self._rulebook.game.state}
+        fields = {"buffers": buffers_class(self._rulebook), "state": self._rulebook.game.state}
         space = compose("TrainingSpace", {**fields, "trajectory": Trajectory})
         params = TrainingParams(state=ctypes.addressof(self._runner.match.state))
         return start_kernel("training", self._rulebook, choose_and_record, params, scratch=space)
 
     def play(self, snapshot: Snapshot, numbers: range) -> Nets:
         self._gradients.entropy_bonus = snapshot.entropy_bonus
-        for brain, nets in zip(self._brains.values(), snapshot.selves, strict=True):
-            brain.big_lead = snapshot.big_lead
+        for actor_critic, nets in zip(self._nets.values(), snapshot.selves, strict=True):
+            actor_critic.big_lead = snapshot.big_lead
             for name, rows in nets.items():
-                rows_of(getattr(brain, name))[: len(rows)] = rows
+                rows_of(getattr(actor_critic, name))[: len(rows)] = rows
         for number in numbers:
             self._play_one(number, self._population.table(Random(self._seed + number)))
         gradients = {}
@@ -76,19 +78,19 @@ class Rollouts:
             label = self._population.rivals[seats[place].rival].label
             fault = faults[0] if faults else "failed; `run` will say where"
             raise PolicyFailure(f"the policy {label} {fault}") from None
-        outcome, brain = self._runner.batch.outcomes[0], self._brains[CURRENT]
+        outcome, actor_critic = self._runner.batch.outcomes[0], self._nets[CURRENT]
         scores, ranks = outcome.score[: len(seats)], outcome.rank[: len(seats)]
         for seat, mind, points, rank in zip(seats, minds, scores, ranks, strict=True):
             if seat.rival is None and seat.age == CURRENT:
                 lead = points - (sum(scores) - points) / (len(seats) - 1)
                 share = (rank == 1) / ranks.count(1) - 1 / len(seats)
-                self._gradients.reward = lead / brain.big_lead + WIN * share
-                self._learn(mind.context.scratch.trajectory, brain, self._gradients)
+                self._gradients.reward = lead / actor_critic.big_lead + WIN * share
+                self._learn(mind.context.scratch.trajectory, actor_critic, self._gradients)
 
     def _seated(self, place: int, seat: TrainingSeat) -> Mind:
         mind = self._mind(place, seat.rival)
         if seat.rival is None:
-            mind.context.params.brain = ctypes.addressof(self._brains[seat.age])
+            mind.context.params.actor_critic = ctypes.addressof(self._nets[seat.age])
             mind.context.params.is_learning = seat.age == CURRENT
         mind.role = seat.role
         return mind

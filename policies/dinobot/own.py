@@ -11,7 +11,7 @@ import numpy as np
 
 from policies.dinobot.records import Rating
 from policies.dinobot.registry import Criterion, marked_in, switch
-from policies.dinobot.repertoire import Repertoire
+from policies.dinobot.spec import AutomaSpec
 from policies.plugins.bot import Bot
 from policies.plugins.import_scope import ImportScope
 from policies.plugins.source import described, plain_function
@@ -24,7 +24,7 @@ from sim.match import NO_ANSWER
 MOST_CRITERIA = 100
 
 
-def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
+def load_criteria(spec: AutomaSpec, path: Path, text: str) -> Bot:
     """One function that rates by any of them, and has them by name under `criteria`."""
     import_scope = ImportScope(path.parent)
     found = marked_in(vars(import_scope.run(path, text)), Criterion)
@@ -35,15 +35,13 @@ def load_criteria(repertoire: Repertoire, path: Path, text: str) -> Bot:
     criteria: dict[str, Criterion] = {}
     for name, function in found.items():
         with located(f"{path}: {name}"):
-            if normal(name) in (*repertoire.criteria, *criteria):
+            if normal(name) in (*spec.criteria, *criteria):
                 raise InputError("another criterion has this name")
             try:
                 inspect.signature(plain_function(function)).bind(None, None, None)
             except TypeError:
                 raise InputError("a criterion must take (view, rules, move)") from None
-            lists = [
-                known(str(one), repertoire.lists.words(), "list") for one in function.mark.lists
-            ]
+            lists = [known(str(one), spec.lists.words(), "list") for one in function.mark.lists]
             criteria[normal(name)] = Criterion(lists, function.mark.text)
     scope = {f"criterion_{number}": function for number, function in enumerate(found.values())}
     cases = {number: f"{name}(view, rules, move) * 1.0" for number, name in enumerate(scope)}

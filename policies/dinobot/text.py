@@ -22,11 +22,11 @@ SECTIONS = ("set_up", "turn", "actions", "terms")
 class SheetText:
     def __init__(self, bot: Dinobot, rulebook: Rulebook, language: str) -> None:
         self.bot, self.rulebook, self.language = bot, rulebook, language
-        self.wording = bot.repertoire.wording
+        self.wording = bot.spec.wording
         common = Path(__file__).with_name("wording.toml").read_text(encoding="utf-8")
         self.words: dict[str, str] = tomllib.loads(common)[language]
         self._numbers = dict(leaves(rulebook.document))
-        self._numbers |= bot.repertoire.figures(rulebook.record, language)
+        self._numbers |= bot.spec.figures(rulebook.record, language)
 
     def _said(self, texts: Document) -> str:
         return re.sub(r"\{(.+?)\}", lambda key: str(self._numbers[key[1]]), texts[self.language])
@@ -59,12 +59,12 @@ class SheetText:
 
     @cached_property
     def _quantities(self) -> list[str]:
-        names = list(self.bot.repertoire.quantities)
+        names = list(self.bot.spec.quantities)
         cited = {clause.quantity for one in self._items for clause in clauses_of(one.when, names)}
         return [name for name in names if name in cited]
 
     def _applies(self, entry: Document) -> bool:
-        """It `needs` any one of some things that the sheet may have."""
+        """Whether the sheet has any of the things that this entry `needs`."""
         has = {one.word.replace(" ", "_") for one in self._items}
         has |= {f"when.{name}" for name in self._quantities}
         return bool(has & set(entry.get("needs", has)))
@@ -72,13 +72,13 @@ class SheetText:
     def condition(self, item: Item) -> str:
         """Empty if it has none."""
         parts = []
-        for name, sign, number in clauses_of(item.when, list(self.bot.repertoire.quantities)):
+        for name, sign, number in clauses_of(item.when, list(self.bot.spec.quantities)):
             wording = self.wording["quantities"][name]
             if sign == "=" and number in (0, 1) and "no" in wording:
                 parts.append(wording["yes" if number else "no"][self.language])
             else:
                 parts.append(f"{wording[self.language]} {SIGNS.get(sign, sign)} {number}")
-        return f"{self.words['if']} " * bool(parts) + f" {self.words['and']} ".join(parts)
+        return f"{self.words['if']} " + f" {self.words['and']} ".join(parts) if parts else ""
 
     def action(self, word: str) -> str:
         return str(self.wording["actions"][word.replace(" ", "_")][self.language])
@@ -96,7 +96,7 @@ class SheetText:
         entries["actions"] = [*entries["actions"], *switches]
         lines = {
             name: [
-                {"text": text, "about": " ".join(one.get("needs", ())) * (name == "actions")}
+                {"text": text, "about": " ".join(one.get("needs", ())) if name == "actions" else ""}
                 for one in own
                 if self._applies(one) and (text := self._said(one))
             ]
@@ -107,7 +107,7 @@ class SheetText:
             if "no" not in wording:
                 term = capitalised(wording[self.language]) + self.words["colon"]
                 lines["terms"].append({"text": term + wording["means"][self.language], "about": ""})
-        choices = ["sieve", *["conditions"] * bool(self._quantities)]
+        choices = ["sieve", "conditions"] if self._quantities else ["sieve"]
         lines["choices"] = [{"text": self.words[key], "about": ""} for key in choices]
         return [{"heading": self.words[name], "lines": own} for name, own in lines.items() if own]
 
@@ -146,21 +146,19 @@ class SheetText:
 
     def levels(self) -> tuple[list[str], list[Document]]:
         """The table's headings, and its rows. A Dinobot without levels has none."""
-        bonuses = self.bot.repertoire.usual_levels(self.rulebook.document) | self.bot.seat["levels"]
+        bonuses = self.bot.spec.usual_levels(self.rulebook.document) | self.bot.seat["levels"]
         terms, names = self.wording["bonuses"], [name for name in LEVELS if name in bonuses]
         keys = [key for key in terms if any(bonuses[name].get(key) for name in names)]
         wins = self.bot.settings.get("made_for", {}).get("wins", [])
         rates = dict(zip(LEVELS, wins, strict=False))
         headings = [self.words["level"], *(terms[key][self.language] for key in keys)]
-        rows = [
-            {
-                "is_chosen": name == self.bot.seat["level"],
-                "cells": [self.words[name], *(self._bonus(bonuses[name].get(key)) for key in keys)]
-                + [f"{rates[name]:.0%}" if name in rates else ""] * bool(rates),
-            }
-            for name in names
-        ]
-        return headings + [self.words["wins"]] * bool(rates), rows
+        rows = []
+        for name in names:
+            cells = [self.words[name], *(self._bonus(bonuses[name].get(key)) for key in keys)]
+            if rates:
+                cells.append(f"{rates[name]:.0%}" if name in rates else "")
+            rows.append({"is_chosen": name == self.bot.seat["level"], "cells": cells})
+        return [*headings, self.words["wins"]] if rates else headings, rows
 
     def _bonus(self, value: Any) -> str:
         if isinstance(value, list):

@@ -6,10 +6,9 @@ Whole numbers add up alike in any order, so training repeats on any number of co
 from typing import Annotated
 
 from policies.expert.features import FEATURES
-from policies.expert.net import SCORE_OF_ONE, Brain, Net, add_rows, still_to_gain
+from policies.expert.net import SCORE_OF_ONE, ActorCritic, Net, add_rows, still_to_gain
 from policies.expert.training_policy import Choice, RecordedDecision, Trajectory
 from sim.jit import Array, Float, Record, copy, kernel, record
-from sim.jit.lanes import LANES, load_lanes, store_lanes, where
 from sim.jit.units import UNITS, Units, WideUnits, add_units
 
 # How far a decision is judged by what followed, rather than by the critic's next estimate.
@@ -36,19 +35,21 @@ class Gradients(Record):
     entropy_bonus: Float  # the reward for keeping options open
 
 
-def learn_from(trajectory: Trajectory, brain: Brain, gradients: Gradients) -> int:
+def learn_from(trajectory: Trajectory, actor_critic: ActorCritic, gradients: Gradients) -> int:
     """Add a finished game to the gradients, and empty the trajectory."""
     later_value, advantage, total = gradients.reward, 0.0, Units()
     for number in range(trajectory.decision_count - 1, -1, -1):
         decision = trajectory.decisions[number]
         start, end = decision.start, decision.critic_end
-        value = decision.lead + still_to_gain(brain.critic, trajectory.items, start, end, total)
+        value = decision.lead + still_to_gain(
+            actor_critic.critic, trajectory.items, start, end, total
+        )
         advantage = later_value - value + FORESIGHT * advantage
         later_value, surprise = value, max(min(advantage, LARGEST_SURPRISE), -LARGEST_SURPRISE)
         slope = WideUnits()
-        push(brain.critic, gradients.critic, total, round(surprise * PUSH_OF_ONE), slope)
+        push(actor_critic.critic, gradients.critic, total, round(surprise * PUSH_OF_ONE), slope)
         add_to_rows(gradients.critic, trajectory, start, end, slope)
-        teach_chooser(trajectory, decision, brain.chooser, gradients, surprise)
+        teach_chooser(trajectory, decision, actor_critic.chooser, gradients, surprise)
     trajectory.decision_count = trajectory.option_count = trajectory.item_count = 0
     return 1
 
@@ -111,13 +112,13 @@ def teach_choice(
 @kernel
 def push(net: Net, slopes: Slopes, total: Units, strength: int, slope: WideUnits) -> None:
     """To raise the net's answer: add the last layer's slope, and write that of each summed row."""
-    for start in range(0, UNITS, LANES):
-        units, out = load_lanes(total.values, start), load_lanes(net.out.values, start)
-        # Halves round away from zero, which favours neither side.
-        of_rows = (out * strength + 32 - where(out * strength < 0, 1, 0)) >> 6
-        store_lanes(slope.values, start, where(units > 0, of_rows, 0))
-        gained = where(units > 0, (units * strength + 256 - (strength < 0)) >> 9, 0)
-        store_lanes(slopes.out.values, start, load_lanes(slopes.out.values, start) + gained)
+    for unit in range(UNITS):
+        slope.values[unit] = 0
+        if total.values[unit] > 0:
+            # Halves round away from zero, which favours neither side.
+            of_rows, gained = net.out.values[unit] * strength, total.values[unit] * strength
+            slope.values[unit] = (of_rows + (31 if of_rows < 0 else 32)) >> 6
+            slopes.out.values[unit] += (gained + (255 if gained < 0 else 256)) >> 9
 
 
 @kernel

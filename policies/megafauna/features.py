@@ -5,7 +5,7 @@ from typing import Annotated
 from policies.expert.features import (
     SHARED,
     Features,
-    Senses,
+    FeatureSpec,
     Vocabulary,
     describe_move,
     describe_view,
@@ -51,7 +51,7 @@ from sim.megafauna.names import (
     Phase,
     Reservoir,
     Role,
-    Seat,
+    SeatColour,
 )
 from sim.megafauna.rules import Rules
 from sim.megafauna.scoring import score_of
@@ -71,8 +71,8 @@ from sim.megafauna.species import (
 from sim.megafauna.state import Species, World
 from sim.seats import seat_in_turn
 
-WORDS = Vocabulary(SHARED.size)
-table = WORDS.table
+VOCABULARY = Vocabulary(SHARED.size)
+table = VOCABULARY.table
 TURNS, LEADS, KINDS = 15, 17, len(Kind)
 
 TURN_BY_PHASE, SEAT_BY_SEATS, ACTIONS_BY_ROLE = table(TURNS, 4), table(8, 3), table(6, 3)
@@ -83,7 +83,7 @@ COLOUR_BY_COUNT, SPARE_BY_BASAL, NEWBORNS_BY_ROOM = table(10, 6), table(8, 7), t
 EMOTIONS_BY_HALVES, HUNTING_BY_ENDANGERED = table(4, 4), table(5, 4)
 OWN_CARD, RIVAL_BEST = table(4, 6), table(5, 7)
 RIVAL_LIVING, RIVAL_GROWTH, RIVAL_EMOTIONS = table(16, 3), table(6, 8), table(6, 3)
-WORDS.moves_follow()
+VOCABULARY.moves_follow()
 
 KIND_BY_TURN, KIND_BY_ACTIONS, KIND_BY_ROLE = table(KINDS, TURNS), table(KINDS, 5), table(KINDS, 3)
 KIND_BY_SHAPE, KIND_BY_LIVING, KIND_BY_ROOM = table(KINDS, 5), table(KINDS, 8), table(KINDS, 8)
@@ -241,7 +241,8 @@ def note_dangers(notes: Notes, world: World, rules: Rules, newcomer: Species) ->
                 first, second = rules.first_colour[contest], rules.second_colour[contest]
                 lead = 64 * (rival.organs[first] - newcomer.organs[first])
                 lead += rival.organs[second] - newcomer.organs[second]
-                notes.danger[contest] |= near * (lead > 0)
+                if lead > 0:
+                    notes.danger[contest] |= near
 
 
 @kernel
@@ -324,7 +325,7 @@ def describe_organ(
     colour: int,
     features: Features,
 ) -> None:
-    """One that comes on a card (0), comes with a promotion (1) or goes (2)."""
+    """Describe an organ that comes on a card (0), comes with a promotion (1) or goes (2)."""
     change = how * ORGAN_COLOURS + colour
     see(features, GAINED_BY_COUNT, change, species.organs[colour])
     see(features, GAINED_BY_TURN, change, world.turn)
@@ -342,7 +343,7 @@ def describe_card(
     number: int,
     features: Features,
 ) -> None:
-    """One that is taken (0), is promoted (1) or bears a daughter (2)."""
+    """Describe a card that is taken (0), is promoted (1) or bears a daughter (2)."""
     card, promise = rules.cards[number], promise_of(world, rules, species, number)
     use = 6 * how + promise
     see(features, CARD_BY_TURN, use, world.turn)
@@ -431,7 +432,7 @@ def describe_surroundings(
     if other != NONE:
         mate = world.species[other]
         is_safe = mate.shape != 0 if role == Role.CARNIVORE else can_eat(mate, species)
-        whose = 0 if mate.seat == world.seat else 1 + (mate.seat == Seat.GREEN)
+        whose = 0 if mate.seat == world.seat else 1 + (mate.seat == SeatColour.GREEN)
         see(features, PREY_OR_HUNTER, 2 * role + is_safe, whose)
 
 
@@ -456,7 +457,7 @@ def describe_event_choice(
             5 + biome,
             count_members(near & world.grazed & ~notes.own_hexes),
         )
-    for seat in (Seat.GREEN, Seat.WHITE):
+    for seat in (SeatColour.GREEN, SeatColour.WHITE):
         whose = 2 * is_plants + is_plant(seat)
         after = actions_with(rules, seat, disks_after(world, move, actions_reservoir(seat)))
         see(features, ACTIONS_CHANGE, whose, 1 + after - actions_of(world, rules, seat))
@@ -469,4 +470,4 @@ def describe_event_choice(
     see(features, STORE_CHANGE, 4 * store + 2 * is_plants + (kind == Kind.PLACE_DISK), level)
 
 
-SENSES = Senses(WORDS, Notes)
+FEATURE_SPEC = FeatureSpec(VOCABULARY, Notes)
