@@ -22,9 +22,9 @@ from policies.dinobot.notes import Notes
 from policies.plugins.coded import PolicyFailure
 from policies.policy import Policy
 from sim.files import Document
+from sim.narration import capitalised
 from sim.position import Position
 from sim.rulebook import Rulebook
-from sim.telling import capitalised
 
 log = logging.getLogger("dinolab")
 
@@ -84,7 +84,7 @@ class Transcript(Fields):
             for number, step in enumerate(self._watched.steps)
         ]
         return viewer_page(
-            self._watched.teller, self._title, self.policies, frames, self.notes, self.command
+            self._watched.narrator, self._title, self.policies, frames, self.notes, self.command
         )
 
     def __repr__(self) -> str:
@@ -156,7 +156,9 @@ def stepped(watched: WatchedGame, given: Iterable[str]) -> Iterator[None]:
 def _moment(watched: WatchedGame) -> tuple[bytes, list[Document]]:
     position = watched.position
     notes = [
-        policy.remembered(watched.minds[seat], position.length) if seat in watched.minds else {}
+        policy.remembered(watched.instances[seat], position.length)
+        if seat in watched.instances
+        else {}
         for seat, policy in enumerate(watched.seated)
     ]
     return bytes(position.state), notes
