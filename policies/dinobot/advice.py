@@ -1,9 +1,11 @@
 """Puts into words the trace that the playing code leaves."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from policies.dinobot.lines import Item, items_of
 from policies.dinobot.records import Note, Workspace
+from policies.dinobot.spec import AutomaSpec
 from sim.files import Document
 
 
@@ -27,9 +29,16 @@ def take_trace(space: Workspace, *, keep: bool = False) -> list[TraceNote]:
     return steps
 
 
-def explained(bot: Any, trace: Sequence[TraceNote], moves: Sequence[str]) -> Document:
+def explained(
+    trace: Sequence[TraceNote],
+    moves: Sequence[str],
+    spec: AutomaSpec,
+    deck: Sequence[Document],
+    lists: Mapping[str, Sequence[Item]],
+    criteria: Mapping[str, Mapping[str, Mapping[str, str]]],  # texts by list, word and language
+) -> Document:
     """The surviving `options`, the sieve's `steps`, the `reasoning`, and in brief `why`."""
-    spec, actions = bot.spec, bot.spec.action_words()
+    actions = spec.action_words()
     options: list[str] = []
     steps: list[Document] = []
     lines: list[str] = []
@@ -38,7 +47,7 @@ def explained(bot: Any, trace: Sequence[TraceNote], moves: Sequence[str]) -> Doc
     for kind, first, second, indices in trace:
         kept = [moves[index] for index in indices]
         if kind == Note.DREW:
-            arrow, words = bot.settings["deck"][first]["arrow"], map(str, bot.cards[first])
+            arrow, words = deck[first]["arrow"], map(str, items_of(deck[first]["actions"]))
             lines.append(f"It draws a card, arrow {arrow}: {', '.join(words)}.")
         elif kind == Note.SKIPPED:
             lines.append(f"It skips '{actions[first]}', which is impossible or has no effect.")
@@ -46,7 +55,7 @@ def explained(bot: Any, trace: Sequence[TraceNote], moves: Sequence[str]) -> Doc
             lines.append(f"It skips '{actions[first]}', whose condition fails")
         elif kind == Note.LINE_BARRED:
             name = spec.lists(first).word
-            lines.append(f"{name} {second + 1}, {bot.lists[name][second]}: skipped")
+            lines.append(f"{name} {second + 1}, {lists[name][second]}: skipped")
         elif kind == Note.MEASURED:
             lines[-1] += f": {list(spec.quantities)[first]} is {second}."
         elif kind == Note.DOES:
@@ -58,8 +67,8 @@ def explained(bot: Any, trace: Sequence[TraceNote], moves: Sequence[str]) -> Doc
             standing = second
         elif kind == Note.STEP:
             name = spec.lists(first).word
-            line = bot.lists[name][second]
-            text = bot.criteria[name][line.word]["en"]
+            line = lists[name][second]
+            text = criteria[name][line.word]["en"]
             steps.append({"list": name, "criterion": line.word, "text": text, "kept": kept})
             lines.append(f"{name} {second + 1}, {line}: {text} {_left(kept)}")
             if len(kept) < standing:

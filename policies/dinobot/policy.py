@@ -112,7 +112,8 @@ class Dinobot(Coded):
         return take_trace(instance.context.scratch)
 
     def reasons(self, instance: PolicyInstance, moves: Sequence[str]) -> Document:
-        return explained(self, self.trace(instance), moves)
+        deck = self.settings["deck"]
+        return explained(self.trace(instance), moves, self.spec, deck, self.lists, self.criteria)
 
     def remembered(self, instance: PolicyInstance, length: int) -> Document:
         memory, sheet = instance.context.memory, instance.context.params
