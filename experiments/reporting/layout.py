@@ -40,8 +40,6 @@ class Heat:
     value: str
     axis: str
     centre: float
-    row_axis: str | None = None
-    column_axis: str | None = None
 
 
 @dataclass(frozen=True)

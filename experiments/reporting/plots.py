@@ -101,6 +101,14 @@ def _errors(table: pd.DataFrame, value: str) -> Any:
     return np.nan_to_num(np.clip([values - low, high - values], 0, None))
 
 
+def _legend(axes: Axes, marks: list[Any], groups: list[Any], is_alone: bool, **layout: Any) -> None:
+    names = [_wrapped(name, 22) for name, _ in groups]
+    if is_alone:
+        axes.figure.legend(marks, names, loc="outside lower center", **layout)
+    else:
+        axes.legend(marks, names)
+
+
 def _dots(axes: Axes, exhibit: Exhibit, chart: Dots, is_alone: bool) -> float:
     """Each kind returns the height that suits it, in inches."""
     names = list(dict.fromkeys(exhibit.table[chart.label]))[: chart.most_rows]
@@ -122,11 +130,7 @@ def _dots(axes: Axes, exhibit: Exhibit, chart: Dots, is_alone: bool) -> float:
             axes.errorbar(own[chart.value], rows, xerr=errors, ms=4 if chart.group else 5, **look)
         )
     if chart.group:
-        keys = [_wrapped(name, 22) for name, _ in groups]
-        if is_alone:
-            axes.figure.legend(dots, keys, loc="outside lower center", ncols=3, columnspacing=1)
-        else:
-            axes.legend(dots, keys)
+        _legend(axes, dots, groups, is_alone, ncols=3, columnspacing=1)
     if chart.reference is not None:
         axes.axvline(chart.reference, color=svg.FAINT, linestyle="--", linewidth=1)
     axes.set_yticks(range(len(names)), labels)
@@ -170,11 +174,7 @@ def _curves(axes: Axes, exhibit: Exhibit, chart: Curves, is_alone: bool) -> floa
     axes.yaxis.set_major_formatter(_ticks(exhibit.value_format))
     axes.grid()
     if chart.group:
-        names = [_wrapped(name, 22) for name, _ in groups]
-        if is_alone:
-            axes.figure.legend(lines, names, loc="outside lower center", ncols=2)
-        else:
-            axes.legend(lines, names)
+        _legend(axes, lines, groups, is_alone, ncols=2)
     return 3.8 + 0.25 * ((len(groups) + 1) // 2) * bool(chart.group)
 
 
@@ -199,8 +199,8 @@ def _heat(axes: Axes, exhibit: Exhibit, chart: Heat) -> float:
     is_slanted = max(map(len, names)) * len(names) > 30
     slant: Any = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
     axes.set_xticks(range(len(columns)), names, fontsize=size, **slant)
-    axes.set_ylabel(chart.row_axis or chart.row)
-    axes.set_xlabel(chart.column_axis or chart.column)
+    axes.set_ylabel(chart.row)
+    axes.set_xlabel(chart.column)
     style = exhibit.value_format
     for (row, column), value in np.ndenumerate(cells if cells.size <= MOST_WRITTEN_CELLS else []):
         if not np.isnan(value):

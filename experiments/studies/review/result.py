@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from experiments.framework.result import Result
-from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit, written
+from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit, with_interval, written
 from policies.expert.policy import FULL_SKILL
 from sim.files import Document
 from sim.narration import capitalised
@@ -81,8 +81,9 @@ class Review(Result):
 
 
 def _loss(row: Document, key: str) -> str:
-    ends = f" ({written(row['low'], RATE)} to {written(row['high'], RATE)})"
-    return written(row[key], RATE) + ends * (not math.isnan(row["low"]))
+    if math.isnan(row["low"]):
+        return written(row[key], RATE)
+    return with_interval(row[key], row["low"], row["high"], RATE)
 
 
 def _habit(row: Document, judge: str, *, is_worst: bool) -> str:

@@ -45,39 +45,22 @@ class Sweep(Result):
     def _exhibits(self) -> list[Exhibit]:
         keys, names = self.keys, list(dict.fromkeys(self.policies["policy"]))
         is_mixed, unit = len(names) > 1, f"{self.length_unit}s"
-        rates, seats = {"win_rate": RATE, "mean_score": NUMBER}, self.seats
-        exhibits = []
+        rate, rates = {"win_rate": RATE}, {"win_rate": RATE, "mean_score": NUMBER}
         if len(keys) == 1:
-            by_policy = Curves(keys[0], "win_rate", "win rate per seat held", "policy")
-            by_seat: Curves | Heat = Curves(keys[0], "win_rate", "win rate", "seat")
+            chart = Curves(keys[0], "win_rate", "win rate per seat held", "policy")
+            by_policy = Exhibit(
+                "policies", "Win rate by policy", self.policies, rates, chart, is_main=is_mixed
+            )
+            chart = Curves(keys[0], "win_rate", "win rate", "seat")
+            by_seat = Exhibit(
+                "seats", "Win rate by seat", self.seats, rate, chart, is_main=not is_mixed
+            )
+            exhibits = [by_policy, by_seat] if is_mixed else [by_seat, by_policy]
             length: Curves | Heat = Curves(keys[0], "length", unit)
-            exhibits.append(
-                Exhibit(
-                    "policies",
-                    "Win rate by policy",
-                    self.policies,
-                    rates,
-                    by_policy,
-                    is_main=is_mixed,
-                )
-            )
-            exhibits.append(
-                Exhibit(
-                    "seats",
-                    "Win rate by seat",
-                    seats,
-                    {"win_rate": RATE},
-                    by_seat,
-                    is_main=not is_mixed,
-                )
-            )
         else:
-            if is_mixed:
-                exhibits += self._grids(self.policies, "policy", rates, is_main=True)
-            exhibits += self._grids(seats, "seat", {"win_rate": RATE}, is_main=not is_mixed)
+            exhibits = self._grids(self.policies, "policy", rates, is_main=True) if is_mixed else []
+            exhibits += self._grids(self.seats, "seat", rate, is_main=not is_mixed)
             length = Heat(keys[0], keys[1], "length", unit, self.lengths["length"].mean())
-        if not is_mixed and len(keys) == 1:
-            exhibits.reverse()
         if not self.changes.empty:
             title = f"Change for {names[0]} from the first setting, on the same deals"
             exhibits.append(Exhibit("changes", title, self.changes, {"change": POINTS}))

@@ -75,6 +75,10 @@ class Entrant:
         return sum(one[action] for one in done) / max(sum(sum(one.values()) for one in done), 1)
 
 
+def _may_hit(rate: Estimate, target: float) -> bool:
+    return rate.low - TARGET_TOLERANCE <= target <= rate.high + TARGET_TOLERANCE
+
+
 class Tuner:
     def __init__(self, space: Space, goal: Goal, judge: Judge, trials: TrialStore, seed: int):
         self.space, self.goal, self._judge, self._trials = space, goal, judge, trials
@@ -171,10 +175,7 @@ class Tuner:
     def _is_on_target(self, rate: Estimate, budget: int) -> bool:
         """Plays the best on, alone, for as long as it looks as if it might be on target."""
         target = self.goal.target
-        if (
-            target is None
-            or not rate.low - TARGET_TOLERANCE <= target <= rate.high + TARGET_TOLERANCE
-        ):
+        if target is None or not _may_hit(rate, target):
             return False
         entrant, blocks = Entrant(self.best), 10 * FIRST_SIZE
         is_hit = False
@@ -183,10 +184,7 @@ class Tuner:
             rate, blocks = rate_interval(entrant.moments(), self.goal.most), 2 * blocks
             is_precise = rate.high - rate.low <= 2 * TARGET_PRECISION
             is_hit = is_precise and abs(rate.value - target) <= TARGET_TOLERANCE
-            if (
-                is_precise
-                or not rate.low - TARGET_TOLERANCE <= target <= rate.high + TARGET_TOLERANCE
-            ):
+            if is_precise or not _may_hit(rate, target):
                 break
         self._finish([entrant] if entrant.stages else [], were_dropped=False)
         return is_hit
