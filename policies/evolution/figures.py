@@ -2,7 +2,7 @@
 
 from policies.evolution.judging import usual_food_card
 from sim.evolution.cards import food_of, trait_of
-from sim.evolution.files.words import trait_word
+from sim.evolution.files.words import trait_title
 from sim.evolution.moves import Kind, card_of, kind_of, place_of, side_of
 from sim.evolution.rules import Rules, own_trait
 from sim.evolution.traits import Family
@@ -31,17 +31,13 @@ WORDS = {
 }
 
 
-def title(rules: Rules, trait: int) -> str:
-    return trait_word(rules, trait).replace("_", " ").title()
-
-
 def option_words(view: View, rules: Rules, move: int, language: str) -> str:
     """An option in a few words, for the worked turn."""
     kind, words = kind_of(move), WORDS[language]
     whom = str(words["species"]).format(place=place_of(move) + 1)
     if kind > Kind.TRAIT:
         return whom if kind in (Kind.GRAZE, Kind.ATTACK) else ""
-    card = f"{title(rules, trait_of(card_of(move)))} {food_of(card_of(move))}"
+    card = f"{trait_title(rules, trait_of(card_of(move)))} {food_of(card_of(move))}"
     if kind == Kind.SPECIATE:
         whom = words["ends"][side_of(move)]
     text = str(words["plays" if kind == Kind.TRAIT else "spends"]).format(whom=whom, card=card)
@@ -51,9 +47,9 @@ def option_words(view: View, rules: Rules, move: int, language: str) -> str:
 def figures(rules: Rules, language: str) -> Document:
     own_traits = "".join(
         OWN_TRAIT[language].format(
-            name=title(rules, trait),
+            name=trait_title(rules, trait),
             colour=COLOURS[language][family],
-            like=title(rules, own_trait(rules, trait).likeness),
+            like=trait_title(rules, own_trait(rules, trait).likeness),
         )
         for trait in members(rules.own_traits)
         for family in Family

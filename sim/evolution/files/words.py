@@ -24,6 +24,10 @@ def trait_word(rules: Rules, trait: int) -> str:
     return bytes(rules.own[trait - FIRST_OWN_TRAIT].name).rstrip(b"\0").decode()
 
 
+def trait_title(rules: Rules, trait: int) -> str:
+    return trait_word(rules, trait).replace("_", " ").title()
+
+
 def trait_words(rules: Rules) -> list[str]:
     """In the order of their numbers, from 1."""
     return [trait_word(rules, trait) for trait in (*Trait, *members(rules.own_traits))]

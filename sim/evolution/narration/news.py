@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.evolution.cards import food_of, trait_of
 from sim.evolution.chain import Source
-from sim.evolution.narration.traits import trait_name
+from sim.evolution.files.words import trait_title
 from sim.evolution.rules import Effect
 from sim.evolution.species import has
 from sim.evolution.state import Phase, Player, Species
@@ -44,7 +44,7 @@ class EvolutionNews(Narrator):
         return f"{self.name(self.seat_of(species))}'s {ordinal(self.place_of(species))} species"
 
     def trait(self, trait: int) -> str:
-        return trait_name(self.rules, trait)
+        return trait_title(self.rules, trait)
 
     def card(self, card: int) -> str:
         return f"{self.trait(trait_of(card))} ({food_of(card)})"

@@ -27,10 +27,6 @@ TEXTS = {
 }
 
 
-def trait_name(rules: Rules, trait: int) -> str:
-    return trait_word(rules, trait).replace("_", " ").title()
-
-
 def trait_text(rules: Rules, document: Document, trait: int) -> str:
     """An own trait without a text shows its keys."""
     if trait in TEXTS:

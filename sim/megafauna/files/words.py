@@ -1,5 +1,6 @@
 """Cards and moves as text."""
 
+from sim.jit import Array
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import (
     HEX_WORDS,
@@ -25,14 +26,15 @@ def all_cards(rules: Rules) -> list[int]:
     return [deck * DECK_STRIDE + place for deck in Deck for place in range(rules.deck_size[deck])]
 
 
+def cube_words(counts: Array[int]) -> list[str]:
+    return [word for word, count in zip(ORGAN_WORDS, counts, strict=True) for _ in range(count)]
+
+
 def promotion_text(rules: Rules, promotion: int) -> str:
     """Its cubes, then what it shows: `red+white:flyer`, or `green:purple` for half an emotion."""
     card = rules.cards[promotion]
     own = Colour(card.colour).word
-    cubes = [
-        word for word, count in zip(ORGAN_WORDS, card.cubes, strict=True) for _ in range(count)
-    ]
-    cubes.sort(key=lambda word: word != own)
+    cubes = sorted(cube_words(card.cubes), key=lambda word: word != own)
     text = "+".join(cubes) if own in cubes else f"{own}>{'+'.join(cubes)}"
     if card.shape != NONE:
         text += f":{Shape(card.shape).word}"

@@ -134,7 +134,7 @@ class MegafaunaNarrator(MegafaunaNews):
         kind, detail, number = kind_of(move), detail_of(move), seat * SHAPES + shape_of(move)
         spots = [f"species-{detail if kind == Kind.DISEASE else number}"]
         if kind in (Kind.MUTATE, Kind.SPECIATE):
-            spots = [f"row-{detail}", *spots * (kind == Kind.MUTATE)]
+            spots = [f"row-{detail}", *spots] if kind == Kind.MUTATE else [f"row-{detail}"]
         elif kind in (Kind.PROMOTE, Kind.BEAR_DAUGHTER):
             spots = [f"organ-{number}-{detail % SECOND}"]
         elif kind in (*ALONE, *ON_A_HEX):

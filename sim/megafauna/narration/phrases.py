@@ -83,4 +83,5 @@ def icon_words(icon: EventIcon) -> str:
 
 def event_words(rules: Rules, number: int) -> list[str]:
     card = rules.events[number]
-    return [*map(icon_words, card.icons[: card.count]), *["a second event"] * card.calls_second]
+    second = ["a second event"] if card.calls_second else []
+    return [*map(icon_words, card.icons[: card.count]), *second]

@@ -3,16 +3,14 @@
 import math
 
 from sim.files import Document
-from sim.jit import Array
 from sim.megafauna.cards import promotion_of, row_cost
 from sim.megafauna.climate import actions_of, climate_of, disks_in, organ_limit
 from sim.megafauna.files.position_writer import derived_cards, species_by_age
-from sim.megafauna.files.words import card_name
+from sim.megafauna.files.words import card_name, cube_words
 from sim.megafauna.geography import east_of
 from sim.megafauna.names import (
     DISK_WORDS,
     NONE,
-    ORGAN_WORDS,
     SPOTS,
     Biome,
     Climate,
@@ -96,17 +94,13 @@ def _card(rules: Rules, number: int) -> Document:
         "colour": Colour(card.colour).word,
         "promotions": [
             {
-                "cubes": _cubes(side.cubes),
+                "cubes": cube_words(side.cubes),
                 "shape": Shape(side.shape).word if side.shape != NONE else "",
                 "emotion": Colour(side.emotion).word if side.emotion != NONE else "",
             }
             for side in sides
         ],
     }
-
-
-def _cubes(counts: Array[int]) -> list[str]:
-    return [word for word, count in zip(ORGAN_WORDS, counts, strict=True) for _ in range(count)]
 
 
 def _row(world: World, rules: Rules, deck: int) -> list[Document]:
@@ -145,7 +139,7 @@ def _species(world: World, rules: Rules, species: Species) -> Document:
             for key in ("size", "living", "newborns", "endangered", "tools")
         },
         "pool": pool_of(species, rules),
-        "basal": _cubes(species.basal),
+        "basal": cube_words(species.basal),
         "emotions": [(one.word, species.halves[one]) for one in Colour if species.halves[one]],
         "derived": [_card(rules, card) for card in derived_cards(world, species)],
     }
