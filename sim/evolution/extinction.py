@@ -68,15 +68,11 @@ def close_rows(state: State) -> None:
 @outlined
 def close_every_row(state: State) -> None:
     for seat in members(state.with_gaps):
-        close_up(state.players[seat].row)
+        row = state.players[seat].row
+        for place in range(row.count - 1, -1, -1):
+            if is_gone(row.species[place]):
+                close_gap(row, place)
     state.with_gaps = 0
-
-
-@kernel
-def close_up(row: Row) -> None:
-    for place in range(row.count - 1, -1, -1):
-        if is_gone(row.species[place]):
-            close_gap(row, place)
 
 
 @kernel

@@ -4,13 +4,12 @@ import ctypes
 
 from sim.evolution import play, species as plain
 from sim.evolution.cards import NO_CARD, Cards, trait_of
-from sim.evolution.extinction import close_gap, close_up, discard_traits
+from sim.evolution.extinction import discard_traits
 from sim.evolution.rules import Rules
-from sim.evolution.scoring import score_evolution
-from sim.evolution.state import MAX_ROW, MAX_TRAITS, Row, Species, State
+from sim.evolution.state import MAX_ROW, MAX_TRAITS, Row, Species
 from sim.evolution.traits import Trait
 from sim.jit import copy, copy_start, faster, members
-from sim.jit.lanes import as_set, first_lanes, side_by_side, summed
+from sim.jit.lanes import as_set, side_by_side, summed
 
 # Few rows are longer than this, and it is just half of the record.
 USUAL_ROW = 6
@@ -58,13 +57,6 @@ def make_way(row: Row) -> None:
         copy(row.species[place], row.species[place - 1])
 
 
-@faster(close_up)
-def close_each_gap(row: Row) -> None:
-    gaps = as_set((side_by_side(row.species).population == 0) & first_lanes(row.count))
-    for closed, place in enumerate(members(gaps)):
-        close_gap(row, place - closed)
-
-
 @faster(discard_traits)
 def discard_every_place(discards: Cards, species: Species) -> None:
     for index in range(MAX_TRAITS):  # the empty places land beyond the pile's count
@@ -86,14 +78,3 @@ def population_of(row: Row) -> int:
 @faster(plain.trait_count_of)
 def trait_count_of(row: Row) -> int:
     return summed(side_by_side(row.species).card_count)
-
-
-@faster(score_evolution)
-def score_at_once(state: State, rules: Rules, seat: int) -> int:
-    player = state.players[seat]
-    every = side_by_side(player.row.species)
-    return player.bag * rules.food_points + summed(
-        every.fat * rules.food_points
-        + every.population * rules.population_points
-        + every.card_count * rules.trait_points
-    )
