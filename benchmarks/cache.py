@@ -15,12 +15,13 @@ TURNS = 9
 
 def use_numbas_cache() -> None:
     """Keep each entry point as a `cfunc`, in a folder that is named by the same hash as ours."""
-    from sim.jit import compiler, entry
+    from sim.jit import compiler, entry, kernel
     from sim.jit.cache import entry_folder
     from sim.jit.numba_internals import KERNEL_OPTIONS
+    from sim.jit.reach import reach_hash
 
-    def load(function: Callable[..., int], classes: Sequence[Any], reached: str, title: str) -> Any:
-        folder = entry_folder("numba", reached)
+    def load(function: Callable[..., int], classes: Sequence[Any], *_: object) -> Any:
+        folder = entry_folder("numba", reach_hash((kernel(function), *classes)))
         compiled = compiler.cached_by_numba(function, classes, folder, **KERNEL_OPTIONS)
         return entry.CompiledEntry(compiled.address, len(classes), compiled)
 

@@ -10,7 +10,7 @@ from sim.rulebook import RulesSource
 
 def pettingzoo_env(
     game: str | Path,
-    players: int = 4,
+    players: int | None = None,
     *,
     rules: RulesSource = None,
     set: Mapping[str, Any] | None = None,

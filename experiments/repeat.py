@@ -1,5 +1,6 @@
 """Writes commands that repeat something: a study, a game or a page."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,16 @@ from typing import Any
 from experiments.shell import command_line
 from policies.plugins.policy import Plugin
 from policies.policy import Policy
+from sim.errors import InputError
 from sim.options import value_text
-from sim.rulebook import STANDARD_EDITION, Rulebook, RulesSource, edition_named, load_rules
+from sim.rulebook import (
+    STANDARD_EDITION,
+    Rulebook,
+    RulesSource,
+    edition_named,
+    load_rules,
+    sources_of,
+)
 
 
 def command_for(
@@ -18,6 +27,11 @@ def command_for(
     if any(isinstance(one, Plugin) and not one.settings["file"] for one in policies):
         return None
     return command_line(["dinolab", name, rulebook.game.file or rulebook.game.name, *words])
+
+
+def without_folders(word: str) -> str:
+    """For a file that will be shared, and should not tell where things lie on this machine."""
+    return re.sub(r"(^|=)(?:[A-Za-z]:)?[/\\][^=]*[/\\]", r"\1", word)
 
 
 def flags(values: Mapping[str, Any]) -> list[str]:
@@ -35,11 +49,16 @@ def rules_flags(
     rulebook: Rulebook, file: RulesSource = None, edition: str = STANDARD_EDITION
 ) -> list[str]:
     """The flags that give these rules, which were made from `file` laid over `edition`."""
-    edition = edition_named(rulebook.game, file) or edition
-    if edition in rulebook.game.editions:
-        file = edition
-    elif not isinstance(file, str | Path) or edition_named(rulebook.game, file):
-        file = None
-    changes = rulebook.changes_from(load_rules(rulebook.game, file).document)
+    named = edition_named(rulebook.game, file)
+    given = sources_of(file)[1:] if named else sources_of(file)
+    files = [one for one in given if isinstance(one, str | Path)]
+    if (named or edition) in rulebook.game.editions:
+        files = [named or edition]
+    elif len(files) < len(given):  # a file may rest on what a dictionary brings in
+        files = []
+    try:
+        changes = rulebook.changes_from(load_rules(rulebook.game, files).document)
+    except InputError:  # they need what `--set` brings in
+        files, changes = [], rulebook.changes()
     assignments = [f"{key}={value_text(value)}" for key, value in changes.items()]
-    return flags({"rules": file, "set": assignments})
+    return flags({"rules": files, "set": assignments})

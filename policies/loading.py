@@ -26,7 +26,6 @@ from policies.plugins.settings import (
     is_batched,
     plugin_settings,
 )
-from policies.plugins.source import is_in_place
 from policies.policy import Policy, shipped_files
 from policies.random import Random
 from policies.search import Search, SearchSettings
@@ -35,6 +34,7 @@ from sim.files import Document, expanded, read_document, tidy
 from sim.game import Game
 from sim.options import options_text, overlaid, parse_options, split_items, with_changes
 from sim.schema import Section, as_text, validate, without_header
+from sim.user_code import is_in_place
 
 PolicySource = str | Path | Callable[..., int] | Handle | Policy
 
@@ -65,6 +65,7 @@ LABEL_WITH_OPTIONS = re.compile(r"(.*?):([\w. -]+=.*)", re.DOTALL)
 FILE_NAME = re.compile(
     r"((?:(?!:[\w. -]+=).)*?\.(py|toml|json|npz)(?:\.txt)?)(?::(.*))?", re.IGNORECASE | re.DOTALL
 )
+WHOLE_FILE_NAME = re.compile(r"(.*\.(py|toml|json|npz)(?:\.txt)?)()", re.IGNORECASE | re.DOTALL)
 
 
 def named_files(game: Game) -> dict[str, Path]:
@@ -81,7 +82,7 @@ def load_policy(game: Game, source: PolicySource) -> Policy:
         return source
     if isinstance(source, str | Path):
         return _from_text(game, str(source))
-    if not isinstance(source, Handle) and not callable(source):
+    if not isinstance(source, Handle) and not callable(getattr(source, "choose", source)):
         raise InputError(f"{quoted(source)} is not a policy: give a name, a file or a function")
     handle = source if isinstance(source, Handle) else Handle(source, None, {})
     name = getattr(handle.function, "__name__", type(handle.function).__name__)
@@ -92,13 +93,14 @@ def load_policy(game: Game, source: PolicySource) -> Policy:
 
 def is_shipped(source: PolicySource) -> bool:
     """Whether it is the name of one of the lab's own policies."""
-    return isinstance(source, str) and FILE_NAME.fullmatch(source) is None
+    return isinstance(source, str) and not (FILE_NAME.fullmatch(source) or os.path.isfile(source))  # noqa: PTH113
 
 
 def _from_text(game: Game, text: str) -> Policy:
     if re.search("[\ud800-\udfff]", text):
         raise InputError(f"the name {quoted(text)} is not valid UTF-8: rename the file")
-    file = FILE_NAME.fullmatch(text)
+    # The name of a file may itself look like options.
+    file = (os.path.isfile(text) and WHOLE_FILE_NAME.fullmatch(text)) or FILE_NAME.fullmatch(text)  # noqa: PTH113
     if file is None:
         name, _, options = text.partition(":")
         if normal(name) not in policy_names(game) and os.path.isfile(text):  # noqa: PTH113
@@ -189,7 +191,7 @@ def from_document(
         with located(label):
             bot, full = plugin_settings(bot, settings, seat_keys)
             data = declared_data(bot, full)
-            parts = {name: _part(game, one) for name, one in declared_bots(bot.function).items()}
+            parts = {name: _part(game, one) for name, one in declared_bots(bot.code).items()}
         cls: Any = Batched if is_batched(bot.function) else Plugin
         plugin: Policy = cls(
             label=label, game=game, seat=seat, settings=full, bot=bot, data=data, parts=parts

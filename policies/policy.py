@@ -95,6 +95,10 @@ class Policy(ABC):
         """What decides how it plays, which leaves out where its code lies."""
         return {key: value for key, value in self.document().items() if key not in BESIDE_PLAY}
 
+    def fingerprint(self) -> str | None:
+        """A hash of the user's code that it runs, and of the data that this holds."""
+        return None
+
     def role(self, rulebook: Rulebook) -> int:
         """Its seat's options as one number. Some name things that only these rules have."""
         with located(self.label):

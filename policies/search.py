@@ -25,7 +25,7 @@ from policies.guides import (
 from policies.policy import Mind, load_part, start_built_in
 from sim.errors import normal
 from sim.files import Document
-from sim.game import Game, apply, duration, imagine, look, next_decision
+from sim.game import MAX_DECISIONS, Game, apply, duration, imagine, look, next_decision
 from sim.jit import (
     Array,
     Float,
@@ -116,7 +116,9 @@ def play_out(context: Any, seat: int, move: int, stream: Stream) -> float:
     horizon = duration(state) + context.params.horizon
     apply(state, rules, move)
     mover = next_decision(state, rules, moves)
-    while moves.count > 0:
+    for _ in range(MAX_DECISIONS):
+        if moves.count == 0:
+            break
         if duration(state) >= horizon and has_played_enough(
             space.guide, mover == seat, moves.count
         ):

@@ -1,12 +1,15 @@
 """Writes a policy as a commented file that loads back as the same policy."""
 
-import textwrap
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 from policies.dinobot.lines import PREFER, Item
 from policies.dinobot.policy import Dinobot
 from policies.plugins.policy import Plugin
 from policies.policy import Policy
-from sim.options import toml_text
+from sim.options import printable, toml_comment, toml_text
 from sim.schema import FORMAT
 
 SETTING_NOTES = {
@@ -19,16 +22,19 @@ SETTING_NOTES = {
 }
 
 
-def _comment(text: str, indent: str = "") -> list[str]:
-    lead = f"{indent}# "
-    return textwrap.wrap(
-        text, 100, initial_indent=lead, subsequent_indent=lead, break_on_hyphens=False
-    )
-
-
-def policy_file(policy: Policy, origin: str = "") -> str:
-    lines = [*_comment(str(type(policy).__doc__)), *_comment(origin)]
-    lines += [f"format = {FORMAT}", f'game = "{policy.game.name}"', f'policy = "{policy.kind}"']
+def policy_file(policy: Policy, origin: str = "", folder: Path | None = None) -> str:
+    """With the `folder` that it will lie in, it names the user's code from there."""
+    for key in ("file", "uses") if folder else ():
+        with suppress(ValueError):  # on another drive
+            if path := policy.settings.get(key):
+                near = Path(os.path.relpath(path, Path(folder or "").resolve())).as_posix()
+                policy = replace(policy, settings=policy.settings | {key: near})
+    lines = [*toml_comment(str(type(policy).__doc__)), *toml_comment(origin)]
+    lines += [
+        f"format = {FORMAT}",
+        f"game = {toml_text(policy.game.name)}",
+        f'policy = "{policy.kind}"',
+    ]
     defaults = policy.game.seat_options().model_dump()
     always = policy.repertoire.tunable_seat if isinstance(policy, Dinobot) else {}
     for key, value in policy.seat.items():
@@ -70,7 +76,7 @@ def _sheet(bot: Dinobot) -> list[str]:
     for switch, choices in repertoire.wording["switches"].items():
         lines.append("")
         for choice, texts in choices.items():
-            lines += _comment(f'"{choice}": {texts["en"]}')
+            lines += toml_comment(f'"{choice}": {texts["en"]}')
         lines.append(f"{switch} = {toml_text(settings[switch])}")
     arrows, actions = ", ".join(repertoire.arrows.words()), ", ".join(repertoire.action_words())
     lines += [
@@ -83,9 +89,9 @@ def _sheet(bot: Dinobot) -> list[str]:
             for name, one in repertoire.wording["quantities"].items()
         ),
     ]
-    lines += ["", *_comment(f"The action cards. Arrows: {arrows}. Actions: {actions}.")]
+    lines += ["", *toml_comment(f"The action cards. Arrows: {arrows}. Actions: {actions}.")]
     lines += ["deck = [", *(f"  {toml_text(card)}," for card in settings["deck"]), "]", ""]
-    lines += _comment(
+    lines += toml_comment(
         "Each criterion keeps the options that do best on it, and the next decides among those. "
         "Reorder them, drop them, or bring in one that is commented out."
     )
@@ -95,6 +101,6 @@ def _sheet(bot: Dinobot) -> list[str]:
         used = [one.word for one in items]
         for one in [*items, *(Item(word) for word in bot.criteria[name] if word not in used)]:
             lead, text = "" if one.word in used else "# ", bot.criteria[name][one.word]["en"]
-            lines.append(f"  {lead}{toml_text(one.written(PREFER))},  # {' '.join(text.split())}")
+            lines.append(f"  {lead}{toml_text(one.written(PREFER))},  # {printable(text)}")
         lines.append("]")
     return lines

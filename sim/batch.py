@@ -25,7 +25,7 @@ from sim.jit import (
     record,
 )
 from sim.jit.entry import Entry, entry_point
-from sim.match import Agent, Progress, Prompt, match_class, play_on, standing, start_game
+from sim.match import Agent, Prompt, match_class, play_on, standing, start_game
 from sim.rng import Stream, root_key, shuffle, sub_key
 
 BATCH_GAMES = 2048
@@ -155,8 +155,8 @@ def record_outcome(match: Any, rules: Any, outcome: Outcome) -> None:
             winners |= 1 << seat
     outcome.decisions = progress.decisions
     outcome.length = progress.length
-    outcome.lead_changes = count_lead_changes(progress, winners)
-    outcome.halfway_leader = single_leader(progress.leaders[progress.length // 2])
+    outcome.lead_changes = count_lead_changes(match, winners)
+    outcome.halfway_leader = single_leader(match.leaders[progress.length // 2])
 
 
 @record
@@ -170,12 +170,12 @@ def single_leader(leaders: int) -> int:
 
 
 @kernel
-def count_lead_changes(progress: Progress, winners: int) -> int:
+def count_lead_changes(match: Any, winners: int) -> int:
     """How often a seat took the lead alone from another that had held it alone."""
-    changes, holder = 0, NO_SINGLE_LEADER
+    progress, changes, holder = match.progress, 0, NO_SINGLE_LEADER
     for rounds_over in range(1, progress.length + 1):
         is_end = rounds_over == progress.length
-        leader = single_leader(winners if is_end else progress.leaders[rounds_over])
+        leader = single_leader(winners if is_end else match.leaders[rounds_over])
         if leader not in (NO_SINGLE_LEADER, holder):
             changes += holder != NO_SINGLE_LEADER
             holder = leader

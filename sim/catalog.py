@@ -5,19 +5,20 @@ import dataclasses
 import hashlib
 import importlib
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from sim.checked_game import checked
 from sim.errors import InputError, known
 from sim.files import expanded, read_text
 from sim.game import Game
+from sim.user_code import described
 
 _SOURCES: dict[Game, str] = {}
+_VERSIONS: dict[tuple[Path, str], list[Game]] = {}  # by file and text
 
 
 def game_names() -> list[str]:
@@ -44,33 +45,44 @@ def source_of(game: Game) -> str | None:
     return _SOURCES.get(game)
 
 
-@cache
-def _outside_game(path: Path, text: str) -> Game:
-    # Records are known by their module's name, so each version of a file needs its own.
-    stamp = hashlib.sha256(repr((str(path), text)).encode()).hexdigest()[:12]
+def _outside_game(path: Path, text: str, fingerprint: str | None = None) -> Game:
+    """The file is run again each time, since data that it reads may have changed."""
+    versions = _VERSIONS.setdefault((path, text), [])
+    if versions and fingerprint is None:
+        fingerprint = _run(path, text, "probe").fingerprint
+    for game in versions:
+        if game.fingerprint == fingerprint:
+            return game
+    # Records are known by their module's name, so each version needs its own.
+    facts = (str(path), text, len(versions)) if versions else (str(path), text)
+    game = _run(path, text, hashlib.sha256(repr(facts).encode()).hexdigest()[:12])
+    if fingerprint not in (None, game.fingerprint):
+        raise InputError(
+            f"{path} comes out differently each time that it is loaded, or on each machine"
+        )
+    versions.append(game)
+    _SOURCES[game] = text
+    return game
+
+
+def _run(path: Path, text: str, stamp: str) -> Game:
     module = sys.modules[f"dinolab_game_{stamp}"] = ModuleType(f"dinolab_game_{stamp}")
     module.__file__ = str(path)
     try:
         with redirect_stdout(sys.stderr):
             exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", at line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        raise InputError(
-            f"{path} failed to load{''.join(lines[-1:])}: {type(error).__name__}: {error}"
-        ) from None
+        raise InputError(f"{path} failed to load: {described(error)}") from None
     if not isinstance(game := vars(module).get("GAME"), Game):
         raise InputError(f"{path} is not a game: it must set GAME = dinolab.kit.Game(...)")
-    game = dataclasses.replace(game, file=path)
-    _SOURCES[game] = text
-    return game
+    return checked(dataclasses.replace(game, file=path))
 
 
 def _reduced(game: Game) -> tuple[Callable[..., Game], tuple[Any, ...]]:
     """An outside game travels as its text, since a worker may share no disk with us."""
-    return (
-        (_outside_game, (game.file, _SOURCES[game])) if game.file else (built_in_game, (game.name,))
-    )
+    if game.file:
+        return _outside_game, (game.file, _SOURCES[game], game.fingerprint)
+    return built_in_game, (game.name,)
 
 
 copyreg.pickle(Game, _reduced)

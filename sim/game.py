@@ -18,7 +18,8 @@ from sim.spreadsheets import CardSheet
 
 TALLY_CELL = 4  # bytes
 MAX_SEATS = 6
-MAX_LENGTH = 256  # rounds or turns; the limits on each game's rules keep it shorter
+MAX_LENGTH = 32_000  # rounds or turns
+MAX_DECISIONS = 1_000_000  # in a game, which is then taken to be endless
 
 
 @generic
@@ -129,8 +130,9 @@ class Game:
     # Said in one line with every result.
     notice: str = ""
 
-    # Of a game from outside the project: the file that defines it.
+    # Of a game from outside the project: the file that defines it, and a hash of its code.
     file: Path | None = None
+    fingerprint: str | None = None
 
     state: Any
     view: Any
@@ -167,6 +169,8 @@ class Game:
     interventions: Callable[[Any], Sequence[Intervention]] = lambda rules: ()
     # What each group of interventions does to the seat, in a sentence.
     intervention_groups: Mapping[str, str] = field(default_factory=dict)
+    # For a group: the measure that counts, under the same names, how often each thing is used.
+    use_measures: Mapping[str, str] = field(default_factory=dict)
     # For findings about a "seat" or about a group: the keys behind them whose values are guesses.
     assumed: Mapping[str, Sequence[str]] = field(default_factory=dict)
 

@@ -3,7 +3,9 @@
 from functools import cache
 from typing import Annotated, Any
 
+from sim.errors import InputError
 from sim.game import (
+    MAX_DECISIONS,
     MAX_LENGTH,
     MAX_SEATS,
     Game,
@@ -38,6 +40,8 @@ from sim.rng import sub_key
 NO_AGENT = 0  # the entry of a seat that is played from outside the loop
 NO_ANSWER = 0  # which is also what a fault inside compiled code returns
 LOGGED_AT_A_TIME = 1 << 18
+SHIPPED_LENGTH = 256  # the limits on our own games' rules keep them shorter
+ENDLESS = f"the game has not ended after {MAX_DECISIONS:,} decisions"
 
 
 class Sight(Code):
@@ -86,8 +90,6 @@ class Progress(Record):
     number: Int64
     asked: Int8  # the set of seats that have been asked in this game
     length: Int32
-    # Entry i is the set of seats that led once i rounds were over.
-    leaders: Annotated[Array[Int8], MAX_LENGTH]
 
 
 @record
@@ -118,6 +120,8 @@ def match_class(game: Game) -> Any:
             "agents": Annotated[Array[Agent], MAX_SEATS],
             "state": game.state,
             "views": Annotated[Array[game.view], MAX_SEATS],  # type: ignore[name-defined]
+            # Entry i is the set of seats that led once i rounds were over.
+            "leaders": Annotated[Array[Int8], MAX_LENGTH if game.file else SHIPPED_LENGTH],
         },
     )
 
@@ -126,6 +130,7 @@ def match_class(game: Game) -> Any:
 def start_game(match: Any, rules: Any, seats: int, chance_key: int, policy_key: int) -> None:
     """Set up a game for the agents that are already seated."""
     clear(match.progress)
+    match.leaders[0] = 0
     match.progress.seats = seats
     match.progress.policy_key = policy_key
     roles = Roles()
@@ -169,6 +174,8 @@ def play_move(match: Any, rules: Any, move: int) -> None:
         write_down(match, rules, match.progress.to_move, move)
     apply(match.state, rules, move)
     match.progress.decisions += 1
+    if match.progress.decisions >= MAX_DECISIONS:
+        raise InputError(ENDLESS)
 
 
 @outlined
@@ -206,14 +213,14 @@ def note_leaders(match: Any, rules: Any) -> None:
         if points == best:
             leaders |= 1 << seat
     while progress.length < duration(match.state):
-        progress.leaders[progress.length] = leaders
+        match.leaders[progress.length] = leaders
         progress.length += 1
 
 
 @kernel
 def standing(state: Any, rules: Any, seat: int) -> int:
     """A number that orders seats as the rules do: by score, then by tie-break."""
-    return (score(state, rules, seat) << 24) + tie_break(state, rules, seat)
+    return (score(state, rules, seat) << 32) + tie_break(state, rules, seat)
 
 
 @kernel

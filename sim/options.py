@@ -2,6 +2,7 @@
 
 import copy
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -151,6 +152,22 @@ def _inline(value: Any) -> Item:
         return array
     item: Item = tomlkit.item(value)
     return item
+
+
+def keeping_spaces(toml: str) -> str:
+    """Reading takes no-break spaces for plain ones, so those that are meant are escaped."""
+    return toml.replace("\u00a0", "\\u00a0").replace("\u202f", "\\u202f")
+
+
+def printable(text: str) -> str:
+    """TOML allows no control character, even in a comment."""
+    return " ".join("".join(one if one.isprintable() else " " for one in text).split())
+
+
+def toml_comment(text: str) -> list[str]:
+    return textwrap.wrap(
+        printable(text), 100, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False
+    )
 
 
 def value_text(value: Any) -> str:

@@ -1,22 +1,24 @@
 """A game's rules file, with the user's changes laid over it."""
 
 import logging
+import os
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sim.encoding import Encoding
-from sim.errors import InputError, normal
+from sim.errors import InputError, normal, quoted
 from sim.files import Document, read_document, tidy
 from sim.game import Game, Intervention, Measure
-from sim.options import leaves, overlaid, with_changes
+from sim.options import leaves, nested, overlaid, with_changes
 from sim.schema import validate, without_header
 from sim.spreadsheets import CardSheet, is_spreadsheet, read_rows
 
-RulesSource = str | Path | Mapping[str, Any] | None
+OneSource = str | Path | Mapping[str, Any]
+RulesSource = OneSource | Sequence[OneSource] | None
 
 # The standard rules are an edition too. When they change, the old file joins `Game.editions` under
 # this name, and this name rises.
@@ -30,6 +32,7 @@ class Rulebook:
     game: Game
     document: Document
     record: Any
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on how they were read
     _texts: dict[int, str] = field(default_factory=dict, compare=False)  # spelled so far
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,6 +49,17 @@ class Rulebook:
 
     def changes_from(self, other: Document) -> Document:
         return dict(_differences(other, self.document, ""))
+
+    def for_a_position(self) -> Document:
+        """The key that lets a position file be read under these rules. The standard needs none."""
+        edition = min(
+            [STANDARD_EDITION, *self.game.editions], key=lambda one: len(self.changes(one))
+        )
+        sources = [
+            edition if edition in self.game.editions else None,
+            nested(self.changes(edition)),
+        ]
+        return {"rules": [one for one in sources if one]} if any(sources) else {}
 
     def identity(self) -> Document:
         """The document, as the oldest release that could play these rules stored it.
@@ -97,35 +111,56 @@ def load_rules(
     *,
     edition: str = STANDARD_EDITION,
 ) -> Rulebook:
-    """An edition of the rules, overlaid by a file or a dictionary, and then by single keys.
+    """An edition of the rules, overlaid by files or dictionaries in turn, and then by single keys.
 
-    In place of a file, an edition's name picks that edition.
+    In the first place, an edition's name picks that edition.
     """
-    if named := edition_named(game, file):
-        edition, file = named, None
-    document, sources = _filled(game, edition), []
+    layers, named = sources_of(file), edition_named(game, file)
+    document, names, notes = _filled(game, named or edition), list[str](), []
     assigned = tidy(dict(changes or {}), "--set")
-    if is_spreadsheet(file):
-        # Its rows may name what the changes bring in.
-        sheet, changed = card_sheet(game), _changed(game, document, assigned)
-        document = overlaid(document, sheet.read(changed, read_rows(sheet, Path(str(file)))))
-        _warn_once(f"With {file}, the game has {sheet.summary(document)}.")
-        sources.append(str(file))
-    elif file is not None:
-        source = "rules" if isinstance(file, Mapping) else str(file)
-        given = tidy(dict(file), source) if isinstance(file, Mapping) else read_document(Path(file))
-        given = without_header(given, game.name, source)
-        # A whole copy of an earlier edition means that game, and none of what was added since.
-        copied = (old for old in game.editions if _keys(given) == _keys(_as_written(game, old)))
-        document = overlaid(_filled(game, next(copied, edition)), given)
-        sources.append(source)
+    for layer in layers[1:] if named else layers:
+        name = "rules" if isinstance(layer, Mapping) else str(layer)
+        if edition_named(game, layer):
+            raise InputError(f"{name} is a whole edition of the rules, so give it first")
+        if is_spreadsheet(layer):
+            # Its rows may name what the changes bring in.
+            sheet, changed = card_sheet(game), _changed(game, document, assigned)
+            rows, ignored = read_rows(sheet, Path(name))
+            document = overlaid(document, sheet.read(changed, rows))
+            notes += [f"With {name}, the game has {sheet.summary(document)}.", *ignored]
+        else:
+            given = (
+                tidy(dict(layer), name)
+                if isinstance(layer, Mapping)
+                else read_document(Path(layer))
+            )
+            given = without_header(given, game.name, name)
+            # A whole copy of an earlier edition means that game, and none of what was added since.
+            copied = [old for old in game.editions if _keys(given) == _keys(_as_written(game, old))]
+            document = overlaid(
+                _filled(game, copied[0]) if copied and not names else document, given
+            )
+        names.append(name)
     if changes:
         document = _changed(game, document, assigned)
-        sources.append("--set")
-    rulebook = whole_rules(game, document, " with ".join(sources) or "rules")
-    for caution in game.cautions(rulebook.document):
-        _warn_once(caution)
+        names.append("--set")
+    rulebook = whole_rules(game, document, " with ".join(names) or "rules")
+    return replace(rulebook, notes=(*notes, *game.cautions(rulebook.document)))
+
+
+def announced(rulebook: Rulebook) -> Rulebook:
+    """Tell the user how their rules were read."""
+    for note in rulebook.notes:
+        logging.getLogger("dinolab").warning("%s", note)
     return rulebook
+
+
+def sources_of(given: Any) -> list[OneSource]:
+    sources = [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+    for source in sources:
+        if not isinstance(source, str | Path | Mapping):
+            raise InputError(f"rules must be files or dictionaries, not {quoted(source)}")
+    return sources
 
 
 @cache
@@ -159,11 +194,6 @@ def card_sheet(game: Game) -> CardSheet:
     return game.card_sheet
 
 
-@cache
-def _warn_once(caution: str) -> None:
-    logging.getLogger("dinolab").warning(caution)
-
-
 def whole_rules(game: Game, document: Document, source: str = "the stored rules") -> Rulebook:
     """From a complete document of any release, which today's standard has no part in."""
     checked = validate(game.rules_model, document, source)
@@ -171,10 +201,11 @@ def whole_rules(game: Game, document: Document, source: str = "the stored rules"
 
 
 def edition_named(game: Game, file: RulesSource) -> str | None:
-    """A file of that name comes first."""
-    if not isinstance(file, str | Path) or Path(file).is_file():
+    """That the first source names, unless there is a file of that name."""
+    first = next(iter(sources_of(file)), None)
+    if not isinstance(first, str | Path) or os.path.isfile(first):  # noqa: PTH113
         return None
-    name = normal(str(file))
+    name = normal(str(first))
     return name if name in (FIRST_EDITION, STANDARD_EDITION, *game.editions) else None
 
 

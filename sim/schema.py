@@ -57,7 +57,7 @@ def without_header(document: Document, game: str, source: str) -> Document:
     body = dict(document)
     check_format(body.pop("format", FORMAT), source)
     named = body.pop("game", game)
-    if not isinstance(named, str) or normal(named) != game:
+    if not isinstance(named, str) or normal(named) != normal(game):
         raise InputError(f"{source} is for the game {quoted(named)}, not '{game}'")
     return body
 

@@ -4,24 +4,27 @@ import csv
 import difflib
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, normal, quoted
-from sim.files import MEGABYTE, Document, read_bytes, read_text
+from sim.files import Document, read_text
+from sim.grids import Line, Merged, csv_lines, worksheets
 
 WORKBOOK, TEXT_SUFFIXES = ".xlsx", (".csv", ".tsv")
 SEPARATORS = ",;\t|"
-MOST_ROWS, MOST_COLUMNS, LARGEST_UNPACKED = 2000, 200, 20 * MEGABYTE
-OTHER_SPELLINGS = {"color": "colour"}
+MOST_ROWS = 2000
+COUNTS = (
+    "qty qty. quantity count counts amount nb nombre quantité anzahl "
+    "#_of_copies no._of_copies number_of_copies number_of_cards card_count"
+)
+OTHER_SPELLINGS = {"color": "colour"} | dict.fromkeys(COUNTS.split(), "copies")
+FORMULA = re.compile(r"'*[=+\-@\t\r]")  # at the start of a cell
 
 Cells = dict[str, str]  # a row's filled cells, by column
 Rows = list[tuple[str, Cells]]  # each with where it stands
-Grid = Iterable[tuple[int, Sequence[str]]]  # each row's number and cells
 
 
 @dataclass(frozen=True)
@@ -40,20 +43,35 @@ def is_spreadsheet(file: object) -> bool:
     return isinstance(file, str | Path) and name.endswith((WORKBOOK, *TEXT_SUFFIXES))
 
 
+def defused(cell: Any) -> Any:
+    """A spreadsheet would run a text that starts like a formula, so it gets a leading quote."""
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
 def as_csv(sheet: CardSheet, document: Document) -> str:
     writer = csv.DictWriter(text := io.StringIO(), sheet.columns, lineterminator="\n")
     writer.writeheader()
-    writer.writerows(sheet.write(document))
+    writer.writerows(
+        {key: defused(one) for key, one in row.items()} for row in sheet.write(document)
+    )
     return text.getvalue()
 
 
-def read_rows(sheet: CardSheet, path: Path) -> Rows:
+def read_rows(sheet: CardSheet, path: Path) -> tuple[Rows, list[str]]:
+    """The cards, and a sentence on whatever else the file holds."""
+    ignored: dict[str, None] = {}
+    tables = []
     if path.suffix.lower() == WORKBOOK:
-        tables = {name: _table(sheet, grid, name) for name, grid in _worksheets(path).items()}
+        for title, lines in worksheets(path).items():
+            tables.append(_table(sheet, lines or [], f"{path}, sheet {quoted(title)}", ignored))
+            if tables[-1] is None and lines != []:
+                ignored[f"the {'sheet' if lines else 'hidden sheet'} {quoted(title)}"] = None
     else:
-        text = read_text(path)
-        tables = {one: _table(sheet, _lines(text, one, path), str(path)) for one in SEPARATORS}
-    found = [rows for rows in tables.values() if rows is not None]
+        text = read_text(path).lstrip("\ufeff")  # PowerShell adds its mark to ours
+        tables = [
+            _table(sheet, csv_lines(text, one, path), str(path), ignored) for one in SEPARATORS
+        ]
+    found = [rows for rows in tables if rows is not None]
     if not found:
         wanted = ", or ".join(" and ".join(sorted(header)) for header in sheet.headers)
         raise InputError(f"{path} has no header row with the columns {wanted}")
@@ -62,74 +80,56 @@ def read_rows(sheet: CardSheet, path: Path) -> Rows:
         raise InputError(f"{path} has the same cards' columns on two sheets. Keep only one.")
     if not any(found):
         raise InputError(f"{path} has no cards below its header")
-    return [row for rows in found for row in rows]
+    notes = [f"In {path}, this was ignored: {', '.join(ignored)}."] if ignored else []
+    return [row for rows in found for row in rows], notes
 
 
-def _lines(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        yield from enumerate(reader, 1)
-    except csv.Error as error:
-        raise InputError(f"{path}, row {reader.line_num}: {error}") from None
-
-
-def _worksheets(path: Path) -> dict[str, Grid]:
-    import openpyxl
-
-    file = io.BytesIO(read_bytes(path))
-    try:
-        if sum(one.file_size for one in zipfile.ZipFile(file).infolist()) > LARGEST_UNPACKED:
-            raise InputError(f"{path} unpacks to over {LARGEST_UNPACKED // MEGABYTE} MB")
-        with warnings.catch_warnings(action="ignore"):  # of styles and such that it drops
-            values, formulas = (
-                openpyxl.load_workbook(file, read_only=True, data_only=is_saved_value)
-                for is_saved_value in (True, False)
-            )
-            return {
-                f"{path}, sheet {quoted(page.title)}": _filled(page, formulas[page.title])
-                for page in values.worksheets
-                if page.sheet_state == "visible"
-            }
-    except InputError:
-        raise
-    except Exception:  # zipfile, the XML parser and openpyxl each have their own
-        raise InputError(f"{path} is damaged, or is no {WORKBOOK} workbook") from None
-
-
-def _filled(values: Any, formulas: Any) -> Grid:
-    """A formula without a saved value stays as its text, so that it is never taken for empty."""
-    for page in (values, formulas):
-        page.reset_dimensions()  # some programs write them wrongly
-    rows = zip(values.values, formulas.values, strict=True)
-    return [
-        (number, [_text(*cell) for cell in zip(shown[:MOST_COLUMNS], typed, strict=False)])
-        for number, (shown, typed) in enumerate(rows, 1)
-        if typed
-    ]
-
-
-def _text(shown: object, typed: object) -> str:
-    return str(next((one for one in (shown, typed) if one is not None), ""))
-
-
-def _table(sheet: CardSheet, grid: Grid, source: str) -> Rows | None:
+def _table(
+    sheet: CardSheet, lines: Iterable[Line], source: str, ignored: dict[str, None]
+) -> Rows | None:
     """None without a header. Whatever stands above one is a title."""
     header: list[str] = []
+    headings: list[str] = []
     rows: Rows = []
-    for number, cells in grid:
-        where, texts = f"{source}, row {number}", [cell.strip() for cell in cells]
-        names = [OTHER_SPELLINGS.get(normal(text), normal(text)) for text in texts]
+    for number, cells, doubt in lines:
+        where, texts = f"{source}, row {number}", [_meant(cell) for cell in cells]
+        names = _column_names(texts)
         if any(needed <= set(names) for needed in sheet.headers):
-            header = _checked_header(sheet, names, where)
-        elif header:
+            header, headings = _checked_header(sheet, names, where), texts
+        elif header and any(texts):
             if any(texts[len(header) :]):
                 raise InputError(f"{where} has more cells than the header")
-            named = zip(header, texts, strict=False)
-            if filled := {name: text for name, text in named if text and name in sheet.columns}:
+            filled, has_its_own = {}, False
+            for place, (name, text) in enumerate(zip(header, texts, strict=False)):
+                if text and name in sheet.columns:
+                    filled[name], has_its_own = (
+                        text,
+                        has_its_own or not isinstance(cells[place], Merged),
+                    )
+                elif text:
+                    ignored[f"the column {quoted(headings[place] or place + 1)}"] = None
+            if has_its_own:  # or else it is the second row of the card above
                 rows.append((where, filled))
+        if header and doubt:
+            raise InputError(f"{where} {doubt}")
         if len(rows) > MOST_ROWS:
             raise InputError(f"{source} has over {MOST_ROWS:,} rows of cards")
     return rows if header else None
+
+
+def _meant(cell: str) -> str:
+    """Without the quote that `defused` adds."""
+    text = cell.strip()
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+def _column_names(texts: list[str]) -> list[str]:
+    """Another word for a column stands for it, unless the column itself is there."""
+    names = [normal(text) if text else "" for text in texts]
+    return [
+        name if OTHER_SPELLINGS.get(name) in (None, *names) else OTHER_SPELLINGS[name]
+        for name in names
+    ]
 
 
 def _checked_header(sheet: CardSheet, names: list[str], where: str) -> list[str]:

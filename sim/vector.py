@@ -100,7 +100,7 @@ def vector_entry(rulebook: Rulebook) -> Entry:
     game = rulebook.game
     classes = [Control, *vector_classes(rulebook), StepRow, game.view, game.rules, Prompt]
     title = f"the vectorised {game.title}"
-    return entry_point(step_all, classes, title=title)
+    return entry_point(step_all, classes, title=title, checked=game.file is not None)
 
 
 def step_all(

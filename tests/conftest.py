@@ -27,6 +27,13 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
+def small_and_tidy(monkeypatch, tmp_path):
+    """Players adapt briefly, and what a study stores under `runs/` stays out of the checkout."""
+    monkeypatch.setattr("experiments.training.adaptation.ADAPTING_GAMES", 256)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
 def edition(request, monkeypatch):
     if request.node.get_closest_marker("v1"):
         monkeypatch.setitem(EDITIONS, "megafauna", "v1")
@@ -45,9 +52,8 @@ class Outcome:
 
 
 @pytest.fixture
-def dinolab(capsys, tmp_path, monkeypatch):
+def dinolab(capsys):
     """Runs a command line in an empty folder. The word `pig` stands for that game's file."""
-    monkeypatch.chdir(tmp_path)
 
     def command(line, *more):
         words = [str(PIG) if word == "pig" else word for word in line.split()]

@@ -62,6 +62,8 @@ def _print(result: Any) -> None:
     from experiments.reporting.terminal import print_report
 
     print_report(result.to_report())
+    if best := getattr(result, "best", None):
+        print(f"What it found is in {best}")
     if result.report:
         print(f"Wrote {result.report}")
     elif result.folder:

@@ -9,6 +9,15 @@ from experiments.framework.options import Argument, Option, declared_options
 from sim.errors import InputError, quoted, suggestion
 
 
+class _Once(argparse.Action):
+    """Refuses a second value, where argparse would drop the first."""
+
+    def __call__(self, parser: Any, parsed: Any, value: Any, flag: str | None = None) -> None:
+        if flag and getattr(parsed, self.dest) not in (self.default, value):
+            parser.error(f"{flag} is given twice, and takes one value")
+        setattr(parsed, self.dest, value)
+
+
 class CommandParser(argparse.ArgumentParser):
     def __init__(self, name: str, summary: str, function: Callable[..., Any]) -> None:
         super().__init__(f"dinolab {name}", description=summary, allow_abbrev=False)
@@ -26,8 +35,10 @@ class CommandParser(argparse.ArgumentParser):
         settings: dict[str, Any] = {"help": text.replace("%", "%%")}
         if isinstance(default, bool):
             settings |= {"action": "store_const", "const": not default}
-        else:
-            settings |= {"metavar": option.metavar, **option.parsing}
+        else:  # a printed command is extended by adding a second --games
+            settings |= {"action": "store" if name == "games" else _Once, **option.parsing}
+        if option.metavar:
+            settings["metavar"] = option.metavar
         if isinstance(option, Argument):
             self.add_argument(name, **settings if is_required else {"nargs": "?"} | settings)
         else:

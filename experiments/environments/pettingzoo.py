@@ -94,7 +94,10 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         """The whole position, hidden cards included, as a position file."""
         if self.render_mode is None:
             return None
-        return json.dumps(Position(self._rulebook, self._state()).document())
+        position = Position(self._rulebook, self._state())
+        return json.dumps(
+            position.document() if self._game.write_position else {"scores": position.scores()}
+        )
 
     def close(self) -> None:
         pass

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from experiments.framework.cautions import stale_learning
 from experiments.framework.counts import MAX_SEED, player_count, whole_number
 from experiments.framework.options import Policies
 from experiments.framework.roster import flattened
 from experiments.stats.intervals import Numbers
+from experiments.training.cautions import stale_learning
 from policies.loading import load_policy
 from policies.plugins.coded import PolicyFailure
 from policies.policy import Policy
@@ -21,9 +21,10 @@ from sim.batch import make_schedule
 from sim.catalog import find_game
 from sim.encoding import NO_ACTION, starts
 from sim.errors import InputError
+from sim.jit.entry import interpreting
 from sim.jit.records import untouched
 from sim.match import Prompt
-from sim.rulebook import Rulebook, RulesSource, load_rules
+from sim.rulebook import Rulebook, RulesSource, announced, load_rules
 from sim.vector import Control, Status, StepRow, vector_classes, vector_entry
 
 MAX_BATCH = 2**16
@@ -55,7 +56,7 @@ class VectorEnv:
         game: str | Path,
         batch: int = 1024,
         *,
-        players: int = 4,
+        players: int | None = None,
         against: Policies = (),
         rules: RulesSource = None,
         set: Mapping[str, Any] | None = None,
@@ -70,7 +71,7 @@ class VectorEnv:
             )
         if not restarts and batch > 1:
             raise InputError("restarts=False needs batch=1: a game that has ended takes no action")
-        rulebook = load_rules(found, rules, set)
+        rulebook = announced(load_rules(found, rules, set))
         for caution in {stale_learning(one, rulebook, rules) for one in opponents} - {None}:
             logging.getLogger("dinolab").warning("%s", caution)
         self._build(rulebook, batch, players, opponents, restarts)
@@ -215,8 +216,13 @@ class VectorEnv:
             return InputError(f"action {row['action']} is not legal in game {index}")
         if status == Status.NEVER_ASKED:
             return InputError("under these rules the games end before the learner has a choice")
+        if self._game.file:  # as Python, the step meets the same fault, and shows its line
+            alone = Control.from_buffer_copy(self._control)
+            alone.games = 1
+            with interpreting():
+                self._entry(alone, *(array[index] for array in self._arrays), *self._shared)
         if status == Status.AGENT_FAILED:
             slot = row["slot"][self._env_games[index].match.progress.to_move] - self.players
             faults = self._minds[slot][index].faults or ["failed; `run` will say where"]
             return PolicyFailure(f"the policy {self._opponents[slot].label} {faults[0]}")
-        return RuntimeError(f"the kernel failed in game {index}")
+        return InputError(f"game {index} failed. `dinolab run` with the same rules will say where.")

@@ -6,7 +6,7 @@ that it leaves fewer files.
 
 import time
 
-from experiments.execution.batch_runner import has_batches
+from experiments.execution.matchup_runner import has_batches
 from experiments.matchup import Matchup
 from experiments.storage.chunk import Chunk
 from sim.jit.entry import jit_is_on

@@ -3,12 +3,13 @@
 import dataclasses
 import time
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from typing import Any
 
 import numpy as np
 
-from experiments.execution.batch_runner import AgentFailed, MatchupRunner, runner_for
+from experiments.execution.batch_runner import AgentFailed
+from experiments.execution.matchup_runner import MatchupRunner, runner_for
 from experiments.execution.workers import Workers
 from experiments.matchup import Matchup
 from experiments.stats.intervals import Numbers
@@ -16,6 +17,7 @@ from experiments.storage.chunk import OUTCOME, USUAL_COLUMNS, Chunk, encode
 from experiments.storage.decisions import encode_decisions
 from policies.plugins.coded import PolicyFailure, code_of
 from sim.errors import InputError, normal
+from sim.jit.entry import interpreting
 
 Task = tuple[Matchup, int, int, bool]  # the arguments of `play_chunk`
 
@@ -110,7 +112,7 @@ def _explained(matchup: Matchup, number: int, slot: int, seat: int, faults: list
         return RuntimeError(f"{culprit.label} failed in: {command}")
     lineup = (*matchup.lineup[:slot], culprit.traced(), *matchup.lineup[slot + 1 :])
     again = MatchupRunner(dataclasses.replace(matchup, lineup=lineup))
-    with suppress(AgentFailed):
+    with suppress(AgentFailed), interpreting() if matchup.game.file else nullcontext():
         again.play(number, 1)
     fault = (again.minds[slot].faults or faults or ["failed, but only when compiled"])[0]
     return PolicyFailure(

@@ -2,15 +2,15 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from experiments.execution.batch_runner import runner_for
 from experiments.execution.chunk_sizes import ChunkSizer
 from experiments.execution.first_run import compile_in_parallel
+from experiments.execution.matchup_runner import runner_for
 from experiments.execution.play_chunk import Task, play_chunks
 from experiments.execution.verification import Verifier
 from experiments.execution.workers import Workers
@@ -37,9 +37,16 @@ class Request(NamedTuple):
 
 class Runner:
     def __init__(
-        self, workers: Workers, progress: Any, archive: Archive, has_other_code: bool
+        self,
+        workers: Workers,
+        progress: Any,
+        archive: Archive | None = None,
+        *,
+        has_other_code: bool = False,
+        adapt: Callable[[Sequence[Matchup]], list[Matchup]] = list,
     ) -> None:
-        self.workers, self.progress, self.archive = workers, progress, archive
+        """`adapt` gives the matchups that are played in place of those requested."""
+        self.workers, self.progress, self._archive, self._adapt = workers, progress, archive, adapt
         self.verifier, self._sizer = Verifier(workers, has_other_code), ChunkSizer()
         self.keeps_games = True  # a search turns it off while it tries its candidates
         self.games_played = 0
@@ -47,9 +54,11 @@ class Runner:
 
     def chunks(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
         """Every chunk of every request, in order, with the request's index."""
+        matchups = self._adapt([request.matchup for request in requests])
+        requests = [Request(one, *asked[1:]) for one, asked in zip(matchups, requests, strict=True)]
         for index, chunk in self._in_order(requests):
-            if self.keeps_games:
-                self.archive.count(requests[index].matchup, chunk)
+            if self.keeps_games and self._archive:
+                self._archive.count(requests[index].matchup, chunk)
             yield index, chunk
 
     def _in_order(self, requests: Sequence[Request]) -> Iterator[tuple[int, Chunk]]:
@@ -84,7 +93,7 @@ class Runner:
         return [np.concatenate(part) for part in parts]
 
     def _store_of(self, matchup: Matchup) -> ChunkStore | None:
-        return self.archive.store_of(matchup) if self.keeps_games else None
+        return self._archive.store_of(matchup) if self.keeps_games and self._archive else None
 
     def _stored(self, request: Request) -> list[Stored]:
         store = self._store_of(request.matchup)

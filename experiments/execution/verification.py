@@ -9,9 +9,9 @@ from experiments.execution.workers import Workers
 from experiments.matchup import Matchup
 from experiments.storage.chunk import Chunk
 from experiments.storage.chunk_store import Stored
-from experiments.storage.folder import OtherCode
 from policies.plugins.coded import code_of
 from policies.policy import Policy
+from sim.errors import InputError
 
 RECHECK_SECONDS, RECHECK_GAMES = 2.0, 5000
 REPEAT_SECONDS, MOST_REPEATED_BLOCKS = 0.5, 8
@@ -27,7 +27,7 @@ class Verifier:
         self.warnings: list[str] = []
 
     def doubts(self, policies: Iterable[Policy]) -> bool:
-        """Whether stored games need checking. Only its play tells that a plug-in is the same."""
+        """Whether stored games need checking. A plug-in may rest on a library that changed."""
         return self._has_other_code or any(map(code_of, policies))
 
     def check_stored(self, matchup: Matchup, files: Sequence[Stored]) -> None:
@@ -50,7 +50,7 @@ class Verifier:
         began, checked = None, 0
         for games, is_same in replays:
             if not is_same:
-                raise OtherCode(refusal)
+                raise InputError(refusal)
             began = began or time.perf_counter()  # the first may have had to compile
             checked += games
             if checked >= RECHECK_GAMES or time.perf_counter() - began > RECHECK_SECONDS:

@@ -11,6 +11,7 @@ from sim.game import Game
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 MAX_JOBS = 4096
+USUAL_PLAYERS = 4
 FEWEST_BLOCKS = 8  # for each line-up of a study, so that its variance means something
 COUNT = re.compile(r"(\d+(?:\.\d+)?(?:e\+?\d{1,4})?)\s*([kmb]?)")
 SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
@@ -41,6 +42,9 @@ def whole_number(given: Any, name: str, lowest: int, highest: int) -> int:
 
 
 def player_count(given: Any, game: Game) -> int:
+    """By default, as near to four as the game allows."""
+    if given is None:
+        return min(game.seats, key=lambda players: abs(players - USUAL_PLAYERS))
     players = whole_number(given, "players", 0, 1000)
     game.check_seats(players)
     return players

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from experiments.framework.counts import player_count
 from experiments.framework.options import Policies
 from experiments.framework.study import Study
 from policies.loading import load_policy, policy_names
@@ -9,7 +10,7 @@ from policies.policy import Policy
 from sim.errors import InputError
 from sim.rulebook import Rulebook
 
-USUAL_SEATS, MOST_POLICIES = 4, 6
+MOST_POLICIES = 6
 
 
 def has_experts(rulebook: Rulebook) -> bool:
@@ -37,7 +38,7 @@ def distinct_players(study: Study, given: Sequence[Policies], usual: Sequence[st
 
 def mixed_fields(rulebook: Rulebook) -> list[list[str]]:
     """Line-ups of several styles, so that a bot cannot fit itself to one."""
-    rivals = min(max(USUAL_SEATS, rulebook.game.seats[0]), rulebook.game.seats[-1]) - 1
+    rivals = player_count(None, rulebook.game) - 1
     if has_experts(rulebook):
         return [["greedy"] * rivals, ["expert:skill=3", "dinobot", "greedy"]]
     names = [name for name in ("greedy", "random") if can_play(rulebook, name)]

@@ -1,12 +1,15 @@
 """Options, each declared once: on a parameter, from which the command line is made too."""
 
+import argparse
+import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, TypedDict, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypedDict, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from experiments.framework.counts import Count
 from policies.loading import PolicySource
+from sim.errors import known
 from sim.options import parse_assignments
 from sim.rulebook import RulesSource
 
@@ -44,12 +47,17 @@ Folder = Annotated[str | Path, Argument("A study's --out folder.", "FOLDER")]
 OnePolicy = Annotated[PolicySource, Argument(POLICY, "POLICY")]
 Lineup = Annotated[Policies, Argument(POLICY, "POLICY", nargs="+")]
 Against = Annotated[Policies, Option("The other seats.", "POLICY", nargs="+", action="extend")]
-Players = Annotated[int, Option("Seats at a table.", "N", type=int)]
+Players = Annotated[
+    int | None, Option("Seats at a table: four, if the game allows.", "N", type=int)
+]
 Margin = Annotated[float | str, Option("A gap in win rate that is too small to matter.", "M")]
 Games = Annotated[Count, Option("Games to play, such as 1000, 1e6, 250k or 2M.", "N")]
 MostGames = Annotated[Count, Option("The most games to spend, such as 250k or 2M.", "N")]
 Seed = Annotated[int, Option("Decides every deal and every random choice.", "N", type=int)]
-Rules = Annotated[RulesSource, Option("Rules, a spreadsheet of cards, or v1.", "FILE")]
+Rules = Annotated[
+    RulesSource,
+    Option("Rules, a spreadsheet of cards, or v1. Repeatable.", "FILE", action="append"),
+]
 Changes = Annotated[
     Mapping[str, Any] | None,
     Option("Changes one rule. Repeatable.", "KEY=VALUE", parse_assignments, action="append"),
@@ -74,6 +82,21 @@ class Options(RunOptions, total=False):
     set: Changes
 
 
+Adapt = Annotated[
+    bool | None,
+    Option(
+        "Whether learned players first train on rules that they never learned. By default they do.",
+        action=argparse.BooleanOptionalAction,
+    ),
+]
+
+
+class ConclusionOptions(Options, total=False):
+    """The same for a study that draws a conclusion from how its players do."""
+
+    adapt: Adapt
+
+
 DEFAULTS: Options = {
     "seed": 0,
     "jobs": None,
@@ -90,16 +113,23 @@ def with_options(study: Function) -> Function:
     """Spell out `**options` in a study's signature, for `help` and for its command."""
     signature = inspect.signature(study)
     *own, options = signature.parameters.values()
+    hints = get_type_hints(get_args(options.annotation)[0], include_extras=True)
+    defaults = {name: DEFAULTS.get(name) for name in hints}
     shared = [
-        inspect.Parameter(name, options.KEYWORD_ONLY, default=dict(DEFAULTS)[name], annotation=hint)
-        for name, hint in get_type_hints(
-            get_args(options.annotation)[0], include_extras=True
-        ).items()
+        inspect.Parameter(name, options.KEYWORD_ONLY, default=defaults[name], annotation=hint)
+        for name, hint in hints.items()
     ]
-    vars(study)["__signature__"] = signature.replace(parameters=[*own, *shared])
-    lines = [f"{one.name}: {option.help}" for one, option in declared_options(study)]
-    study.__doc__ = f"{inspect.getdoc(study)}\n\n" + "\n".join(lines)
-    return study
+
+    @functools.wraps(study)
+    def with_defaults(*arguments: Any, **keywords: Any) -> Any:
+        for name in keywords:
+            known(name, [one.name for one in (*own, *shared)], "argument")
+        return study(*arguments, **defaults | keywords)
+
+    vars(with_defaults)["__signature__"] = signature.replace(parameters=[*own, *shared])
+    lines = [f"{one.name}: {option.help}" for one, option in declared_options(with_defaults)]
+    with_defaults.__doc__ = f"{inspect.getdoc(study)}\n\n" + "\n".join(lines)
+    return cast(Function, with_defaults)
 
 
 def declared_options(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, Option]]:

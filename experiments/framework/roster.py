@@ -59,6 +59,9 @@ class Roster:
             policy = dataclasses.replace(policy, label=f"{name} ({number})")
         return policy
 
+    def fingerprints(self) -> dict[str, str]:
+        return {one.label: own for one in self.policies if (own := one.fingerprint())}
+
     def entries(self) -> list[Document]:
         """As a manifest holds them."""
         return [{"label": policy.label, **policy.stored_document()} for policy in self.policies]

@@ -1,6 +1,9 @@
 """The frame of every study: its rules and policies, its runner, and its result."""
 
+import hashlib
+import json
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -10,23 +13,26 @@ from experiments.disk import write_whole
 from experiments.execution.progress import progress_bar
 from experiments.execution.runner import Runner
 from experiments.execution.workers import Workers
-from experiments.framework.cautions import stale_learning
 from experiments.framework.counts import MAX_JOBS, MAX_SEED, whole_number
-from experiments.framework.options import DEFAULTS, Options, Policies, RunOptions
+from experiments.framework.options import DEFAULTS, ConclusionOptions, Options, Policies, RunOptions
 from experiments.framework.result import Result
 from experiments.framework.roster import Roster, flattened
 from experiments.matchup import Matchup
-from experiments.repeat import command_for, flags, rules_flags
+from experiments.repeat import command_for, flags, rules_flags, without_folders
+from experiments.shell import command_line
 from experiments.storage.archive import Archive
-from experiments.storage.folder import claimed, earlier_manifest, write_result
-from experiments.storage.manifest import About, Manifest, code_hash
+from experiments.storage.claim import claimed
+from experiments.storage.continuing import earlier_manifest
+from experiments.storage.manifest import GAME, About, Manifest, code_hash
+from experiments.training.adaptation import Adapter
+from experiments.training.cautions import stale_learning
 from policies.human import Human
 from policies.policy import Policy
 from sim.catalog import find_game, source_of
-from sim.errors import InputError, known
+from sim.errors import InputError
 from sim.files import Document, expanded
 from sim.options import nested
-from sim.rulebook import STANDARD_EDITION, Rulebook, edition_named, load_rules
+from sim.rulebook import STANDARD_EDITION, Rulebook, announced, edition_named, load_rules
 
 SomeResult = TypeVar("SomeResult", bound=Result)
 BEST = "best.toml"
@@ -41,13 +47,15 @@ class Study:
         self,
         kind: str,
         game: str | Path,
-        options: Options | RunOptions,
+        given: Options | RunOptions,
         rulebook: Rulebook | None = None,
+        *,
+        is_always_stored: bool = False,
     ) -> None:
-        self.kind, self.game = kind, find_game(game)
-        for key in options:
-            known(key, DEFAULTS, "argument")
-        self.options = options = DEFAULTS | cast(Options, options)
+        """One that `is_always_stored` takes a folder under `runs/`, unless it is given one."""
+        self.kind, self.game = kind, rulebook.game if rulebook else find_game(game)
+        self.options = options = DEFAULTS | cast(Options, given)
+        self._is_always_stored = is_always_stored
         self.seed = whole_number(options["seed"], "seed", 0, MAX_SEED)
         self.folder = expanded(options["out"]) if options["out"] else None
         jobs = (
@@ -60,16 +68,23 @@ class Study:
         self.earlier = earlier
         self._edition = earlier.edition if earlier else STANDARD_EDITION
         rules, changes = options["rules"], options["set"]
-        self.rulebook = rulebook or load_rules(self.game, rules, changes, edition=self._edition)
+        self.rulebook = rulebook or announced(
+            load_rules(self.game, rules, changes, edition=self._edition)
+        )
         self.about = About.of(self.rulebook, edition_named(self.game, rules) or self._edition)
         self.roster = Roster(
             self.rulebook, earlier.policies if earlier else [], self.folder or Path()
         )
-        self.notes = [self.game.notice] if self.game.notice else []
+        self.notes = [*filter(None, [self.game.notice]), *self.rulebook.notes]
         # Notes on this call and not on the study, which are therefore not stored.
         self.asides: list[str] = []
         self.command: str | None = None
         self._cautioned: set[str] = set()
+        self._files: dict[str, bytes] = {}
+        # A study that takes the option `adapt` draws a conclusion from its players.
+        self._concludes, self._adapt = "adapt" in given, cast(ConclusionOptions, given).get("adapt")
+        if self._concludes and earlier and earlier.adapts is None:
+            self._adapt = False  # its stored games were played so
         if self._edition in self.game.editions and not edition_named(self.game, rules):
             self.asides.append(
                 f"{self.folder} was begun when the standard rules were {self._edition}, "
@@ -85,7 +100,7 @@ class Study:
 
     def caution(self, policies: Sequence[Policy], rulebook: Rulebook) -> None:
         """Say so, once for each, if these policies never learned these rules."""
-        for policy in policies:
+        for policy in [] if self._concludes else policies:
             if policy.label not in self._cautioned:
                 caution = stale_learning(policy, rulebook, self.options["rules"])
                 if caution and caution not in self.notes:
@@ -106,8 +121,11 @@ class Study:
             )
 
     def command_with(self, words: Sequence[str]) -> str | None:
-        rules = rules_flags(self.rulebook, self.options["rules"], self._edition)
-        return command_for(self.kind, self.rulebook, self.roster.policies, [*words, *rules])
+        words = [*words, *self._rules_flags()]
+        return command_for(self.kind, self.rulebook, self.roster.policies, words)
+
+    def _rules_flags(self) -> list[str]:
+        return rules_flags(self.rulebook, self.options["rules"], self._edition)
 
     @contextmanager
     def open(
@@ -119,11 +137,16 @@ class Study:
         total: int = 0,
         command: str | None = None,
         grown_from: Document | None = None,
+        made_from: dict[str, str] | None = None,
     ) -> Iterator[Runner]:
-        """`words` follow the game in the command. `question` is all else that must not change."""
-        self.command = command or self.command_with(
-            [*words, *flags({"games": games, "seed": self.seed or None})]
-        )
+        """`words` follow the game in the command. `question` is all else that must not change.
+
+        `made_from` has the fingerprints of any code that it rests on, beside its game and policies.
+        """
+        words = [*words, *flags({"games": games, "seed": self.seed or None})]
+        words += self.adapt_flags
+        self.command, self._words = command or self.command_with(words), words
+        fingerprints = {GAME: self.game.fingerprint} if self.game.fingerprint else {}
         self._manifest = manifest = Manifest(
             code=code_hash(self.game),
             study=self.kind,
@@ -132,6 +155,8 @@ class Study:
             game_version=self.game.version,
             game_file=str(self.game.file) if self.game.file else None,
             game_source=source_of(self.game),
+            fingerprints=fingerprints | self.roster.fingerprints() | (made_from or {}),
+            adapts=self._adapt is not False if self._concludes else None,
             edition=self._edition,
             seed=self.seed,
             games=games or 1,
@@ -140,49 +165,72 @@ class Study:
             rules=self.rulebook.document,
             about=self.about,
         )
+        if self.folder is None and self._is_always_stored:
+            self.folder = _usual_folder(manifest)
         with ExitStack() as stack:
-            begun = manifest
+            self._claim, begun = None, manifest
             if self.folder:
-                begun = stack.enter_context(claimed(self.folder, manifest, self.game, grown_from))
+                self._claim = stack.enter_context(
+                    claimed(self.folder, manifest, self.game, grown_from)
+                )
+                begun = self._claim.begun
                 for policy in self.roster.policies:
                     for name, content in policy.attachments().items():
                         write_whole(self.folder / name, content, durable=True)
-            progress = progress_bar(self.kind, total or games or 1, self.options["progress"])
-            self._runner = Runner(
+            is_extension = bool(self._claim and self._claim.is_extension)
+            self._archive = Archive(self.folder, begun, is_extension=is_extension)
+            workers, is_shown = (
                 stack.enter_context(closing(self._workers)),
-                stack.enter_context(progress),
-                Archive(self.folder, begun),
+                self.options["progress"],
+            )
+            self.adapter = Adapter(workers, self.folder, self._adapt, is_shown)
+            self._runner = Runner(
+                workers,
+                stack.enter_context(progress_bar(self.kind, total or games or 1, is_shown)),
+                self._archive,
                 has_other_code=begun.code != manifest.code,
+                adapt=self.adapter.matchups if self._concludes else list,
             )
             yield self._runner
 
     @property
-    def origin(self) -> str:
-        """For the head of a file that it found."""
-        return f"Found by: {self.command}" if self.command else ""
+    def adapt_flags(self) -> list[str]:
+        choice = dict(self.options).get("adapt")
+        return flags({"adapt": choice is True, "no_adapt": choice is False})
+
+    def origin(self, verb: str = "Found") -> str:
+        """For the head of a file that it made."""
+        game = self.game.file or self.game.name
+        words = ["dinolab", self.kind, str(game), *self._words, *self._rules_flags()]
+        return f"{verb} by: {command_line(map(without_folders, words))}" if self.command else ""
 
     def made_for(self) -> Document:
         """Its rules, as a policy file notes them. Empty for the standard ones."""
         told = {"edition": self.about.edition, "rules": nested(self.about.rule_changes)}
         return {key: value for key, value in told.items() if value}
 
-    def keep_best(self, text: str) -> str | None:
-        """Write what it found, and return the file's path."""
-        if not self.folder:
-            self.notes.append(f"Without --out, {BEST} is not written. Its text is in best_toml.")
-            return None
-        write_whole(self.folder / BEST, text, durable=True)
-        return str(self.folder / BEST)
+    def keep(self, content: str | bytes, name: str = BEST) -> str:
+        """Have a file written when the study is finished, and return its path."""
+        self._files[name] = content.encode() if isinstance(content, str) else content
+        return str(Path(self.folder or "", name))
 
     def finish(self, cls: type[SomeResult], fields: Document, findings: list[str]) -> SomeResult:
         """Make the result, and store it."""
-        notes = self.notes + self._runner.verifier.warnings
+        notes = [*self.notes, *filter(None, [self.adapter.note]), *self._runner.verifier.warnings]
+        if caveat := self.adapter.caveat:
+            findings = [finding + caveat for finding in findings] or [caveat.strip(" []")]
         for label in self.roster.outdated:
             notes.append(f"{label} has changed since this study began. It plays as it was stored.")
         command = None if self.roster.outdated else self.command
         told = {"findings": findings, "notes": notes, "command": command}
         fields = {**self._manifest.result_fields(), **fields, **told}
-        archive = self._runner.archive
-        if self.folder:
-            write_result(self.folder, self._manifest, cls(fields).to_dict(), archive.arms)
-        return cls(fields | {"notes": notes + self.asides}, archive)
+        if self._claim:
+            self._archive.settle()
+            self._claim.finish(cls(fields).to_dict(), self._archive.arms, self._files)
+        return cls(fields | {"notes": notes + self.asides}, self._archive)
+
+
+def _usual_folder(manifest: Manifest) -> Path:
+    """The same command goes on there, and any other gets a folder of its own."""
+    digest = hashlib.sha256(json.dumps(manifest.model_dump()).encode()).hexdigest()
+    return Path("runs", re.sub(r"[^\w-]", "_", f"{manifest.study}-{manifest.game}-{digest[:8]}"))

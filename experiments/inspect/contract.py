@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from experiments.execution.batch_runner import MatchupRunner
+from experiments.execution.matchup_runner import MatchupRunner
 from experiments.inspect.stepping import WatchedGame
 from experiments.matchup import Matchup
 from policies.loading import load_policy
@@ -13,24 +13,22 @@ from sim import game as rules_of
 from sim.catalog import find_game
 from sim.encoding import NO_ACTION, action_of, observe, starts
 from sim.errors import InputError, located
-from sim.game import MAX_LENGTH, MAX_SEATS, Game
 from sim.position import Position
 from sim.rng import Stream
 from sim.rulebook import Rulebook, RulesSource, load_rules
 
-MOST_DECISIONS = 100_000
 CLOSE_LOOKS = 0.1  # the share of decisions that get the slow checks
-BODIES = ("set_up", "next_decision", "apply", "score", "tie_break", "duration", "look")
 
 
 def check_game(game: str | Path, *, games: int = 3, rules: RulesSource = None) -> None:
     """Play `games` at each player count, and raise `InputError` at the first broken promise.
 
-    The games are stepped as Python, and then must come out the same when compiled.
+    Each game is played compiled, and must come out the same when it is stepped as Python.
     """
     found = find_game(game)
     with located(found.name):
-        _check_declarations(found)
+        has_imagine = found.view in rules_of.imagine.bodies
+        _require(has_imagine, f"there is no body under @imagine.of({found.view.__name__})")
         rulebook = load_rules(found, rules)
         for measure in rulebook.measures:
             _require(hasattr(found.tally, measure.name), f"the tally has no field {measure.name}")
@@ -45,52 +43,38 @@ def _require(is_kept: bool, otherwise: str) -> None:
         raise InputError(otherwise)
 
 
-def _check_declarations(game: Game) -> None:
-    _require(2 <= game.seats[0] <= game.seats[-1] <= MAX_SEATS, f"seats must be 2 to {MAX_SEATS}")
-    owners = dict.fromkeys([*BODIES, "complete_tally"], game.state) | {"imagine": game.view}
-    for name, owner in owners.items():
-        has_body = owner in getattr(rules_of, name).bodies
-        _require(has_body, f"there is no body under @{name}.of({owner.__name__})")
-    for cls, name in ((game.state, "seats"), (game.state, "tally"), (game.view, "seat")):
-        _require(hasattr(cls, name), f"{cls.__name__} needs the field {name}")
-
-
 def _walk(watched: WatchedGame) -> Iterator[Position]:
-    for _ in range(MOST_DECISIONS):
+    while not watched.position.is_over:
         yield watched.position
-        if watched.position.is_over:
-            return
         watched.advance()
-    raise InputError(f"it does not end within {MOST_DECISIONS:,} decisions")
+    yield watched.position
 
 
 def _check_one(rulebook: Rulebook, seats: int, number: int) -> None:
-    chance, length, step = random.Random(number), 1, 0
     lineup = (load_policy(rulebook.game, "random"),) * seats
+    compiled = MatchupRunner(Matchup(rulebook, lineup, 0, 1))
+    compiled.play(number, 1)
+    chance, length = random.Random(number), 1
     for step, position in enumerate(_walk(WatchedGame(rulebook, lineup, 0, number, number))):
         with located(f"decision {step}"):
-            _require(
-                length <= position.length < MAX_LENGTH,
-                f"duration must rise from 1, below {MAX_LENGTH}",
-            )
+            _require(length <= position.length, "duration must start from 1, and never fall")
             length = position.length
             if not position.is_over:
                 _check_moves(position)
                 if step == 0 or chance.random() < CLOSE_LOOKS:
                     _check_view(position, Stream(chance.getrandbits(63)))
                     _check_extras(position)
-    runner = MatchupRunner(Matchup(rulebook, lineup, 0, 1))
-    runner.play(number, 1)
-    [outcome] = runner.outcomes()
+    [outcome] = compiled.outcomes()
+    is_same = (list(outcome["score"][:seats]), outcome["decisions"]) == (position.scores(), step)
     _require(
-        (list(outcome["score"][:seats]), outcome["decisions"]) == (position.scores(), step),
+        is_same
+        and (not position.game.file or bytes(compiled.match.state) == bytes(position.state)),
         "it comes out differently when compiled. Does it use chance other than its key, or "
         "keep something outside its state?",
     )
 
 
 def _check_moves(position: Position) -> None:
-    _require(0 <= position.to_move < position.state.seats, "next_decision must return a seat")
     _require(len(set(position.codes)) == len(position.codes), "a move is offered twice")
     again = Position(position.rulebook, position.game.state.from_buffer_copy(position.state))
     is_same = (again.codes, again.to_move) == (position.codes, position.to_move)

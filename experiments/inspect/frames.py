@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
+from experiments.disk import replaceable
 from experiments.framework.options import Option
 from experiments.inspect.stepping import PlayedMove, teller_for
 from experiments.reporting.boards import board_of
@@ -18,7 +19,7 @@ Html = Annotated[
 
 
 def page_path(html: Html, usual: Path) -> Path | None:
-    return usual if html is True else Path(html) if html else None
+    return replaceable(usual if html is True else Path(html), "html") if html else None
 
 
 def board_now(position: Position, seat: int | None) -> Document:

@@ -13,7 +13,7 @@ from sim.errors import InputError
 from sim.files import Document
 from sim.game import Game
 from sim.options import toml_text
-from sim.rulebook import card_sheet, load_rules
+from sim.rulebook import announced, card_sheet, load_rules
 from sim.spreadsheets import as_csv
 
 LONGEST_INLINE = 80  # characters of a list
@@ -36,6 +36,12 @@ class Text(str):
 
     def __repr__(self) -> str:
         return self.rstrip()
+
+
+class CsvText(Text):
+    def __repr__(self) -> str:
+        """As it is printed to a file. Without the mark, Excel takes it for its own code page."""
+        return f"\ufeff{super().__repr__()}"
 
 
 def _summary(game: Game, name: str) -> str:
@@ -79,12 +85,12 @@ def show(
 ) -> Text:
     """The rules, or a policy, as a commented TOML file to edit. With `cards`, the deck as CSV."""
     found = find_game(game)
-    rulebook = load_rules(found, rules, set)
+    rulebook = announced(load_rules(found, rules, set))
     if cards:
         if policy is not None:
             raise InputError("--cards shows the game's cards, and takes no policy")
         sheet, document = card_sheet(found), rulebook.document
-        return Text._of(as_csv(sheet, document), {"cards": sheet.write(document)})
+        return CsvText._of(as_csv(sheet, document), {"cards": sheet.write(document)})
     if policy is not None:
         loaded = load_policy(found, policy)
         return Text._of(policy_file(loaded), loaded.document())

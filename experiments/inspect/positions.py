@@ -5,8 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Annotated, Any
 
-from experiments.disk import write_whole
-from experiments.framework.cautions import stale_learning
+from experiments.disk import replaceable, write_whole
 from experiments.framework.counts import MAX_SEED, whole_number
 from experiments.framework.fields import Fields
 from experiments.framework.options import Argument, Changes, Option, Rules, Seed
@@ -15,6 +14,7 @@ from experiments.inspect.stepping import teller_for
 from experiments.repeat import flags, rules_flags
 from experiments.reporting.boards import board_picture, framed, viewer_page
 from experiments.shell import command_line
+from experiments.training.cautions import stale_learning
 from policies.dinobot.notes import Notes
 from policies.dinobot.policy import Dinobot
 from policies.loading import PolicySource, load_policy
@@ -26,7 +26,7 @@ from sim.files import MEGABYTE, Document, parse_json, read_document, read_text, 
 from sim.game import MAX_SEATS, Game
 from sim.position import Position, game_of
 from sim.rng import root_key, sub_key
-from sim.rulebook import STANDARD_EDITION, Rulebook, RulesSource, load_rules
+from sim.rulebook import STANDARD_EDITION, Rulebook, RulesSource, announced, load_rules, sources_of
 from sim.schema import as_text
 
 LARGEST_LINES_FILE = 64 * MEGABYTE
@@ -115,18 +115,19 @@ class PositionReader:
             rules,
             changes,
         )
-        self._rulebooks: dict[tuple[Game, str], Rulebook] = {}
+        self._rulebooks: dict[tuple[Game, str, str], Rulebook] = {}
 
     def _read(self, game: Game, document: Document, source: str) -> tuple[Position, str]:
         """Under the standard rules, or else under an earlier standard whose cards it has."""
-        errors = []
+        errors, document = [], dict(document)
+        with located(source):
+            own = _own_rules(game, document.pop("rules", None))
         for edition in (STANDARD_EDITION, *game.editions):
             try:
-                if (game, edition) not in self._rulebooks:
-                    rulebook = load_rules(game, self._rules, self._changes, edition=edition)
-                    self._rulebooks[game, edition] = rulebook
-                rulebook = self._rulebooks[game, edition]
-                return Position.read(rulebook, document, self._seed, source), edition
+                if (key := (game, edition, repr(own))) not in self._rulebooks:
+                    rulebook = load_rules(game, self._rules or own, self._changes, edition=edition)
+                    self._rulebooks[key] = announced(rulebook)
+                return Position.read(self._rulebooks[key], document, self._seed, source), edition
             except InputError as error:
                 errors.append(error)
         raise errors[0]
@@ -154,6 +155,8 @@ class PositionReader:
             "scores": reached.scores(),
             "notes": [game.notice] if game.notice else [],
         }
+        if own_ask and ask and own_ask != ask:
+            fields["notes"].append(f"The position itself asks {own_ask}, which comes before --ask.")
         if edition != STANDARD_EDITION:
             fields["notes"].append(
                 f"It does not fit the standard rules, so it is read under those of {edition}."
@@ -164,6 +167,8 @@ class PositionReader:
             if not reached.is_over:
                 fields["advice"] = self._advice(policy, reached, notes.of(reached.to_move))
         fields["position"] = notes.written_into(reached.document())
+        if "rules" in document:
+            fields["position"] |= reached.rulebook.for_a_position()
         command = None
         if source != GIVEN and isinstance(ask, str | Path | None):
             asking = flags({"play": [*play], "ask": ask, "seed": self._seed or None})
@@ -228,6 +233,14 @@ def _own_moves(given: Any) -> list[str]:
     return given
 
 
+def _own_rules(game: Game, given: Any) -> list[Any]:
+    """A position carries its rules itself, and names no file."""
+    sources = sources_of(given)
+    if any(isinstance(one, str) and one not in game.editions for one in sources):
+        raise InputError("its rules must be tables of changes, after the name of an edition or not")
+    return sources
+
+
 def _own_ask(given: Any) -> str | None:
     return None if given is None else as_text(given)
 
@@ -264,7 +277,10 @@ def position(
             if line.strip()
         ]
     beside = Path("position" if isinstance(file, Mapping) else file).with_suffix(".html")
-    for path, content in ((page_path(html, beside), answer.html), (svg, answer.svg)):
+    for path, content in (
+        (page_path(html, beside), answer.html),
+        (svg and replaceable(Path(svg), "svg"), answer.svg),
+    ):
         if path:
             write_whole(Path(path), content())
             answer.notes.append(f"Wrote {path}")

@@ -11,13 +11,12 @@ from experiments.framework.options import (
     GameName,
     Lineup,
     Option,
-    Policies,
     Rules,
     Seed,
 )
 from experiments.framework.study import Study
 from experiments.inspect.frames import Html, page_path
-from experiments.inspect.stored import Arm, StoredStudy
+from experiments.inspect.stored import Arm, MovedBots, MovedGame, StoredStudy
 from experiments.inspect.transcript import Transcript, transcribe
 from experiments.repeat import flags
 from experiments.shell import command_line
@@ -55,10 +54,8 @@ def replay(
     number: Annotated[int, Argument("The game's number, from 0.", "NUMBER", type=int)],
     *,
     arm: Arm = None,
-    policy: Annotated[
-        Policies, Option("A plug-in that has moved.", "FILE.py", action="append")
-    ] = (),
-    game: Annotated[str | Path | None, Option("An outside game that has moved.", "FILE.py")] = None,
+    policy: MovedBots = (),
+    game: MovedGame = None,
     html: Html = None,
 ) -> Transcript:
     """Play one game of a stored study again. `number` and `arm` are as in its rows.

@@ -6,7 +6,7 @@ from experiments.catalog import commands
 from experiments.framework.options import Folder
 from experiments.framework.result import Result
 from experiments.reporting.pages import write_report
-from experiments.storage.folder import read_manifest
+from experiments.storage.folder import how_to_finish, read_extension, read_manifest
 from sim.errors import known
 from sim.files import expanded
 
@@ -19,7 +19,12 @@ def load(folder: Folder) -> Any:
     cls = next(
         (one for one in offered if isinstance(one, type) and issubclass(one, Result)), Result
     )
-    return cls.stored_in(expanded(folder), manifest)
+    result = cls.stored_in(expanded(folder), manifest)
+    if extension := read_extension(expanded(folder)):
+        finish = how_to_finish(expanded(folder), extension)
+        told = f"An extension is unfinished, and this is the result from before it. {finish}"
+        result._add("findings", [told, *result.findings])
+    return result
 
 
 def report(folder: Folder) -> Any:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from experiments.disk import write_whole
+from experiments.disk import replaceable, write_whole
 from experiments.framework.options import Argument, Changes, GameName, Option, Rules
 from experiments.inspect.worked_turn import worked_turn
-from experiments.repeat import command_for, rules_flags
+from experiments.repeat import rules_flags, without_folders
 from experiments.reporting.boards import framed
 from experiments.reporting.pages import render
 from experiments.reporting.printing import as_pdf
+from experiments.shell import command_line
 from policies.dinobot.policy import Dinobot
 from policies.dinobot.repertoire import LANGUAGES
 from policies.dinobot.text import SheetText
@@ -22,7 +23,7 @@ from sim.catalog import find_game
 from sim.errors import InputError, known, located
 from sim.files import Document, expanded
 from sim.options import value_text
-from sim.rulebook import STANDARD_EDITION, edition_named, load_rules
+from sim.rulebook import STANDARD_EDITION, announced, edition_named, load_rules
 
 LONGEST_VALUE = 40  # characters of a changed rule
 
@@ -83,22 +84,22 @@ def sheet(
     rulebook, words = meant, [bot.label, "--lang", lang]
     if rules is not None or set:
         rulebook, edition = (
-            load_rules(found, rules, set),
+            announced(load_rules(found, rules, set)),
             edition_named(found, rules) or STANDARD_EDITION,
         )
         words += rules_flags(rulebook, rules) or ["--rules", STANDARD_EDITION]
         if "made_for" in bot.settings and rulebook.document != meant.document:
             log.warning("%s was made for other rules than these, so it may be mistuned.", bot.label)
             bot = replace(bot, settings=bot.settings | {"made_for": {}})
-    page = _page(
-        SheetText(bot, rulebook, lang), edition, command_for("sheet", rulebook, [bot], words)
-    )
     path = expanded(out) if out else None
+    if path and path.suffix.lower() not in (".pdf", ".html", ".htm"):
+        path /= f"sheet-{lang}.html"
+    shown = [without_folders(word) for word in ["dinolab", "sheet", found.name, *words]]
+    page = _page(SheetText(bot, rulebook, lang), edition, command_line(shown))
     if path and path.suffix.lower() == ".pdf":
-        write_whole(path, as_pdf(page))
+        write_whole(replaceable(path, "pdf"), as_pdf(page))
     elif path:
-        path = path if path.suffix.lower() in (".html", ".htm") else path / f"sheet-{lang}.html"
-        write_whole(path, page)
+        write_whole(replaceable(path, "html"), page)
     return Sheet(page, path)
 
 

@@ -20,22 +20,32 @@ from experiments.storage.folder import (
 from experiments.storage.move_logs import MOVES
 from policies.loading import load_policy, stored_policy
 from policies.plugins.policy import Plugin
-from policies.plugins.source import is_in_place
 from policies.policy import Policy
 from sim.catalog import built_in_game, find_game
 from sim.errors import InputError, quoted, suggestion
 from sim.files import Document, expanded
 from sim.game import Game
 from sim.rulebook import whole_rules
+from sim.user_code import is_in_place
 
 Arm = Annotated[str | None, Option("Which line-up, in a study that has several.", "NAME")]
+MovedBots = Annotated[Policies, Option("A plug-in that has moved.", "FILE.py", action="append")]
+MovedGame = Annotated[str | Path | None, Option("An outside game that has moved.", "FILE.py")]
 
 
 class StoredStudy:
     def __init__(
-        self, folder: str | Path, policy: Policies = (), game: str | Path | None = None
+        self,
+        folder: str | Path,
+        policy: Policies = (),
+        game: str | Path | None = None,
+        option: str = "policy",
     ) -> None:
-        """`policy` gives plug-ins, and `game` an outside game's file, that moved or changed."""
+        """`policy` gives plug-ins, and `game` an outside game's file, that moved or changed.
+
+        `option` is what the caller names the former.
+        """
+        self._option = option
         self.folder = expanded(folder)
         self.manifest = manifest = read_manifest(self.folder)
         self.game = found = find_game(game) if game else self._stored_game()
@@ -122,7 +132,7 @@ class StoredStudy:
             return stored_policy(self.game, entry, self.folder)
         raise InputError(
             f"the code of {entry['label']} has moved or changed since the run. Give it with "
-            "--policy FILE.py (from Python, policy=); its text is in the manifest."
+            f"--{self._option} FILE.py (from Python, {self._option}=); its text is in the manifest."
         )
 
 

@@ -1,8 +1,8 @@
 """One game played a decision at a time, with every board and every reason kept."""
 
 import json
-import logging
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +15,15 @@ from experiments.framework.fields import Fields
 from experiments.inspect.frames import FORCED, board_now, frame_of
 from experiments.inspect.listing import Text
 from experiments.inspect.stepping import WatchedGame
-from experiments.repeat import rules_flags
 from experiments.reporting.boards import framed, viewer_page
-from experiments.shell import command_line
 from policies.dinobot.notes import Notes
 from policies.plugins.coded import PolicyFailure
 from policies.policy import Policy
 from sim.files import Document
+from sim.jit.entry import interpreting
 from sim.position import Position
 from sim.rulebook import Rulebook
 from sim.telling import capitalised
-
-log = logging.getLogger("dinolab")
 
 
 class Transcript(Fields):
@@ -72,9 +69,7 @@ class Transcript(Fields):
         notes = Notes(reached.game, {}, "")
         for seat, note in enumerate(self._moments[step][1]):
             notes.set(seat, note)
-        if rules := rules_flags(reached.rulebook):
-            log.warning("Read this position under its rules, with: %s", command_line(rules))
-        document = notes.written_into(reached.document())
+        document = notes.written_into(reached.document()) | reached.rulebook.for_a_position()
         return Text._of(json.dumps(document, indent=1), document)
 
     def html(self) -> str:
@@ -138,7 +133,8 @@ def transcribe(
         return transcript
     except PolicyFailure:
         # Compiled code keeps no line numbers, so the same failure is met again with a trace.
-        played([policy.traced() for policy in seated])
+        with interpreting() if rulebook.game.file else nullcontext():
+            played([policy.traced() for policy in seated])
         raise
 
 

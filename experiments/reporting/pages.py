@@ -11,10 +11,10 @@ import pandas as pd
 
 from experiments.disk import write_whole
 from experiments.reporting.layout import Exhibit, Report, as_text, is_numeric
+from sim.spreadsheets import defused
 
 TEMPLATES = Path(__file__).with_name("templates")
 MOST_OPEN_ROWS = 12  # a longer table starts folded, if a plot shows it
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @cache
@@ -67,11 +67,6 @@ def result_fragment(report: Report) -> str:
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    """A spreadsheet would run a cell that starts like a formula, so it gets a leading quote."""
-
-    def defused(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
-
     # Without a byte-order mark, Excel takes the text for its own code page.
     return "\ufeff" + table.map(defused).rename(columns=defused).to_csv(
         index=False, lineterminator="\n", float_format="%.6g"
@@ -82,11 +77,11 @@ def write_report(report: Report, folder: Path) -> Path:
     """`report.html`, and each plot and table on its own under `report/`."""
     shown = []
     for exhibit in report.exhibits:
-        picture = _picture(exhibit)
+        picture, name = _picture(exhibit), re.sub(r"[^\w .+-]", "_", exhibit.name)
         if picture:
-            write_whole(folder / "report" / f"{exhibit.name}.png", picture)
+            write_whole(folder / "report" / f"{name}.png", picture)
         table = exhibit.table.rename(columns=exhibit.headings)
-        write_whole(folder / "report" / f"{exhibit.name}.csv", as_csv(table))
+        write_whole(folder / "report" / f"{name}.csv", as_csv(table))
         shown.append(_shown(exhibit, picture))
     page = render("report.html", is_a_file=True, title=report.title, report=report, exhibits=shown)
     write_whole(folder / "report.html", page)

@@ -26,9 +26,15 @@ LINEUP = "_lineup.json"  # Parquet readers skip names that start so
 
 class Archive:
     def __init__(
-        self, folder: Path | None, manifest: Manifest, arms: Document | None = None
+        self,
+        folder: Path | None,
+        manifest: Manifest,
+        arms: Document | None = None,
+        *,
+        is_extension: bool = False,
     ) -> None:
-        self.folder, self._manifest = folder, manifest
+        self.folder, self._manifest, self._is_extension = folder, manifest, is_extension
+        self._stores: dict[str, tuple[ChunkStore, bool]] = {}  # by path, and whether bots played
         # By path in the folder: each matchup's name, its first game, and the one after its last.
         self.arms: Document = arms or {}
         self._held: list[tuple[Matchup, Chunk]] = []
@@ -47,7 +53,17 @@ class Archive:
         if self.folder is None:
             return None
         decisions = self.folder / DECISIONS if matchup.keeps_decisions else None
-        return ChunkStore(self.folder / self._path(matchup), decisions)
+        path = self._path(matchup)
+        store = ChunkStore(self.folder / path, decisions, hides=self._is_extension)
+        self._stores[path] = store, bool(matchup.bots)
+        return store
+
+    def settle(self) -> None:
+        """Leave the folder's files as pandas should find them."""
+        for path, (store, has_bots) in self._stores.items():
+            if has_bots:
+                store.align_columns()
+            store.settle(self.arms[path]["stop"] if path == RUN_GAMES else None)
 
     def count(self, matchup: Matchup, chunk: Chunk) -> None:
         """Take a chunk among those that the result rests on."""

@@ -109,12 +109,26 @@ class Chunk:
 
 
 def encode(chunk: Chunk, labels: Sequence[str]) -> bytes:
+    return _parquet(chunk.table(labels))
+
+
+def with_zeros(content: bytes, names: Sequence[str]) -> bytes:
+    """A chunk's file with these further columns."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pq.read_table(pa.BufferReader(content))
+    for name in names:
+        table = table.append_column(name, pa.array(np.zeros(len(table))))
+    return _parquet(table)
+
+
+def _parquet(table: "pa.Table") -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     sink = pa.BufferOutputStream()
     counted = dict.fromkeys(("game", "deal"), "DELTA_BINARY_PACKED")
-    table = chunk.table(labels)
     others = [name for name in table.column_names if name not in counted]
     pq.write_table(table, sink, use_dictionary=others, column_encoding=counted)
     return bytes(sink.getvalue())

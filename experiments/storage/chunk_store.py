@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from experiments.disk import write_whole
-from experiments.storage.chunk import Chunk, decode
+from experiments.storage.chunk import Chunk, decode, with_zeros
 from sim.errors import InputError
 
-NAME = re.compile(r"(\d{15})-(\d{15})-([0-9a-f]{16})\.parquet")
+HIDDEN = "_"  # Parquet readers skip names that start so
+NAME = re.compile(r"_?(\d{15})-(\d{15})-([0-9a-f]{16})\.parquet")
 
 log = logging.getLogger("dinolab")
 
@@ -33,9 +34,13 @@ def _hash(content: bytes) -> str:
 
 
 class ChunkStore:
-    def __init__(self, folder: Path, decisions: Path | None = None) -> None:
-        """With a folder for `decisions`, a chunk counts only if its file there is whole too."""
-        self.folder, self._decisions = folder, ChunkStore(decisions) if decisions else None
+    def __init__(self, folder: Path, decisions: Path | None = None, *, hides: bool = False) -> None:
+        """With a folder for `decisions`, a chunk counts only if its file there is whole too.
+
+        If it `hides` what it writes, only `settle` shows that to other programs.
+        """
+        self.folder, self._prefix = folder, HIDDEN if hides else ""
+        self._decisions = ChunkStore(decisions, hides=hides) if decisions else None
 
     def _listed(self) -> list[Stored]:
         named = ((NAME.fullmatch(path.name), path) for path in self.folder.glob("*.parquet"))
@@ -61,7 +66,8 @@ class ChunkStore:
             if mend:
                 stored.path.unlink()
         for orphan in companions.values() if mend else ():
-            orphan.path.unlink()
+            if start <= orphan.start and orphan.stop <= stop:
+                orphan.path.unlink()
 
     def tables(self, start: int | None, stop: int | None) -> Iterator[Any]:
         """The rows of each game in a range, once. Without a range, of all that are there."""
@@ -89,13 +95,38 @@ class ChunkStore:
         found = (one for one in self._listed() if one.start <= number < one.stop and one.is_whole())
         return next(found, None)
 
+    def settle(self, stop: int | None) -> None:
+        """Show other programs the games before `stop`, and hide any others that were played."""
+        for stored in self._listed():
+            name = stored.path.name.removeprefix(HIDDEN)
+            stored.path.replace(
+                self.folder / (HIDDEN + name if stop and stored.stop > stop else name)
+            )
+        if self._decisions:
+            self._decisions.settle(stop)
+
+    def align_columns(self) -> None:
+        """Give every file every note, since pandas takes a folder's columns from its first file."""
+        import pyarrow.parquet as pq
+
+        files = [stored for stored in self._listed() if stored.is_whole()]
+        names = {stored: set(pq.read_schema(stored.path).names) for stored in files}
+        every = set().union(*names.values())
+        for stored in files:
+            if missing := sorted(every - names[stored]):
+                content = with_zeros(stored.path.read_bytes(), missing)
+                self._write(stored, content)
+                stored.path.unlink()
+
     def write(self, chunk: Chunk) -> None:
         assert chunk.encoded is not None
         if self._decisions and chunk.decisions:
             self._decisions._write(chunk, chunk.decisions)
         self._write(chunk, chunk.encoded)
 
-    def _write(self, chunk: Chunk, content: bytes) -> None:
+    def _write(self, chunk: Chunk | Stored, content: bytes) -> None:
         write_whole(
-            self.folder / f"{chunk.start:015}-{chunk.stop:015}-{_hash(content)}.parquet", content
+            self.folder
+            / f"{self._prefix}{chunk.start:015}-{chunk.stop:015}-{_hash(content)}.parquet",
+            content,
         )

@@ -11,9 +11,12 @@ from experiments.version import __version__
 from sim.files import Document
 from sim.game import Game
 from sim.jit.cache import files_hash
+from sim.jit.reach import are_comparable
 from sim.rulebook import STANDARD_EDITION, Rulebook
+from sim.user_code import is_same_source
 
 PROGRAM, FOLDER_FORMAT = "dinolab", 2
+GAME = "the game"
 
 
 class About(BaseModel):
@@ -52,6 +55,9 @@ class Manifest(BaseModel):
     game_version: int
     game_file: str | None = None  # of a game from outside the project, with its text
     game_source: str | None = None
+    # Of the user's code: the game's under the name `GAME`, and each policy's under its label.
+    fingerprints: dict[str, str] = {}
+    adapts: bool | None = None  # whether its learned players train on its rules first
     edition: str = STANDARD_EDITION  # the standard rules when the study began
     seed: int
     games: int = Field(ge=1)
@@ -76,6 +82,23 @@ class Manifest(BaseModel):
     @property
     def labels(self) -> list[str]:
         return [policy["label"] for policy in self.policies]
+
+    def edited_since(self, earlier: "Manifest") -> list[str]:
+        """The names of the user's code that is not what it was."""
+        sources, before = self._sources(), earlier._sources()
+        edited = []
+        for name, now in self.fingerprints.items():
+            then = earlier.fingerprints.get(name, "")
+            if are_comparable(then, now):
+                is_same = then == now
+            else:
+                is_same = name not in before or is_same_source(before[name], sources[name])
+            if not is_same:
+                edited.append(name)
+        return edited
+
+    def _sources(self) -> dict[str, str | None]:
+        return {GAME: self.game_source} | {one["label"]: one.get("source") for one in self.policies}
 
     def result_fields(self) -> Document:
         """The fields that every result takes from here."""

@@ -6,6 +6,7 @@ import os
 import secrets
 import socket
 import webbrowser
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -36,6 +37,7 @@ from sim.jit.cache import cache_root
 
 LOOPBACK = "127.0.0.1"
 SEEDS = 10**9
+WAKING_SECONDS = 0.5  # to see Ctrl-C on Windows
 
 
 def table(
@@ -61,7 +63,8 @@ def table(
     if out is None:
         draft = Study("table", game, options)
         labels = [draft.roster.add(one).identity() for one in flattened(policies)]
-        facts = json.dumps([labels, draft.rulebook.identity(), seed], sort_keys=True)
+        code = filter(None, [draft.game.fingerprint, *draft.roster.fingerprints().values()])
+        facts = json.dumps([labels, draft.rulebook.identity(), seed, *code], sort_keys=True)
         out = Path(
             "runs", f"table-{draft.game.name}-{hashlib.sha256(facts.encode()).hexdigest()[:6]}"
         )
@@ -107,7 +110,19 @@ def table(
         config = uvicorn.Config(
             application(session, tokens, pages), log_level="error", lifespan="off"
         )
-        uvicorn.Server(config).run(sockets=[listener])
+        _serve(uvicorn.Server(config), listener)
+
+
+def _serve(server: uvicorn.Server, listener: socket.socket) -> None:
+    """On a thread of its own, since a notebook's thread runs an event loop already."""
+    with ThreadPoolExecutor(1) as thread:
+        serving = thread.submit(server.run, [listener])
+        try:
+            while not wait([serving], WAKING_SECONDS).done:
+                pass
+            serving.result()
+        finally:
+            server.should_exit = server.force_exit = True
 
 
 def _address_file(folder: Path) -> Path:

@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
@@ -43,7 +43,10 @@ def application(session: Session, tokens: Mapping[int, str], pages: Mapping[int,
             given = request.query_params.get("token", "").encode(errors="replace")
             for seat, token in tokens.items():
                 if secrets.compare_digest(given, token.encode()):
-                    return await handler(request, seat)
+                    try:
+                        return await handler(request, seat)
+                    except ClientDisconnect:
+                        return _answer({"error": "The request was cut off."}, BAD_REQUEST)
             return _answer({"error": "Open the address that the table printed."}, FORBIDDEN)
 
         return endpoint

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from experiments.disk import write_whole
+from experiments.storage.claim import CHECKPOINT
 from experiments.training.optimiser import Optimiser
 from sim.errors import InputError
 from sim.files import Document
-
-CHECKPOINT = "checkpoint.npz"
 
 
 def save(folder: Path, optimiser: Optimiser, curve: list[Document]) -> None:

@@ -4,16 +4,25 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from experiments.execution.reusable import Reusable
-from experiments.execution.runner import Runner
+from experiments.execution.runner import Request, Runner
+from experiments.matchup import Matchup
 from experiments.training import checkpoint
 from experiments.training.optimiser import Optimiser
+from experiments.training.population import Population, hand_written
 from experiments.training.rollouts import Rollouts, play_rollouts
+from policies.expert.features import vocabulary_of
+from policies.expert.weights import Facts, Weights
+from sim.errors import InputError
 from sim.files import Document
+from sim.rulebook import Rulebook
 
 BATCH = 128  # games for each step
-FEWEST_GAMES_IN_TASK = 8  # of a batch
+FEWEST_GAMES_IN_TASK = 8
 SAVE_SECONDS = 10.0
+SAMPLE_GAMES = 1000  # that show how large the game's scores are
 
 
 def is_test_due(steps: int) -> bool:
@@ -21,30 +30,60 @@ def is_test_due(steps: int) -> bool:
     return steps == 0 or (steps >= 8 and steps // (steps & -steps) in (1, 3))
 
 
-def training_loop(
-    optimiser: Optimiser,
-    steps: int,
-    rollouts: Reusable[Rollouts],
-    test: Callable[[], Document],
-    runner: Runner,
-    folder: Path | None,
-    *,
-    holds_the_gil: bool,
-) -> list[Document]:
-    """Bring the optimiser up to this many steps, and return the learning curve."""
-    curve = checkpoint.restore(folder, optimiser) if folder else []
-    runner.progress.update(optimiser.steps * BATCH)
-    parts, saved_at = min(runner.workers.jobs, BATCH // FEWEST_GAMES_IN_TASK), time.monotonic()
-    while optimiser.steps < steps:
-        games, snapshot = optimiser.steps * BATCH, optimiser.snapshot()
-        if is_test_due(optimiser.steps):
-            curve.append({"games": games, **test()})
-        tasks = [
-            (rollouts, snapshot, range(games + one, games + BATCH, parts)) for one in range(parts)
-        ]
-        optimiser.learn(list(runner.workers.map(play_rollouts, tasks, holds_the_gil=holds_the_gil)))
-        runner.progress.update(BATCH)
-        if folder and (optimiser.steps == steps or time.monotonic() > saved_at + SAVE_SECONDS):
-            checkpoint.save(folder, optimiser, curve)
-            saved_at = time.monotonic()
-    return curve
+class Trainer:
+    def __init__(
+        self, runner: Runner, rulebook: Rulebook, start: Weights | None, seats: int, seed: int
+    ):
+        """The runner keeps no games."""
+        self._runner, self._rulebook, self._seed = runner, rulebook, seed
+        game, vocabulary = rulebook.game, vocabulary_of(rulebook.game)
+        facts = Facts(
+            game=game.name,
+            features=vocabulary.signature,
+            big_lead=self._big_lead(seats),
+            rules=rulebook.document,
+            code=game.fingerprint,
+        )
+        self.optimiser = Optimiser(facts, vocabulary, start, seed)
+
+    def _big_lead(self, seats: int) -> float:
+        """Two standard deviations of a seat's lead, so that rewards suit any game's scores."""
+        matchup = Matchup(self._rulebook, (hand_written(self._rulebook)[0],) * seats, self._seed, 1)
+        chunks = self._runner.chunks([Request(matchup, 0, SAMPLE_GAMES)])
+        scores = np.concatenate([chunk.by_seat("score") for _, chunk in chunks])
+        leads = scores[:, 0] - scores[:, 1:].mean(axis=1)
+        return max(round(2 * float(leads.std()), 1), 1.0)
+
+    def train(
+        self,
+        population: Population,
+        steps: int,
+        folder: Path | None,
+        test: Callable[[], Document] = dict,
+    ) -> list[Document]:
+        """Go on from the folder's checkpoint up to this many steps. Returns the learning curve."""
+        optimiser, workers = self.optimiser, self._runner.workers
+        curve = checkpoint.restore(folder, optimiser) if folder else []
+        if optimiser.steps > steps:
+            raise InputError(
+                f"{folder} has trained on {optimiser.steps * BATCH:,} games already. "
+                "Ask for at least as many, or choose another --out."
+            )
+        self._runner.progress.update(optimiser.steps * BATCH)
+        rollouts = Reusable(Rollouts, self._rulebook, population, self._seed)
+        holds_the_gil = any(rival.holds_the_gil for rival in population.rivals)
+        parts, saved_at = min(workers.jobs, BATCH // FEWEST_GAMES_IN_TASK), time.monotonic()
+        while optimiser.steps < steps:
+            games, snapshot = optimiser.steps * BATCH, optimiser.snapshot()
+            if is_test_due(optimiser.steps):
+                curve.append({"games": games, **test()})
+            tasks = [
+                (rollouts, snapshot, range(games + one, games + BATCH, parts))
+                for one in range(parts)
+            ]
+            optimiser.learn(list(workers.map(play_rollouts, tasks, holds_the_gil=holds_the_gil)))
+            self._runner.progress.update(BATCH)
+            if folder and (optimiser.steps == steps or time.monotonic() > saved_at + SAVE_SECONDS):
+                checkpoint.save(folder, optimiser, curve)
+                saved_at = time.monotonic()
+        return curve

@@ -14,12 +14,12 @@ from policies.dinobot.registry import Criterion, marked_in, switch
 from policies.dinobot.repertoire import Repertoire
 from policies.plugins.bot import Bot
 from policies.plugins.import_scope import ImportScope
-from policies.plugins.source import described, plain_function
 from sim.errors import InputError, known, located, normal, quoted
 from sim.game import Game
 from sim.jit import compose, copy
 from sim.jit.entry import Entry
 from sim.match import NO_ANSWER
+from sim.user_code import described, plain_function
 
 MOST_CRITERIA = 100
 

@@ -33,6 +33,7 @@ class Facts(BaseModel):
     features: str  # the signature of their tables
     big_lead: float = Field(gt=0, allow_inf_nan=False)
     rules: Document  # that it learned under
+    code: str | None = None  # the fingerprint of an outside game
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ class Weights:
     @classmethod
     def of(cls, facts: Facts, nets: dict[str, NDArray[np.int16]]) -> "Weights":
         """Each net is its last layer, then its rows. The same weights give the same bytes."""
-        file, text = io.BytesIO(), json.dumps({"format": FORMAT, **facts.model_dump()})
+        file, text = (
+            io.BytesIO(),
+            json.dumps({"format": FORMAT, **facts.model_dump(exclude_none=True)}),
+        )
         arrays: dict[str, Any] = {"facts": np.frombuffer(text.encode(), np.uint8), **nets}
         with zipfile.ZipFile(file, "w") as archive:
             for name, array in arrays.items():
@@ -87,7 +91,9 @@ class Weights:
     def _array(self, name: str) -> NDArray[Any]:
         with np.load(io.BytesIO(self.content), allow_pickle=False) as arrays:
             if any(entry.file_size > LARGEST_FILE for entry in arrays.zip.infolist()):
-                raise ValueError("it unpacks to more than any net")
+                raise InputError(
+                    f"it unpacks to more than {LARGEST_FILE // MEGABYTE} MB, the limit"
+                )
             return np.asarray(arrays[name])
 
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from policies.plugins.policy import Plugin
-from policies.plugins.source import described
 from policies.policy import Mind
 from sim.batched_inference import model_seat_class, queue_question
 from sim.errors import quoted
@@ -16,6 +15,7 @@ from sim.jit.entry import Entry, entry_point
 from sim.jit.records import untouched
 from sim.match import NO_ANSWER, Prompt, Sight
 from sim.rulebook import Rulebook
+from sim.user_code import described
 
 _ONE_AT_A_TIME = Lock()  # few models may be called from two threads
 
@@ -34,7 +34,9 @@ class ModelSeat:
             np.ctypeslib.as_array, (box.questions.askers, box.questions.answers)
         )
         classes, title = [game.view, Prompt, type(box)], f"the observing of {game.title}"
-        entry = entry_point(queue_question, classes, title=title, compiled=compiled)
+        entry = entry_point(
+            queue_question, classes, title=title, compiled=compiled, checked=bool(game.file)
+        )
         self.mind = Mind(entry, box, policy.role(rulebook), sight=Sight.READ_ONLY)
 
     @property

@@ -1,5 +1,6 @@
 """A user's function with all that it needs, and its way to another process."""
 
+import copy
 import functools
 import hashlib
 import io
@@ -8,20 +9,20 @@ import uuid
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any, Self
 
 import cloudpickle
 
 from policies.plugins.import_scope import ImportScope
-from policies.plugins.source import is_users, plain_function
+from sim.user_code import is_users, plain_function
 
 CACHED = type(functools.cache(len))
 
 
 @dataclass(frozen=True)
 class Bot:
-    function: Callable[..., int]
+    function: Any
     import_scope: ImportScope | None  # of one that came from a file
     # Alike only for the same code and data. It names compiled code, and is never stored.
     stamp: str
@@ -34,6 +35,26 @@ class Bot:
         except Exception:  # pickling runs the user's code, which may raise anything
             stamp = uuid.uuid4().hex[:16]
         return cls(function, import_scope, stamp)
+
+    @property
+    def is_object(self) -> bool:
+        """Whether it is a class or an instance, which may remember."""
+        return not isinstance(self.function, FunctionType)
+
+    def for_one_game(self) -> Callable[..., int]:
+        """A new instance of a class, or a copy of an object as it was given."""
+        made = self.function() if isinstance(self.function, type) else copy.deepcopy(self.function)
+        chooser: Callable[..., int] = made if callable(made) else made.choose
+        return chooser
+
+    @property
+    def code(self) -> Any:
+        """The function that chooses. `PARAMETERS`, `DATA` and `BOTS` stand beside it."""
+        if isinstance(self.function, FunctionType | MethodType | functools.partial):
+            return self.function
+        cls = self.function if isinstance(self.function, type) else type(self.function)
+        methods = [vars(base).get(name) for name in ("__call__", "choose") for base in cls.__mro__]
+        return next(filter(None, methods), self.function)
 
     def in_scope(self) -> AbstractContextManager[None]:
         return self.import_scope or nullcontext()

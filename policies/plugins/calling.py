@@ -6,11 +6,11 @@ from typing import Any
 
 from policies.plugins.notes import note
 from policies.plugins.parts import observe, rate_moves
-from policies.plugins.source import is_users, plain_function
 from policies.plugins.trial import continue_trial, play_out, try_move
 from sim.jit import clear, copy, kernel
 from sim.match import Prompt
 from sim.moves import copy_moves
+from sim.user_code import is_users, plain_function
 
 MEMORY_CELLS = 64
 # Those that need something made ready.

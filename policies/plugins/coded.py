@@ -12,6 +12,7 @@ from policies.plugins.calling import NotCompilable
 from policies.policy import Policy
 from sim.errors import InputError
 from sim.jit.entry import Entry, jit_is_on
+from sim.jit.reach import fingerprint
 
 log = logging.getLogger("dinolab")
 _COMPILED: dict[tuple[Any, ...], Entry | None] = {}
@@ -31,6 +32,9 @@ class Coded(Policy):
 
     def traced(self) -> Self:
         return dataclasses.replace(self, is_traced=True)
+
+    def fingerprint(self) -> str | None:
+        return fingerprint(self.bot.function) if self.bot else None
 
     def compiled_entry(self, maker: str, classes: Sequence[Any]) -> Entry | None:
         """Its user's code, compiled by this function of `compiling`. None if it runs as Python."""

@@ -2,8 +2,7 @@
 
 import inspect
 import re
-import sysconfig
-import textwrap
+import sys
 import warnings
 from collections.abc import Sequence
 from functools import cache
@@ -21,17 +20,14 @@ from policies.plugins import parts
 from policies.plugins.bot import Bot
 from policies.plugins.calling import NotCompilable, names_used, prepare
 from policies.plugins.notes import add_note, name_words, note
-from policies.plugins.source import is_users, plain_function
 from sim.jit import copy, first_items
 from sim.jit.cache import entry_folder, files_hash
+from sim.jit.compile_errors import Uncompilable, reason_of
 from sim.jit.compiler import cached_by_numba
 from sim.jit.entry import CompiledEntry, Entry
 from sim.jit.lowering import numba_type
 from sim.match import NO_ANSWER
-
-# Lines of Numba's messages that say nothing about the user's code.
-BOILERPLATE = re.compile(r"^(Failed in|During:|Pass |File |<source|\^|$)")
-LONGEST_REASON = 200
+from sim.user_code import is_users, plain_function
 
 
 @overload(note, prefer_literal=True)  # type: ignore[untyped-decorator]
@@ -102,7 +98,7 @@ def _entry(caller: Any, bot: Bot, classes: Sequence[Any], arguments: Any, answer
             twin = _with_defaults(_jitted(bot.function, {}, bot.stamp), len(arguments), bot.stamp)
             if not folder or not any(folder.rglob("*.nbc")):
                 twin.compile(arguments)
-    except Exception as error:  # Numba raises many kinds, not all of them its own
+    except (Exception, Uncompilable) as error:  # Numba raises many kinds, not all of them its own
         raise NotCompilable(_reason(error)) from None
     for returned in (signature.return_type for signature in twin.nopython_signatures):
         if not isinstance(getattr(returned, "type", returned), answers):
@@ -117,7 +113,8 @@ def _entry(caller: Any, bot: Bot, classes: Sequence[Any], arguments: Any, answer
 def _surroundings() -> object:
     """A stamp holds the user's code whole, but ours and the libraries' only by name."""
     ours = [file for one in (sim, policies) for file in Path(one.__path__[0]).rglob("*.py")]
-    return files_hash(ours), Path(sysconfig.get_path("purelib")).stat().st_mtime
+    libraries = [Path(one) for one in sys.path if one.endswith(("site-packages", "dist-packages"))]
+    return files_hash(ours), [folder.stat().st_mtime for folder in libraries if folder.is_dir()]
 
 
 def _with_defaults(function: Any, arguments: int, stamp: str) -> Any:
@@ -179,20 +176,7 @@ def _jitted(function: Any, done: dict[int, Any], stamp: str) -> Any:
     return done[id(function)]
 
 
-def _reason(error: Exception) -> str:
-    if isinstance(error, KeyError):  # how Numba meets a name that a record lacks
-        return f"there is no field {error}"
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    lines = [line.strip() for line in text.splitlines() if not BOILERPLATE.match(line.strip())]
-    place = re.search(r'File "([^"]+)", line (\d+)', text)
-    reason = re.sub(r"_[0-9a-f]{8}\b", "", lines[0]) if lines else type(error).__name__
-    if "readonly array" in text and re.search("setitem|Cannot modify", text):
-        reason = (
-            "it writes to a global array, which compiled code can only read. Use context.memory"
-        )
-    elif call := re.search(r"No implementation of function .*\s+>>> (.*)", text):
-        reason = f"it cannot do {call[1]}"
-    reason = textwrap.shorten(
-        re.sub(r"Record\(.*, (True|False)\)", "a record", reason), LONGEST_REASON
-    )
-    return reason + (f" ({place[1]}, line {place[2]})" if place else "")
+def _reason(error: BaseException) -> str:
+    reason, place = reason_of(error), re.search(r'File "([^"]+)", line (\d+)', str(error))
+    advice = ". Use context.memory" if "global array" in reason else ""
+    return reason + advice + (f" ({place[1]}, line {place[2]})" if place else "")

@@ -3,15 +3,14 @@
 import hashlib
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from policies.plugins.source import OUR_PACKAGES, described, is_users, plain_function
 from sim.errors import InputError, suggestion
+from sim.user_code import OUR_PACKAGES, described, is_users, plain_function
 
 _LOCK = threading.Lock()
 
@@ -94,12 +93,11 @@ class ImportScope:
             sys.modules.update(namesakes)
         return module
 
-    def load(self, path: Path, text: str, name: str) -> Callable[..., int]:
+    def load(self, path: Path, text: str, name: str) -> Any:
         """Run the file, and return its function of that name."""
         module = self.run(path, text)
         function = vars(module).get(name)
-        if not callable(function):
+        if not callable(getattr(function, "choose", function)):
             found = [key for key, value in vars(module).items() if is_users(plain_function(value))]
             raise InputError(f"{path} has no function '{name}'. {suggestion(name, found)}")
-        chosen: Callable[..., int] = function
-        return chosen
+        return function

@@ -29,7 +29,6 @@ from policies.plugins.parts import (
     observe,
     rate_moves,
 )
-from policies.plugins.source import at_line, described
 from policies.plugins.trial import (
     continue_trial,
     play_out,
@@ -46,11 +45,13 @@ from sim.game import Game
 from sim.jit import Array, Bool, Float, Int64, compose, copy, fill
 from sim.jit.entry import Entry
 from sim.jit.kernels import address_of
+from sim.jit.reach import fingerprint
 from sim.jit.records import untouched
 from sim.match import NO_ANSWER, Agent, Prompt
 from sim.moves import Moves
 from sim.rng import Stream
 from sim.rulebook import Rulebook
+from sim.user_code import at_line, described
 
 ADDRESSES = ("trial_entry", "sandbox", "parts", "notebook", "spelling_entry", "observed_cells")
 PARAMETER_TYPES = {bool: Bool, int: Int64, float: Float}
@@ -69,7 +70,7 @@ class Plugin(Coded):
     parts: dict[str, Policy]  # its `BOTS`
 
     @property
-    def function(self) -> Callable[..., int]:
+    def function(self) -> Any:
         return self.bot.function
 
     def stored_document(self) -> Document:
@@ -77,6 +78,9 @@ class Plugin(Coded):
 
     def identity(self) -> Document:
         return super().identity() | ({"data": self.data.stored_name} if self.data.arrays else {})
+
+    def fingerprint(self) -> str:
+        return fingerprint(self.function, [part.identity() for part in self.parts.values()])
 
     def attachments(self) -> dict[str, bytes]:
         return {self.data.stored_name: self.data.content} if self.data.arrays else {}
@@ -168,8 +172,8 @@ class Plugin(Coded):
         return parts, minds
 
     def _interpreted(self, faults: list[str]) -> Callable[..., int]:
-        code = getattr(self.function, "__code__", None)
-        returned_at = [code.co_firstlineno if code else 0]
+        code = getattr(self.bot.code, "__code__", None)
+        returned_at, chooser = [code.co_firstlineno if code else 0], list[Any]()
 
         def note_return(frame: FrameType, event: str, _: object) -> None:
             if event == "return" and frame.f_code is code:
@@ -182,7 +186,9 @@ class Plugin(Coded):
                 sys.setprofile(note_return)
             try:
                 with self.bot.in_scope():
-                    given = self.function(view, moves, shell.context)
+                    if prompt.is_new_game or not chooser:
+                        chooser[:] = [self.bot.for_one_game()]
+                    given = chooser[0](view, moves, shell.context)
             except (Exception, SystemExit) as error:
                 faults.append(f"raised {described(error)}")
                 return NO_ANSWER

@@ -98,8 +98,8 @@ def plugin_settings(
         import_scope, text = ImportScope(path.parent), read_text(path)
         bot = Bot.of(import_scope.load(path, text, file.function), import_scope)
         settings |= {"file": str(path), "source": text}
-    _check_signature(bot.function)
-    return bot, settings | {"parameters": _values(bot.function, file.parameters, seat_options)}
+    _check_signature(bot)
+    return bot, settings | {"parameters": _values(bot.code, file.parameters, seat_options)}
 
 
 def _source_of(function: Callable[..., int]) -> str | None:
@@ -109,10 +109,12 @@ def _source_of(function: Callable[..., int]) -> str | None:
         return None
 
 
-def _check_signature(function: Callable[..., int]) -> None:
+def _check_signature(bot: Bot) -> None:
+    function = bot.code
     takes = ["observations", "masks"] if is_batched(function) else ["view", "moves", "context"]
+    own = [] if function is bot.function else ["self"]
     try:
-        inspect.signature(function, follow_wrapped=not is_batched(function)).bind(*takes)
+        inspect.signature(function, follow_wrapped=not is_batched(function)).bind(*own, *takes)
     except (TypeError, ValueError):
         raise InputError(f"a policy's function must take ({', '.join(takes)})") from None
 
@@ -123,7 +125,7 @@ def is_batched(function: Callable[..., Any]) -> bool:
 
 def declared_data(bot: Bot, settings: Document) -> Data:
     """Its file lies beside the bot. A `DATA` that names no .npz file is the bot's own affair."""
-    declared = getattr(bot.function, "__globals__", {}).get("DATA")
+    declared = getattr(bot.code, "__globals__", {}).get("DATA")
     if "data" in settings:
         return data_from(expanded(settings["data"]))
     if isinstance(declared, str | Path) and str(declared).lower().endswith(".npz"):

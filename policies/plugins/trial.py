@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any
 
 from policies.plugins.parts import Parts
-from sim.game import MAX_SEATS, Game, apply, imagine, look, next_decision, score
+from sim.game import MAX_DECISIONS, MAX_SEATS, Game, apply, imagine, look, next_decision, score
 from sim.jit import (
     Array,
     Bool,
@@ -27,7 +27,7 @@ from sim.rng import Stream, next_key, sub_key
 
 
 @record
-class Request(Record):
+class TrialRequest(Record):
     move: Int64
     is_new_trial: Bool
     key: Int64
@@ -58,7 +58,7 @@ def sandbox_class(game: Game) -> Any:
 
 
 def trial_classes(game: Game) -> list[Any]:
-    return [Request, trial_class(game), sandbox_class(game)]
+    return [TrialRequest, trial_class(game), sandbox_class(game)]
 
 
 def trial_entry(game: Game) -> Entry:
@@ -69,32 +69,36 @@ def trial_entry(game: Game) -> Entry:
 @kernel
 def try_move(move: int, context: Any) -> Any:
     """Draw all that is hidden anew, play the move, and run on to the next decision."""
-    request = Request()
+    request = TrialRequest()
     request.move, request.is_new_trial, request.key = move, True, next_key(context.stream)
-    call_at(context.trial_entry, request, context.trial, context.sandbox)
-    return context.trial
+    return requested(request, context)
 
 
 @kernel
 def continue_trial(move: int, context: Any) -> Any:
     """Play one of `trial.moves` in the same imagined game, for whichever seat is to move."""
-    request = Request()
+    request = TrialRequest()
     request.move = move
-    call_at(context.trial_entry, request, context.trial, context.sandbox)
-    return context.trial
+    return requested(request, context)
 
 
 @kernel
 def play_out(bot: int, context: Any) -> Any:
     """Play the trial to the game's end, with one of `context.bots` at every seat."""
-    request = Request()
+    request = TrialRequest()
     request.move, request.key = -1, next_key(context.stream)
     request.part = 1 + bot
-    call_at(context.trial_entry, request, context.trial, context.sandbox)
+    return requested(request, context)
+
+
+@kernel
+def requested(request: TrialRequest, context: Any) -> Any:
+    if call_at(context.trial_entry, request, context.trial, context.sandbox) != 1:
+        raise RuntimeError("the game failed in a trial")
     return context.trial
 
 
-def run_trial(request: Request, trial: Any, sandbox: Any) -> int:
+def run_trial(request: TrialRequest, trial: Any, sandbox: Any) -> int:
     state, rules, moves = sandbox.state, sandbox.rules, sandbox.moves
     if request.is_new_trial or not sandbox.has_begun:
         stream = Stream()
@@ -108,7 +112,7 @@ def run_trial(request: Request, trial: Any, sandbox: Any) -> int:
     parts, asked = record_at(Parts, sandbox.parts), 0
     is_played_out = 0 < request.part <= parts.count
     move, must_move = request.move, trial.is_legal
-    while True:
+    for _ in range(MAX_DECISIONS):
         if must_move:
             apply(state, rules, move)
         seat = trial.to_move = next_decision(state, rules, moves)

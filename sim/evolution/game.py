@@ -73,6 +73,7 @@ GAME = Game(
     encoding=encoding,
     measures=measures,
     interventions=interventions,
+    use_measures={"trait": "played"},
     intervention_groups={
         "trait": "Every round, the first card dealt to one seat turns into this trait. "
         "The blank is a trait that does nothing.",

@@ -91,24 +91,28 @@ def _toolchain() -> object:
     )
 
 
-def cached_code(
-    symbol: str, key: object, build: Callable[[], MachineCode], title: str
-) -> MachineCode:
+def cached_address(
+    symbol: str, key: object, build: Callable[[], MachineCode | int], title: str
+) -> int:
     folder = entry_folder(symbol, key)
     if folder is None:
         log.warning(
             "Compiling %s. It cannot be kept: set DINOLAB_CACHE to a writable folder.", title
         )
-        return build()
+        return _address(build())
     with FileLock(folder / "lock"):
         with suppress(OSError):
-            if code := unpacked(symbol, (folder / "code").read_bytes()):
-                return code
+            if kept := unpacked(symbol, (folder / "code").read_bytes()):
+                return kept.load()
         if not _MAY_COMPILE.get():
             raise CacheMiss
         log.warning("Compiling %s. This happens once, and takes up to a minute.", title)
         code = build()
-        if code.is_portable:
+        if isinstance(code, MachineCode):
             with suppress(OSError):  # a full disk
                 (folder / "code").write_bytes(code.packed())
-        return code
+        return _address(code)
+
+
+def _address(code: MachineCode | int) -> int:
+    return code.load() if isinstance(code, MachineCode) else code

@@ -9,7 +9,9 @@ from typing import Any
 
 import numba
 
+from sim.errors import InputError
 from sim.jit import lane_lowering, unit_lowering  # noqa: F401 (they register primitives)
+from sim.jit.compile_errors import Uncompilable
 from sim.jit.lowering import numba_type
 from sim.jit.machine_code import MachineCode
 from sim.jit.numba_internals import KernelCompiler, compile_part, compiler_lock, link_entry
@@ -17,10 +19,14 @@ from sim.jit.records import Record
 
 
 def compile_kernel(
-    function: Callable[..., int], classes: Sequence[type[Record]], symbol: str
-) -> MachineCode:
-    with compiler_lock:
-        return link_entry(compile_part(function, tuple(map(numba_type, classes))), symbol)
+    function: Callable[..., int], classes: Sequence[type[Record]], symbol: str, checked: bool
+) -> MachineCode | int:
+    try:
+        with compiler_lock:
+            part = compile_part(function, tuple(map(numba_type, classes)), checked=checked)
+            return link_entry(part, symbol)
+    except Uncompilable as why:
+        raise InputError(f"the game cannot be compiled: {why}") from None
 
 
 def cached_by_numba(
@@ -36,6 +42,8 @@ def cached_by_numba(
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             return compiler(function)
+        except Uncompilable as why:
+            raise InputError(f"the game cannot be compiled: {why}") from None
         except (UnpicklingError, EOFError, OSError):  # a damaged file, or a full disk
             if folder is None:
                 raise

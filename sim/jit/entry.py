@@ -4,10 +4,12 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
-from sim.jit.cache import cached_code
+from sim.jit.cache import cached_address
 from sim.jit.kernels import ADDRESSED, kernel
 from sim.jit.machine_code import MachineCode
 from sim.jit.reach import reach_hash
@@ -78,15 +80,34 @@ class Entry:
 class CompiledEntry(Entry):
     """The same as machine code, which runs without the GIL."""
 
-    def __init__(self, address: int, arguments: int, owner: Any = None) -> None:
-        self.address, self._owner = address, owner
+    def __init__(
+        self,
+        address: int,
+        arguments: int,
+        owner: Any = None,
+        plain: Callable[..., int] | None = None,
+    ):
+        self.address, self._owner, self._plain = address, owner, plain
         self._function = _prototype(arguments)(self.address)
         ADDRESSED[self.address] = self
 
     def __call__(self, *records: Record) -> int:
+        if self._plain and _IS_INTERPRETING.get():
+            return self._plain(*records)
         return _INTERRUPTS.call(self._function, *map(ctypes.addressof, records))
 
 
+@contextmanager
+def interpreting() -> Iterator[None]:
+    """Meanwhile, compiled entry points run as Python, where a fault has a line."""
+    token = _IS_INTERPRETING.set(True)
+    try:
+        yield
+    finally:
+        _IS_INTERPRETING.reset(token)
+
+
+_IS_INTERPRETING = ContextVar("is_interpreting", default=False)
 _ENTRIES: dict[tuple[Any, ...], Entry] = {}
 
 
@@ -96,13 +117,17 @@ def entry_point(
     *,
     title: str,
     compiled: bool = True,
+    checked: bool = False,
 ) -> Entry:
-    """Compile `function` for these classes of records, or load it from the cache."""
+    """Compile `function` for these classes of records, or load it from the cache.
+
+    A user's game is always checked. With `checked`, so is our own code around it.
+    """
     is_compiled = compiled and jit_is_on()
     key = (function, *classes, is_compiled)
     if key not in _ENTRIES:
         made = (
-            load_entry(function, classes, reach_hash(kernel(function), classes), title)
+            load_entry(function, classes, title, checked)
             if is_compiled
             else Entry(function, classes)
         )
@@ -111,13 +136,16 @@ def entry_point(
 
 
 def load_entry(
-    function: Callable[..., int], classes: Sequence[type[Record]], reached: str, title: str
+    function: Callable[..., int], classes: Sequence[type[Record]], title: str, checked: bool
 ) -> Entry:
+    reached = reach_hash((kernel(function), *classes, checked))
     symbol = f"{function.__name__}_{reached[:8]}"
 
-    def build() -> MachineCode:
+    def build() -> MachineCode | int:
         from sim.jit.compiler import compile_kernel
 
-        return compile_kernel(function, classes, symbol)
+        return compile_kernel(function, classes, symbol, checked)
 
-    return CompiledEntry(cached_code(symbol, reached, build, title).load(), len(classes))
+    return CompiledEntry(
+        cached_address(symbol, reached, build, title), len(classes), plain=function
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from enum import EnumType, IntEnum
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, ParamSpec, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from sim.jit.records import Array, Item, Record
@@ -14,6 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 SomeRecord = TypeVar("SomeRecord", bound=Record)
+
+MOST_PASSES = 1_000_000  # through a `while` loop of a user's game, in one call
 
 
 def kernel(function: Function) -> Function:
@@ -58,8 +60,11 @@ def compiled_body(function: Any) -> Any:
 class generic(Generic[Arguments, Result]):
     """A kernel function with one body for each class of an argument, by default the first."""
 
+    declared: ClassVar[list[Any]] = []
+
     def __init__(self, declaration: Callable[Arguments, Result], on: int = 0) -> None:
         self.on = on
+        generic.declared.append(self)
         self.__name__ = declaration.__name__
         self.__doc__ = declaration.__doc__
         self.bodies: dict[type | None, Callable[..., Result]] = {}

@@ -14,8 +14,6 @@ _engines: list[Any] = []  # each owns its machine code
 class MachineCode(NamedTuple):
     symbol: str
     content: bytes
-    # Another process can load it if it holds no address, and calls no part of Python or Numba.
-    is_portable: bool = True
 
     def packed(self) -> bytes:
         return hashlib.sha256(self.content).digest() + self.content

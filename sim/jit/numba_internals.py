@@ -3,17 +3,21 @@
 It fits Numba's compiler to kernels, which are many small functions whose loops are short.
 """
 
-from functools import cache
+from contextvars import ContextVar
+from functools import cache, cached_property
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils as cgutils
+from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder, Flags, compile_extra
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
+from numba.core.environment import lookup_environment
 from numba.core.imputils import RefType as RefType, iternext_impl as iternext_impl
+from numba.core.ir import SetAttr, SetItem, StaticSetItem
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NativeLowering
@@ -25,13 +29,18 @@ from numba.np.arrayobj import (
     record_setattr as record_setattr,
 )
 
+from sim.jit import checks
+from sim.jit.compile_errors import Uncompilable, compile_error
 from sim.jit.machine_code import MachineCode
+from sim.user_code import is_users
 
 WORD = ir.IntType(64)
 RUNTIME = ("Py", "_Py", "NRT", "numba")  # how the symbols of Python and of Numba begin
 compiler_lock = global_compiler_lock
 # Kernels never allocate and never raise, which spares reference counts and division checks.
 KERNEL_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+CHECKED_OPTIONS = {"boundscheck": True, "error_model": "python"}
+_IS_CHECKED = ContextVar("is_checked", default=False)
 # LLVM unrolls a loop of unknown length eight times, and adds a second loop for the remainder. Over
 # a hand or a row that only gives the processor more branches to guess wrong.
 SHORT_LOOP_HINTS = (
@@ -41,6 +50,40 @@ SHORT_LOOP_HINTS = (
 
 
 class _Lower(Lower):  # type: ignore[misc]
+    def lower_block(self, block: Any) -> None:
+        if _IS_CHECKED.get() and self._starts_a_while_loop(block):
+            checks.count_a_pass(self.context, self.builder)
+        super().lower_block(block)
+
+    def _starts_a_while_loop(self, block: Any) -> bool:
+        is_header = any(self.blocks[label] is block for label in self._loop_headers)
+        return is_header and not any(block.find_exprs("iternext"))
+
+    @cached_property
+    def _loop_headers(self) -> list[int]:
+        return list(compute_cfg_from_blocks(self.blocks).loops())
+
+    def lower_inst(self, statement: Any) -> None:
+        if _IS_CHECKED.get() and isinstance(statement, SetAttr | SetItem | StaticSetItem):
+            target, value = self.typeof(statement.target.name), statement.value.name
+            place = (
+                target.typeof(statement.attr) if isinstance(statement, SetAttr) else target.dtype
+            )
+            checks.check_store(
+                self.context, self.builder, place, self.typeof(value), self.loadvar(value)
+            )
+        super().lower_inst(statement)
+
+    def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
+        if _IS_CHECKED.get() and result == types.int64 and is_users(self.func_ir.func_id.func):
+            sides = [
+                (self.loadvar(one.name), self.typeof(one.name))
+                for one in (expression.lhs, expression.rhs)
+            ]
+            left, right = (self.context.cast(self.builder, *side, result) for side in sides)
+            checks.check_arithmetic(self.context, self.builder, operation, left, right)
+        return super().lower_binop(result, expression, operation)
+
     def post_lower(self) -> None:
         """Marks every branch, since LLVM merges blocks and any branch may come to close a loop."""
         loop = ir.MDValue(self.module, [], name=str(len(self.module.metadata)))
@@ -84,11 +127,27 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
+def compile_part(function: Any, args: tuple[Any, ...], *, checked: bool = False) -> Any:
+    """A function that kernels call. They find it under its `library`.
+
+    All that a checked function calls is checked too.
+    """
+    token = _IS_CHECKED.set(_IS_CHECKED.get() or checked or hasattr(function, "is_checked"))
+    try:
+        return _compile_part(function, args, _IS_CHECKED.get())
+    except Exception as error:  # Numba raises many kinds, not all of them its own
+        if _IS_CHECKED.get() and is_users(function):
+            raise Uncompilable(compile_error(error, function)) from None
+        raise
+    finally:
+        _IS_CHECKED.reset(token)
+
+
 @cache
-def compile_part(function: Any, args: tuple[Any, ...]) -> Any:
-    """A function that kernels call. They find it under its `library`."""
+def _compile_part(function: Any, args: tuple[Any, ...], is_checked: bool) -> Any:
     typing, target, flags = cpu_target.typing_context, cpu_target.target_context, Flags()
-    cpu_target.options.parse_as_flags(flags, KERNEL_OPTIONS | {"nopython": True})
+    options = KERNEL_OPTIONS | CHECKED_OPTIONS if is_checked else KERNEL_OPTIONS
+    cpu_target.options.parse_as_flags(flags, options | {"nopython": True})
     flags.forceinline = flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     part = _Part(target.codegen(), function.__qualname__)
     compiled = compile_extra(
@@ -98,8 +157,12 @@ def compile_part(function: Any, args: tuple[Any, ...]) -> Any:
     return compiled
 
 
-def link_entry(part: Any, symbol: str) -> MachineCode:
-    """A C function that calls a compiled part, and returns 0 if that fails."""
+def link_entry(part: Any, symbol: str) -> MachineCode | int:
+    """A C function that calls a compiled part, and returns 0 if that fails.
+
+    If it calls into Python or holds an address, no other process could load it. Then this gives
+    its address.
+    """
     context, described = cpu_target.target_context, part.fndesc
     library = context.codegen().create_library(symbol)
     library.enable_object_caching()
@@ -121,8 +184,13 @@ def link_entry(part: Any, symbol: str) -> MachineCode:
     library.finalize()
     linked = [*library._final_module.functions, *library._final_module.global_variables]
     uses_python = any(one.is_declaration and one.name.startswith(RUNTIME) for one in linked)
-    is_portable = not uses_python and not library.has_dynamic_globals
-    return MachineCode(symbol, library._get_compiled_object(), is_portable)
+    if not uses_python and not library.has_dynamic_globals:
+        return MachineCode(symbol, library._get_compiled_object())
+    address = library.get_pointer_to_function(symbol)
+    for name in (one.name for one in linked):  # what `print` finds Python's objects through
+        if environment := lookup_environment(name):
+            library.codegen.set_env(name, environment)
+    return int(address)
 
 
 def has_feature(context: Any, name: str) -> bool:

@@ -14,6 +14,9 @@ from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_or
 
 import numpy as np
 
+from sim.jit.checked_records import checked_fields
+from sim.user_code import is_ours
+
 Item = TypeVar("Item")
 CACHE_LINE = 64  # bytes
 
@@ -91,8 +94,10 @@ class _ArrayField:
 
 def record(cls: RecordClass) -> RecordClass:
     """Lay out a class's annotated fields, in order."""
-    hints = inspect.get_annotations(cls)
-    fields = _padded(cls, [(name, _ctype(hint)) for name, hint in hints.items()])
+    fields = [(name, _ctype(hint)) for name, hint in inspect.get_annotations(cls).items()]
+    if not is_ours(cls.__module__):
+        fields = checked_fields(cls, fields)
+    fields = _padded(cls, fields)
     cls._fields_ = fields
     for name, ctype in fields:
         if issubclass(ctype, Elsewhere):

@@ -69,7 +69,7 @@ def test_a_damaged_or_missing_file_is_named_with_the_way_to_mend_it(dinolab):
     [
         (f"{RUN} --games 30 --seed 1", "seed is 0, not 1"),
         (f"{RUN} --games 30 --set faces=2", "rules.faces is 6, not 2"),
-        (f"{RUN} --games 6", "begun with 30 games"),
+        (f"{RUN} --games 6", "finished with 30 games"),
         ("run pig search random random --out mine --games 30", "'greedy', not 'search'"),
         ("run pig greedy random --out mine --games 30", "3 policies, not 2"),
         ("league pig greedy random --out mine", "study is 'run', not 'league'"),

@@ -1,6 +1,7 @@
 import gc
 import re
 import shlex
+import subprocess
 import sys
 import textwrap
 import threading
@@ -355,3 +356,35 @@ def test_a_folder_of_helpers_without_an_init_file_travels_too(dinolab):
     write("bot.py", "import parts.rule\nchoose = lambda view, m, c: parts.rule.pick(view)\n")
     line = "run pig bot.py random --games 20 --backend processes --json --jobs"
     assert dinolab(line, 2).json["digest"] == dinolab(line, 1).json["digest"]
+
+
+class Counting:
+    """Holds at every third question, and so plays alike only from a fresh start."""
+
+    def __init__(self):
+        self.asked = 0
+
+    def choose(self, view, moves, context):
+        self.asked += 1
+        return int(self.asked % 3 == 0)
+
+
+def counting(view, moves, context):
+    context.memory[0] += 1
+    return int(context.memory[0] % 3 == 0)
+
+
+@pytest.mark.parametrize("bot", [Counting, Counting(), Counting().choose])
+def test_a_class_or_an_object_starts_afresh_in_each_game_and_seat(bot):
+    played, wanted = (lab.run(PIG, [one] * 3, games=40, jobs=1) for one in (bot, counting))
+    assert played.digest == wanted.digest
+
+
+@pytest.mark.slow
+def test_a_compiled_bot_that_prints_plays_from_the_cache_too():
+    Path("bot.py").write_text(
+        "def choose(view, moves, context):\n    print('at', view.seat)\n    return 1\n"
+    )
+    command = [sys.executable, "-m", "dinolab", "run", PIG, "bot.py", "random", "--games", "2"]
+    for _ in range(2):
+        assert subprocess.check_output(command, text=True).count("at 0") == 5

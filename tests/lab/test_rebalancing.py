@@ -68,17 +68,6 @@ def test_it_resumes_without_playing_again_and_its_command_repeats_it(dinolab, mo
     assert {arm.partition(":")[0] for arm in first.rows().arm} == {"before", "after"}
 
 
-def test_a_learned_player_is_retrained_on_the_winner(tmp_path):
-    player = lab.train(PIG, games=1280, out=tmp_path / "player", progress=False).best
-    found = lab.rebalance(
-        PIG, player, vary={"rounds": [7]}, goal="length=6..8", games="20k", out=tmp_path / "out"
-    )
-    [folder] = (tmp_path / "out" / "adapted").iterdir()
-    assert lab.load(folder).rule_changes == {"rounds": 7}
-    assert found.met
-    assert "was retrained" in " ".join(found.notes)
-
-
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

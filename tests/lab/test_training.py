@@ -116,7 +116,7 @@ def test_it_plays_alike_as_python_and_in_other_processes(trained):
 
 def test_it_warns_of_rules_that_it_never_learned_with_a_command_that_works(trained, dinolab):
     assert "learned under" not in dinolab("run pig random --games 4", trained.best).err
-    for line in ("run pig random --set faces=8", "sweep pig random --vary faces=6,8"):
+    for line in ("run pig random --set faces=8", "league pig random --set faces=8"):
         [warning] = [
             one
             for one in dinolab(f"{line} --games 4", trained.best).err.splitlines()

@@ -9,15 +9,8 @@ import pytest
 
 import dinolab
 from dinolab import InputError
-from sim import rulebook
 
 GAMES = ["evolution", "megafauna"]
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    rulebook._warn_once.cache_clear()
 
 
 def saved(text, name="cards.csv", encoding="utf-8"):
@@ -128,3 +121,54 @@ def test_a_workbook_that_is_unclear_is_refused():
         deck(workbook(a=[*table, ["horns", 2, "=1+1"]]))
     with pytest.raises(InputError, match="is damaged"):
         deck(saved("trait,food", "cards.xlsx"))
+
+
+@pytest.mark.parametrize("heading", ["Qty", "Quantity", "Count", "Number of copies"])
+def test_other_words_for_copies_count_and_all_else_is_named(heading):
+    file = saved(f"Trait,Food,{heading},Art,\nhorns,1,50,Ann,x\n")
+    assert deck(file) == {"horns": [1] * 50}
+    notes = dinolab.run("evolution", "random", "random", games=1, jobs=1, rules=file).notes
+    assert "In cards.csv, this was ignored: the column 'Art', the column 5." in notes
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows_and_a_card_may_take_two(caplog):
+    rows = [
+        ["trait", "food", "copies", "note"],
+        ["horns", 1, 20],
+        [None, 2],
+        ["fertile", 3, 9],
+        [None] * 3 + ["tall"],
+    ]
+    book = openpyxl.load_workbook(workbook(cards=rows, old=[["x"]], hidden=[["trait", "food"]]))
+    for cells in ("A2:A3", "C2:C3", "A4:A5", "B4:B5", "C4:C5"):
+        book["cards"].merge_cells(cells)
+    book["hidden"].sheet_state = "hidden"
+    book.save("cards.xlsx")
+    assert deck("cards.xlsx") == {"horns": [1] * 20 + [2] * 20, "fertile": [3] * 9}
+    assert "the column 'note', the sheet 'old', the hidden sheet 'hidden'" in caplog.text
+    book["cards"].row_dimensions[3].hidden = True
+    book.save("cards.xlsx")
+    with pytest.raises(InputError, match="row 3 is hidden"):
+        deck("cards.xlsx")
+
+
+@pytest.mark.parametrize("notes", [('"big', "", ""), ('"', '"', ""), ('"big', "", '6" long')])
+def test_a_stray_quote_never_takes_cards_away(notes):
+    text = "trait,food,note\n" + "".join(f"horns,1,{note}\n" for note in notes)
+    with pytest.raises(InputError, match="row 2 has a quote"):
+        deck(saved(text))
+
+
+def test_a_note_may_have_several_lines():
+    assert deck(saved('trait,food,note\nhorns,1,"one\ntwo, three, four"\nhorns,2,\n')) == {
+        "horns": [1, 2]
+    }
+
+
+def test_the_cards_that_are_printed_are_safe_in_excel_and_read_back():
+    names = ["+2 Speed", "=1+1", "'@home", "Crête"]
+    cards = [{"name": name, "colour": "red", "cubes": ["red"], "copies": 1} for name in names]
+    printed = repr(dinolab.show("megafauna", set={"mutations.cards": cards}, cards=True))
+    starts = [line.split(",")[0] for line in printed.splitlines()[:5]]
+    assert starts == ["\ufeffname", "'+2 Speed", "'=1+1", "''@home", "Crête"]
+    assert rules("megafauna", saved(printed, encoding="utf-16"))["mutations"]["cards"] == cards

@@ -12,11 +12,11 @@ from experiments.execution.runner import Request
 from experiments.framework.counts import FEWEST_BLOCKS, blocks_for, fraction, game_count
 from experiments.framework.options import (
     Against,
+    ConclusionOptions,
     GameName,
     Games,
     Margin,
     OnePolicy,
-    Options,
     with_options,
 )
 from experiments.framework.study import Study
@@ -104,7 +104,7 @@ def ablate(
     *,
     games: Games = 600_000,
     margin: Margin = 0.01,
-    **options: Unpack[Options],
+    **options: Unpack[ConclusionOptions],
 ) -> Ablation:
     """Change one thing on the sheet at a time, and play every variant on the same deals."""
     asked, margin = game_count(games), fraction(margin, "margin")

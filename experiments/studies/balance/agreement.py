@@ -28,10 +28,14 @@ class Finding(NamedTuple):
         return min((self.by_policy[policy].effect for policy in self.holds_for), key=abs)
 
 
-def proven(claims: Mapping[str, Sequence[Claim]]) -> list[Finding]:
+def proven(
+    claims: Mapping[str, Sequence[Claim]],
+    unused: Mapping[str, Sequence[tuple[str, str]]] | None = None,
+) -> list[Finding]:
     """Those that hold for all come first, the largest first. Each player has the same claims.
 
-    One correction covers every claim of every player.
+    One correction covers every claim of every player. A player shows nothing of a thing that it
+    left `unused`.
     """
     chances = iter(holm([claim.chance for own in claims.values() for claim in own]))
     shown = {policy: [next(chances) < ALPHA for _ in own] for policy, own in claims.items()}
@@ -42,7 +46,9 @@ def proven(claims: Mapping[str, Sequence[Claim]]) -> list[Finding]:
             holds_for = [
                 policy
                 for policy, claim in by_policy.items()
-                if shown[policy][number] and (claim.effect > 0) == is_above
+                if shown[policy][number]
+                and (claim.effect > 0) == is_above
+                and (claim.kind, claim.name) not in (unused or {}).get(policy, ())
             ]
             findings += [Finding(by_policy, holds_for)] if holds_for else []
     return sorted(

@@ -20,7 +20,7 @@ from experiments.reporting.layout import (
 )
 from experiments.studies.balance.agreement import Finding
 from sim.files import Document
-from sim.telling import capitalised
+from sim.telling import capitalised, listed
 
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3
@@ -221,8 +221,19 @@ def _marked(finding: Finding, assumed: Assumed) -> str:
     return _text(finding) + _mark(finding.claim.kind, assumed)
 
 
-def claim_rows(proven: list[Finding], assumed: Assumed) -> list[Document]:
-    return [{"text": _marked(one, assumed), "holds_for": one.holds_for} for one in proven]
+def claim_rows(proven: list[Finding], assumed: Assumed, caveat: str) -> list[Document]:
+    return [{"text": _marked(one, assumed) + caveat, "holds_for": one.holds_for} for one in proven]
+
+
+def never_used(unused: dict[str, list[tuple[str, str]]]) -> list[str]:
+    found = []
+    for group, name in dict.fromkeys(thing for things in unused.values() for thing in things):
+        players = [policy for policy, things in unused.items() if (group, name) in things]
+        found.append(
+            f"{listed(players)} never played the {group} {name}, so its worth there is only that "
+            f"of an unplayed one. Either the {group} is weak, or its use was never learned."
+        )
+    return found
 
 
 def _a_few_of_each_kind(proven: list[Finding], most: int) -> list[Finding]:

@@ -11,9 +11,9 @@ from experiments.framework.counts import FEWEST_BLOCKS, Count, blocks_for, game_
 from experiments.framework.opponents import distinct_players
 from experiments.framework.options import (
     Argument,
+    ConclusionOptions,
     GameName,
     Option,
-    Options,
     Players,
     Policies,
     with_options,
@@ -23,7 +23,7 @@ from experiments.stats.intervals import Moments, rate_interval
 from experiments.storage.chunk import WHOLE_WIN
 from experiments.studies.balance.agreement import proven
 from experiments.studies.balance.luck import Luck
-from experiments.studies.balance.result import Balance, claim_rows, findings
+from experiments.studies.balance.result import Balance, claim_rows, findings, never_used
 from policies.loading import load_policy, varied
 from policies.policy import Policy
 from sim.files import Document
@@ -70,9 +70,9 @@ def balance(
         Argument("By default both experts, and one of middling skill.", "POLICY", nargs="*"),
     ] = (),
     *more: Policies,
-    players: Players = 4,
+    players: Players = None,
     games: Annotated[Count | None, Option("Games in all. By default, 400k a policy.", "N")] = None,
-    **options: Unpack[Options],
+    **options: Unpack[ConclusionOptions],
 ) -> Balance:
     """Seat each policy everywhere in turn, watch, and measure each thing's worth by giving it.
 
@@ -91,7 +91,8 @@ def balance(
     with study.open(asked, [*labels, "--players", str(players)], {"players": players}) as runner:
         answers = dict(zip(labels, (_measured(study, runner, plan) for plan in plans), strict=True))
         claims = {label: own for label, (_, own) in answers.items()}
-        found, first = proven(claims), answers[labels[0]][0]
+        unused = {label: _unused(study, own) for label, (own, _) in answers.items()}
+        found, first = proven(claims, unused), answers[labels[0]][0]
         study.notes.append(
             f"These findings rest on the play of {', '.join(labels)}; other players may find "
             f"another game. They are corrected for the {sum(map(len, claims.values()))} things "
@@ -111,11 +112,18 @@ def balance(
                 {"policy": label} | {key: own[key] for key in ("seats", "worth", "skill")}
                 for label, (own, _) in answers.items()
             ],
-            "claims": claim_rows(found, assumed),
+            "claims": claim_rows(found, assumed, study.adapter.caveat),
             **study.rulebook.measure_kinds(),
             "table_games": _table_games(study.rulebook, blocks, players),
         }
-        return study.finish(Balance, fields, findings(found, assumed))
+        return study.finish(Balance, fields, findings(found, assumed) + never_used(unused))
+
+
+def _unused(study: Study, answer: Document) -> list[tuple[str, str]]:
+    """The group and the name of each thing that a player never used of its own accord."""
+    groups = {measure: group for group, measure in study.game.use_measures.items()}
+    rows = [row for row in answer["measures"] if row["measure"] in groups and row["value"] == 0]
+    return [(groups[row["measure"]], row["label"]) for row in rows]
 
 
 def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]) -> list[Request]:

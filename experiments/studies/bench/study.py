@@ -7,8 +7,9 @@ from typing import Annotated
 
 import joblib
 
-from experiments.execution.batch_runner import MatchupRunner
+from experiments.execution.matchup_runner import MatchupRunner
 from experiments.execution.runner import Request
+from experiments.framework.counts import player_count
 from experiments.framework.options import Argument, Option
 from experiments.framework.study import Study
 from experiments.matchup import Matchup
@@ -48,7 +49,7 @@ def bench(
     for game in games or game_names():
         for kind in (kind for kind in KINDS if kind in policy_names(find_game(game))):
             study = Study("bench", game, {"progress": False})
-            lineup = study.load([kind] * min(4, study.game.seats[-1]))
+            lineup = study.load([kind] * player_count(None, study.game))
             speed = kernel_speed(study.matchup(lineup, rotations=1), seconds)
             count = max(int(speed["games_per_second"] * seconds * cores), cores)
             with study.open(count, [], {}) as runner:

@@ -96,7 +96,7 @@ class LeagueGames:
 def league(
     game: GameName,
     *policies: Lineup,
-    players: Players = 4,
+    players: Players = None,
     founders: Annotated[
         int | None, Option("All but the first N join one by one.", "N", type=int)
     ] = None,

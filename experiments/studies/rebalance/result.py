@@ -20,7 +20,7 @@ class Rebalancing(Result):
     policies: list[str]
     """The goals must hold for each of these."""
     best: str | None
-    """The path of the rules file, if the study has a folder."""
+    """The path of the rules file."""
     best_toml: str
     """That file's text."""
     met: bool

@@ -1,9 +1,8 @@
-"""Optuna proposes settings, which play a few games. The best, and their neighbours, play more."""
+"""An evolutionary search: settings play a few games, and the best and their neighbours more."""
 
 import math
 from collections.abc import Callable, Sequence
-
-import optuna
+from random import Random
 
 from experiments.studies.rebalance.evaluator import Reading
 from experiments.studies.rebalance.goals import Goal
@@ -11,7 +10,8 @@ from experiments.studies.rebalance.search_space import SearchSpace, Setting
 
 ROUGH_TRIALS, CLOSE_TRIALS = 200, 25
 SHORTLIST = 5
-MOST_PROPOSALS = 2 * ROUGH_TRIALS  # it proposes some twice
+FIRST_DRAWS, PARENTS = 25, 6
+MOST_PROPOSALS = 20 * ROUGH_TRIALS  # it proposes some twice
 PROPOSED_SHARE = 0.75  # of the rough trials; the rest pick among neighbours
 MISSED = 1.0  # any setting that misses a goal has a larger loss, and any other a smaller
 
@@ -61,21 +61,29 @@ class RulesSearch:
         return losses[setting]
 
     def _propose(self) -> None:
-        sampler = optuna.samplers.TPESampler(seed=self._seed % 2**32)
-        study = optuna.create_study(sampler=sampler)
-        study.enqueue_trial({varied.key: varied.start for varied in self._space.all})
-        settings = math.prod(len(varied.values) for varied in self._space.all)
-        for _ in range(MOST_PROPOSALS):
+        """It draws only with `random()`, whose stream Python promises to keep."""
+        draw, keys = Random(self._seed).random, self._space.all
+        settings = math.prod(len(key.values) for key in keys)
+        self._loss(self._space.start, is_close=False)
+        for proposal in range(MOST_PROPOSALS):
             if len(self.rough) >= min(PROPOSED_SHARE * ROUGH_TRIALS, settings):
                 return
-            trial = study.ask()
-            setting = tuple(
-                trial.suggest_int(varied.key, 0, len(varied.values) - 1)
-                if varied.is_ordered
-                else trial.suggest_categorical(varied.key, range(len(varied.values)))
-                for varied in self._space.all
-            )
-            study.tell(trial, self._loss(setting, is_close=False))
+            # Far moves come first, and then ever nearer ones from the best so far.
+            best = sorted(self.rough, key=self.rough.__getitem__)[:PARENTS]
+            setting = list(best[int(draw() ** 2 * len(best))])
+            is_far = proposal < FIRST_DRAWS or draw() < 0.1
+            for number, key in enumerate(keys):
+                last = len(key.values) - 1
+                if draw() > (0.7 if is_far else 1.5 / len(keys)):
+                    continue
+                if is_far or not key.is_ordered:
+                    setting[number] = int(draw() * len(key.values))
+                elif draw() < 0.15:
+                    setting[number] = key.start
+                else:
+                    step = (1 + int(draw() ** 3 * last / 2)) * (1 if draw() < 0.5 else -1)
+                    setting[number] = min(max(setting[number] + step, 0), last)
+            self._loss(tuple(setting), is_close=False)
 
     def _next_neighbour(self) -> Setting | None:
         """Of the leader, the likeliest to beat it. Once the goals are met, only a smaller can."""

@@ -1,12 +1,7 @@
 """What is the smallest change of rules that meets these goals?"""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Unpack
 
 import tomlkit
@@ -16,10 +11,10 @@ from experiments.framework.counts import game_count, player_count
 from experiments.framework.opponents import distinct_players
 from experiments.framework.options import (
     Argument,
+    ConclusionOptions,
     GameName,
     MostGames,
     Option,
-    Options,
     Players,
     Policies,
     with_options,
@@ -39,19 +34,16 @@ from experiments.studies.rebalance.search import (
     miss,
 )
 from experiments.studies.rebalance.search_space import SearchSpace, Setting, VariedKey
-from experiments.studies.train.study import BEST_WEIGHTS, train
-from policies.expert.policy import Learned
-from policies.loading import varied
 from policies.policy import Policy
 from sim.errors import InputError
 from sim.files import Document
-from sim.options import nested, parse_lists, value_text
+from sim.options import keeping_spaces, nested, parse_lists, toml_comment, value_text
 from sim.rulebook import Rulebook
 from sim.schema import FORMAT
 
 # Shares of the games: the search's two stages, each of the checks before and after, and putting
-# each number back. Retraining comes on top.
-ROUGH, CLOSE, CHECK, PUTTING_BACK, RETRAINING = 0.36, 0.4, 0.07, 0.1, 0.1
+# each number back.
+ROUGH, CLOSE, CHECK, PUTTING_BACK = 0.36, 0.4, 0.07, 0.1
 CLOSE_FROM, FRESH_FROM = 10**12, 10**13  # blocks
 FEWEST_GAMES = 20_000  # for each policy
 
@@ -73,9 +65,9 @@ def rebalance(
         str | Sequence[str],
         Option("seats, worth, or a range such as length=7..9.", "GOAL", nargs="+", action="extend"),
     ],
-    players: Players = 4,
+    players: Players = None,
     games: MostGames = 3_000_000,
-    **options: Unpack[Options],
+    **options: Unpack[ConclusionOptions],
 ) -> Rebalancing:
     """Search the values in `vary` for the smallest change that meets every goal for every policy.
 
@@ -84,7 +76,7 @@ def rebalance(
     winner before it is judged.
     """
     budget = game_count(games)
-    study = Study("rebalance", game, options)
+    study = Study("rebalance", game, options, is_always_stored=True)
     players = player_count(players, study.game)
     tried = distinct_players(study, policies, ["expert"])
     goals = goals_of([goal] if isinstance(goal, str) else goal, study.rulebook, players)
@@ -97,6 +89,7 @@ def rebalance(
         "players": players,
     }
     with study.open(budget, [*(one.label for one in tried), *flags(question)], question) as runner:
+        study.adapter.rulebook = study.rulebook  # a search cannot wait for a training at each trial
         evaluator, check = RulesEvaluator(study, runner, goals, players), int(budget * CHECK)
         with closing(TrialStore(study.folder)) as trials:
             measure = _remembering(trials, runner, evaluator, space, goals, tried, budget)
@@ -105,12 +98,12 @@ def rebalance(
             winner = search.best()
             runner.keeps_games = True
         rulebook, moved = space.rulebook(winner) or study.rulebook, space.moved(winner)
-        text = _rules_file(rulebook, study.command)
-        best = study.keep_best(text)
+        text = _rules_file(rulebook, study.origin())
+        best = study.keep(text)
 
         before = after = evaluator.read(study.rulebook, tried, FRESH_FROM, check, "before")
         if moved:
-            tried = _adapted(study, tried, rulebook, players, int(budget * RETRAINING))
+            study.adapter.rulebook = rulebook
             after = evaluator.read(rulebook, tried, FRESH_FROM, check, "after")
         effects, each = [], int(budget * PUTTING_BACK) // max(len(moved), 1)
         for number in moved:
@@ -174,31 +167,6 @@ def _remembering(
     return measure
 
 
-def _adapted(
-    study: Study, policies: list[Policy], rulebook: Rulebook, players: int, games: int
-) -> list[Policy]:
-    """Learned players go on learning under the new rules, as people would."""
-    rules, adapted = hashlib.sha256(json.dumps(rulebook.document).encode()).hexdigest()[:8], []
-    with TemporaryDirectory() as spare:
-        for policy in policies:
-            if isinstance(policy, Learned) and policy.weights:
-                out = (study.folder or Path(spare)) / "adapted" / f"{policy.weights.digest}-{rules}"
-                own: Options = {"rules": rulebook.document, "set": None, "out": out}
-                start, game = (
-                    policy.settings[policy.weights_key],
-                    study.game.file or study.game.name,
-                )
-                train(game, from_=start, players=players, games=games, **study.options | own)
-                weights = {policy.weights_key: str(out / BEST_WEIGHTS)}
-                policy = replace(varied(policy, weights), label=policy.label)
-                study.notes.append(
-                    f"{policy.label} was retrained on the new rules for {games:,} games before "
-                    "they were judged."
-                )
-            adapted.append(policy)
-    return adapted
-
-
 def _goal_row(goal: Goal, before: list[Reading], after: list[Reading]) -> Document:
     """A goal stands or falls by its worst reading."""
     earlier, later = ([one for one in part if one.goal == goal.key] for part in (before, after))
@@ -238,10 +206,8 @@ def _as_typed(varied: VariedKey) -> str:
     return f"{varied.key}={','.join(map(value_text, varied.values))}"
 
 
-def _rules_file(rulebook: Rulebook, command: str | None) -> str:
+def _rules_file(rulebook: Rulebook, origin: str) -> str:
     """All that differs from the standard rules, so that the file stands alone."""
     header = {"format": FORMAT, "game": rulebook.game.name}
-    origin = (
-        "".join(f"# {line}\n" for line in f"Found by: {command}".splitlines()) if command else ""
-    )
-    return origin + tomlkit.dumps(header | nested(rulebook.changes()))
+    body = keeping_spaces(tomlkit.dumps(header | nested(rulebook.changes())))
+    return "\n".join([*toml_comment(origin), body])

@@ -1,5 +1,6 @@
 """Goes through stored games, and judges one policy's moves."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from io import BytesIO
@@ -33,6 +34,12 @@ class StoredGame(NamedTuple):
     deal: int
     number: int
     moves: list[str]
+
+    @property
+    def verdicts_file(self) -> str:
+        """Named by the game's moves, so that another game of its number never gets its verdicts."""
+        digest = hashlib.sha256(repr((self.seed, self.deal, self.moves)).encode()).hexdigest()
+        return f"judged/{self.number}-{digest[:12]}.json"
 
     def choices(self, label: str) -> Iterator[tuple[int, WatchedGame, int]]:
         """Each step at which a policy had a choice, with the game there and the move made."""

@@ -4,16 +4,18 @@ import json
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated, Unpack
 
 import numpy as np
 
-from experiments.disk import write_whole
+from experiments.disk import replaceable, write_whole
 from experiments.execution.reusable import Reusable
 from experiments.execution.runner import Request, Runner
 from experiments.framework.counts import game_count
 from experiments.framework.opponents import has_experts
 from experiments.framework.options import (
+    Adapt,
     Folder,
     Games,
     Option,
@@ -21,7 +23,7 @@ from experiments.framework.options import (
     with_options,
 )
 from experiments.framework.study import Study
-from experiments.inspect.stored import Arm, StoredStudy
+from experiments.inspect.stored import Arm, MovedBots, MovedGame, StoredStudy
 from experiments.repeat import flags
 from experiments.shell import command_line
 from experiments.studies.review.judge import Judge
@@ -38,10 +40,13 @@ from sim.errors import InputError, quoted, suggestion
 from sim.files import Document
 
 MOST_GAMES = 10_000
-JUDGED = "judged/{}.json"
 EVEN_GAMES = 1000  # that show what a point is worth
 # The likeliest moves are played to the end so often, and the worst of them then afresh.
 SHORTLISTED, FIRST_LOOK, LISTED, SECOND_LOOK = 60, 60, 15, 400
+
+
+class ReviewOptions(RunOptions, total=False):
+    adapt: Adapt
 
 
 @with_options
@@ -55,8 +60,10 @@ def review(
         PolicySource | None, Option("A learned player: by default expert.", "POLICY")
     ] = None,
     arm: Arm = None,
+    bot: MovedBots = (),
+    game: MovedGame = None,
     games: Games = 100,
-    **options: Unpack[RunOptions],
+    **options: Unpack[ReviewOptions],
 ) -> Review:
     """Judge one policy's moves in the first `games` games of a stored study, or of a table.
 
@@ -64,12 +71,13 @@ def review(
     player that plays each move out, by default the expert. The replays that the worst moves link to
     are written into `out`, or else into `folder`.
     """
-    asked, stored = game_count(games), StoredStudy(folder)
+    asked, stored = game_count(games), StoredStudy(folder, bot, game, "bot")
     if asked > MOST_GAMES:
         raise InputError(f"a review takes at most {MOST_GAMES:,} games")
     arm, label = _subject(stored, policy, arm)
     rulebook = stored.matchup(arm).rulebook
-    study = Study("review", stored.game.file or stored.game.name, options, rulebook)
+    # Its pages go beside the games, unless that folder cannot be written.
+    study = Study("review", "", options, rulebook, is_always_stored=not _is_writable(stored.folder))
     [best] = study.load(judge or ("expert" if has_experts(rulebook) else "greedy"))
     if not isinstance(best, Expert | Greedy):
         raise InputError(
@@ -81,13 +89,20 @@ def review(
     played = stored_games(stored, arm, asked)
     if not played:
         raise InputError(f"{stored.folder} has no finished game")
-    reviewer = Reviewer(label, study.seed, Reusable(Judge, rulebook, search, best, habit))
     question = {"policy": label, "arm": arm or None, "judge": best.label}
     words = [str(stored.folder), *flags(question | {"games": asked, "seed": study.seed or None})]
     question["of"] = stored.matchup(arm).key
+    moved = flags({"bot": [one.label for one in stored.given], "game": game})
+    command = command_line(["dinolab", "review", *words, *moved, *study.adapt_flags])
+    made_from = {
+        f"{name} in the reviewed games": one for name, one in stored.manifest.fingerprints.items()
+    }
+    seats = stored.matchup(arm).seats
     with study.open(
-        asked, [], question, total=len(played), command=command_line(["dinolab", "review", *words])
+        asked, [], question, total=len(played), command=command, made_from=made_from
     ) as runner:
+        judging = [study.adapter.policy(one, rulebook, seats) for one in (search, best)]
+        reviewer = Reviewer(label, study.seed, Reusable(Judge, rulebook, *judging, habit))
         rows = list(_judged(study.folder, runner, reviewer, played))
         if not rows:
             raise InputError(f"{label} never had a choice in these games")
@@ -99,9 +114,7 @@ def review(
                 (row for row in weighed if row["loss"] > 0), key=lambda row: -row["loss"]
             )
         runner.progress.close()  # the games that follow are not among those reviewed
-        mistakes = Mistakes(
-            rows, list(played), _win_chance_of_one(study, runner, best, stored.matchup(arm).seats)
-        )
+        mistakes = Mistakes(rows, list(played), _win_chance_of_one(study, runner, best, seats))
         fields = {
             "games": len(played),
             "policy": label,
@@ -116,6 +129,14 @@ def review(
             "judge's own errors."
         )
         return study.finish(Review, fields, findings(fields))
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        with TemporaryFile(dir=folder):
+            return True
+    except OSError:
+        return False
 
 
 def _subject(stored: StoredStudy, policy: str | None, arm: str | None) -> tuple[str, str]:
@@ -138,13 +159,15 @@ def _judged(
     kept = {}
     for number in played if folder else ():
         with suppress(OSError, ValueError):
-            kept[number] = list(json.loads(Path(folder or "", JUDGED.format(number)).read_bytes()))
+            kept[number] = list(
+                json.loads(Path(folder or "", played[number].verdicts_file).read_bytes())
+            )
     tasks = [(game,) for number, game in played.items() if number not in kept]
     with closing(runner.workers.map(reviewer.judged, tasks)) as fresh:
         for number in played:
             rows = kept[number] if number in kept else next(fresh)
             if folder and number not in kept:
-                write_whole(folder / JUDGED.format(number), json.dumps(rows))
+                write_whole(folder / played[number].verdicts_file, json.dumps(rows))
             runner.progress.update(1)
             yield from rows
 
@@ -158,7 +181,7 @@ def _win_chance_of_one(study: Study, runner: Runner, best: Policy, seats: int) -
     gaps = scores[:, -1] - scores[:, -2]
     reach = max(int(np.quantile(gaps, 0.25)), 1)
     per_point = 2 * float((gaps <= reach).mean()) / (2 * reach + 1) / seats
-    if isinstance(best, Expert):
+    if isinstance(best := study.adapter.policy(best, study.rulebook, seats), Expert):
         return per_point / (1 / best.weights.facts.big_lead + WIN * per_point)
     return per_point
 
@@ -166,5 +189,5 @@ def _win_chance_of_one(study: Study, runner: Runner, best: Policy, seats: int) -
 def _linked(rows: list[Document], played: dict[int, StoredGame], folder: Path) -> list[Document]:
     pages = {row["game"]: folder / f"replay-{row['game']}.html" for row in rows}
     for number, page in pages.items():
-        write_whole(page, played[number].page())
+        write_whole(replaceable(page, "html"), played[number].page())
     return [row | {"link": f"{pages[row['game']]}#{row['step'] + 1}"} for row in rows]

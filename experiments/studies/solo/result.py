@@ -24,7 +24,7 @@ class Solo(Result):
     seat: int | None
     """The player's, or None for each in turn."""
     best: str | None
-    """The path of a policy file that takes `:level=easy`, if the study has a folder."""
+    """The path of a policy file that takes `:level=easy`."""
     best_toml: str
     """That file's text."""
     levels: pd.DataFrame

@@ -12,14 +12,14 @@ from experiments.execution.runner import Request, Runner
 from experiments.framework.counts import blocks_for, fraction, game_count, whole_number
 from experiments.framework.options import (
     Argument,
+    ConclusionOptions,
     GameName,
     Games,
     Option,
-    Options,
     with_options,
 )
 from experiments.framework.study import Study
-from experiments.repeat import flags
+from experiments.repeat import flags, without_folders
 from experiments.storage.trials import TrialStore
 from experiments.studies.solo.levels import find_levels
 from experiments.studies.solo.result import Solo, findings
@@ -81,7 +81,7 @@ def solo(
     bots: Annotated[int, Option("Copies of the Dinobot at the table.", "N", type=int)] = 1,
     seat: Annotated[int | str | None, Option("The player's number or colour.", "S")] = None,
     games: Games = 500_000,
-    **options: Unpack[Options],
+    **options: Unpack[ConclusionOptions],
 ) -> Solo:
     """Give a Dinobot three levels, which differ only in bonuses, for a solo mode.
 
@@ -89,7 +89,7 @@ def solo(
     `seat`, which is a number or a colour, or else over all the seats.
     """
     budget, targets = game_count(games), _targets(wins)
-    study = Study("solo", game, options)
+    study = Study("solo", game, options, is_always_stored=True)
     bonuses, (bot, person) = study.game.bonuses, study.load(policy, player)
     if bonuses is None or not isinstance(bot, Dinobot):
         raise InputError(f"solo needs a Dinobot, and {bot.label} is not one")
@@ -124,19 +124,25 @@ def solo(
                 return measured[key]
 
             levels = dict(zip(LEVELS, find_levels(bonuses, targets, rate), strict=True))
-        told = study.made_for() | {"bots": bots, "seat": chosen, "player": person.label}
+        told = study.made_for() | {
+            "bots": bots,
+            "seat": chosen,
+            "player": without_folders(person.label),
+        }
         best = varied(bot, {"levels": levels, "level": "normal", "made_for": told})
         runner.keeps_games = True
         fields = _checked(study, solo_games, best, person, chosen, targets, budget)
         rates = [round(row["win_rate"], 2) for row in fields["levels"]]
-        text = policy_file(varied(best, {"made_for": told | {"wins": rates}}), study.origin)
+        text = policy_file(
+            varied(best, {"made_for": told | {"wins": rates}}), study.origin(), study.folder
+        )
         fields |= {
             "games": solo_games.games,
             "policy": bot.label,
             "player": person.label,
             "bots": bots,
             "seat": chosen,
-            "best": study.keep_best(text),
+            "best": study.keep(text),
             "best_toml": text,
         }
         study.notes.append(
@@ -161,7 +167,6 @@ def _checked(
 ) -> Document:
     games, fewer = int(budget * CHECK_SHARE), int(budget * OTHERS_SHARE)
     others = [load_policy(study.game, name) for name in OTHER_PLAYERS]
-    study.caution(others, study.rulebook)
     found: Document = {"levels": [], "by_seat": [], "by_player": []}
     habits = {}
     for level, target in zip(LEVELS, targets, strict=True):

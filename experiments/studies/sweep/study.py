@@ -12,10 +12,10 @@ from experiments.analysis.standings import Standings
 from experiments.execution.runner import Request
 from experiments.framework.counts import Count, blocks_for, game_count, player_count, whole_number
 from experiments.framework.options import (
+    ConclusionOptions,
     GameName,
     Lineup,
     Option,
-    Options,
     with_options,
 )
 from experiments.framework.study import Study
@@ -101,7 +101,7 @@ def sweep(
         ),
     ],
     games: Annotated[Count, Option("Games at each setting.", "N")] = 10_000,
-    **options: Unpack[Options],
+    **options: Unpack[ConclusionOptions],
 ) -> Sweep:
     """Play `games` at each setting of one or two keys, on the same deals.
 
@@ -115,8 +115,6 @@ def sweep(
         raise InputError("name at least one policy")
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     cells = [_matchup(study, lineup, setting) for setting in settings]
-    for matchup, _ in cells:
-        study.caution(matchup.lineup, matchup.rulebook)
     if (fewest := min(matchup.seats for matchup, _ in cells)) < len(lineup):
         study.notes.append(f"With {fewest} players, only the first {fewest} policies have a seat.")
     requests = [Request(matchup, 0, blocks_for(asked, matchup.rotations)) for matchup, _ in cells]

@@ -19,7 +19,7 @@ class Training(Result):
     is_best_reply: bool
     """Whether it trained against those alone."""
     best: str | None
-    """The path of its policy file, if the study has a folder."""
+    """The path of its policy file."""
     weights_digest: str
     """Alike for two trainings that learned the same weights."""
     trained: WinRate

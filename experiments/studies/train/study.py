@@ -1,13 +1,8 @@
 """Learn a player for these rules, or the best reply to a line-up."""
 
-import logging
 from collections.abc import Sequence
 from typing import Annotated, Unpack
 
-import numpy as np
-
-from experiments.disk import write_whole
-from experiments.execution.reusable import Reusable
 from experiments.execution.runner import Request, Runner
 from experiments.framework.counts import blocks_for, game_count, player_count
 from experiments.framework.options import (
@@ -23,25 +18,19 @@ from experiments.repeat import flags
 from experiments.stats.intervals import Estimate, Moments, rate_interval
 from experiments.storage.chunk import WHOLE_WIN
 from experiments.studies.train.result import Training, findings
-from experiments.training.loop import BATCH, is_test_due, training_loop
-from experiments.training.optimiser import Optimiser
-from experiments.training.population import Population, hand_written, usual_players
-from experiments.training.rollouts import Rollouts
-from policies.expert.features import vocabulary_of
+from experiments.training.loop import BATCH, SAMPLE_GAMES, Trainer, is_test_due
+from experiments.training.population import Population, hand_written
 from policies.expert.policy import FULL_SKILL, Expert
-from policies.expert.weights import Facts
 from policies.loading import PolicySource, load_policy
 from policies.policy import Policy
 from policies.writing import policy_file
 from sim.errors import InputError
+from sim.files import Document
 
-BEST, BEST_WEIGHTS = "best.toml", "best.npz"
+BEST_WEIGHTS = "best.npz"
 # Blocks that a point of the curve and the result rest on, by whether the opponents are quick.
 TEST_BLOCKS, FINAL_BLOCKS = {True: 200, False: 16}, {True: 1000, False: 100}
 FRESH_BLOCKS_FROM = 10**13
-SAMPLE_GAMES = 1000
-
-log = logging.getLogger("dinolab")
 
 
 @with_options
@@ -64,7 +53,7 @@ def train(
     `players` fixes one. With `against`, it learns the best reply to that line-up alone.
     """
     asked = game_count(games)
-    study = Study("train", game, options)
+    study = Study("train", game, options, is_always_stored=True)
     rulebook = study.rulebook
     rulebook.encoding  # noqa: B018 (it refuses a game without one)
     start = None if from_ is None else study.roster.add(from_)
@@ -77,13 +66,11 @@ def train(
     if field and players not in (None, 1 + len(field)):
         raise InputError(f"--against makes a table of {1 + len(field)}, and --players is {players}")
     yardstick = hand_written(rulebook)[0]
-    judges = field or [yardstick] * ((players or usual_players(study.game)) - 1)
+    judges = field or [yardstick] * (player_count(players, study.game) - 1)
     study.game.check_seats(1 + len(judges))
     seat = start or load_policy(study.game, "random")
     population, steps = Population(rulebook, seat, field, players), blocks_for(asked, BATCH)
     study.note_rounding(asked, steps * BATCH)
-    if not study.folder:
-        log.warning("Without --out, the player that this trains is not kept.")
 
     question = {"from": start and start.label, "players": players}
     words = flags(question) + (["--against", *(one.label for one in field)] if field else [])
@@ -94,14 +81,8 @@ def train(
         steps * BATCH, words, question, total=steps * BATCH + testing + SAMPLE_GAMES
     ) as runner:
         runner.keeps_games = False
-        facts = Facts(
-            game=study.game.name,
-            features=vocabulary_of(study.game).signature,
-            big_lead=_big_lead(study, runner, [yardstick] * (1 + len(judges))),
-            rules=rulebook.document,
-        )
-        optimiser = Optimiser(
-            facts, vocabulary_of(study.game), start.weights if start else None, study.seed
+        trainer = Trainer(
+            runner, rulebook, start.weights if start else None, 1 + len(judges), study.seed
         )
 
         def player() -> Expert:
@@ -111,25 +92,16 @@ def train(
                 game=study.game,
                 seat=seat.seat,
                 settings=settings,
-                weights=optimiser.weights(),
+                weights=trainer.optimiser.weights(),
             )
 
-        curve = training_loop(
-            optimiser,
-            steps,
-            Reusable(Rollouts, rulebook, population, study.seed),
-            lambda: _rate(study, runner, [player(), *judges], 0, TEST_BLOCKS[is_quick]).named(
-                "win_rate"
-            ),
-            runner,
-            study.folder,
-            holds_the_gil=any(one.holds_the_gil for one in field),
-        )
+        def test() -> Document:
+            rate = _rate(study, runner, [player(), *judges], 0, TEST_BLOCKS[is_quick])
+            return rate.named("win_rate")
+
+        curve = trainer.train(population, steps, study.folder, test)
         best, runner.keeps_games = player(), True
-        if study.folder:
-            write_whole(study.folder / BEST_WEIGHTS, best.weights.content, durable=True)
-            origin = f"Trained by: {study.command}" if study.command else ""
-            write_whole(study.folder / BEST, policy_file(best, origin), durable=True)
+        study.keep(best.weights.content, BEST_WEIGHTS)
         trained = _rate(study, runner, [best, *judges], FRESH_BLOCKS_FROM, FINAL_BLOCKS[is_quick])
         names = [one.label for one in judges]
         fields = {
@@ -141,7 +113,7 @@ def train(
             "start": start and start.label,
             "against": names,
             "is_best_reply": bool(field),
-            "best": str(study.folder / BEST) if study.folder else None,
+            "best": study.keep(policy_file(best, study.origin("Trained"))),
             "weights_digest": best.weights.digest,
             "trained": trained.named("win_rate"),
             "progress": [*curve, {"games": steps * BATCH, **trained.named("win_rate")}],
@@ -154,11 +126,3 @@ def _rate(
 ) -> Estimate:
     [wins] = runner.first_slot_wins([Request(study.matchup(lineup), first, first + blocks)])
     return rate_interval(Moments.of(wins), len(lineup) * WHOLE_WIN)
-
-
-def _big_lead(study: Study, runner: Runner, lineup: Sequence[Policy]) -> float:
-    """Two standard deviations of a seat's lead, so that rewards suit any game's scores."""
-    request = Request(study.matchup(lineup, rotations=1), 0, SAMPLE_GAMES)
-    scores = np.concatenate([chunk.by_seat("score") for _, chunk in runner.chunks([request])])
-    leads = scores[:, 0] - scores[:, 1:].mean(axis=1)
-    return max(round(2 * float(leads.std()), 1), 1.0)

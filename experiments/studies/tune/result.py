@@ -29,7 +29,7 @@ class Tuning(Result):
     target: float | None
     """The win rate aimed at, or None for the highest."""
     best: str | None
-    """The path of the best policy's file, if the study has a folder."""
+    """The path of the best policy's file."""
     best_toml: str
     """That file's text."""
     trials: int

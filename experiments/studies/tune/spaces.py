@@ -29,7 +29,7 @@ def difference(part: str, before: object, after: object) -> Document:
 
 class ParameterSpace:
     def __init__(self, plugin: Plugin, only: Sequence[str]) -> None:
-        declared = declared_parameters(plugin.function)
+        declared = declared_parameters(plugin.bot.code)
         ranged = {normal(name): one for name, one in declared.items() if one.low is not None}
         if not ranged:
             raise InputError(

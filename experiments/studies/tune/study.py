@@ -9,11 +9,11 @@ from experiments.analysis.habits import habit_fields
 from experiments.framework.counts import FEWEST_BLOCKS, fraction, game_count
 from experiments.framework.opponents import mixed_fields, stranger
 from experiments.framework.options import (
+    ConclusionOptions,
     GameName,
     MostGames,
     OnePolicy,
     Option,
-    Options,
     Policies,
     with_options,
 )
@@ -68,7 +68,7 @@ def tune(
     drop_actions: Annotated[bool, Option("Lets a kind of action fall out of use.")] = False,
     shorter: Annotated[bool, Option("Prefers a shorter sheet.")] = False,
     games: MostGames = 1_500_000,
-    **options: Unpack[Options],
+    **options: Unpack[ConclusionOptions],
 ) -> Tuning:
     """Search a Dinobot's sheet, or a plug-in's parameters, and check the best on fresh deals.
 
@@ -80,7 +80,7 @@ def tune(
     """
     budget = game_count(games)
     goal_rate = None if target is None else fraction(target, "target")
-    study = Study("tune", game, options)
+    study = Study("tune", game, options, is_always_stored=True)
     [start] = study.load(policy)
     given: Any = against or mixed_fields(study.rulebook)
     is_several = isinstance(given, list | tuple) and isinstance(given[0], list | tuple)
@@ -137,14 +137,14 @@ def tune(
         answer = _checked(evaluator, [space.start, best], check, is_sheet)
         answer["stranger"] = _against_a_stranger(evaluator, [space.start, best], abroad)
         made_for = {"made_for": study.made_for() or None} if is_sheet else {}
-        text = policy_file(varied(start, best | made_for), study.origin)
+        text = policy_file(varied(start, best | made_for), study.origin(), study.folder)
         answer |= {
             "games": search.games + besides,
             "table_games": dict.fromkeys(("rates", "habits", "mix"), check * in_block)
             | {"stranger": abroad * evaluator.seats[0], "parameters": probing * in_block},
             "policy": start.label,
             "target": goal_rate,
-            "best": study.keep_best(text),
+            "best": study.keep(text),
             "best_toml": text,
             "trials": search.trials,
             "parameters": rows,
@@ -238,7 +238,6 @@ def _against_a_stranger(
     unmet = stranger(study.rulebook, [one for field in evaluator.fields for one in field])
     if unmet is None:
         return []
-    study.caution([unmet], study.rulebook)
     abroad = CandidateEvaluator(
         study, evaluator.runner, evaluator.policy, [[unmet] * len(evaluator.fields[0])]
     )

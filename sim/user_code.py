@@ -4,6 +4,7 @@ import ast
 import linecache
 import sys
 import sysconfig
+import textwrap
 import traceback
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 from sim.files import read_text
 
 OUR_PACKAGES = ("sim", "policies", "experiments", "dinolab")
+LOADED_FILES = ("dinolab_game_", "dinolab_plugin_")  # how the modules of users' files are named
 LIBRARY_FOLDERS = [
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
     Path(sys.base_exec_prefix, "DLLs"),  # the standard library's compiled modules, on Windows
@@ -37,7 +39,15 @@ def is_users(value: Any) -> bool:
         package, file = value.__name__, str(value.__file__)
     else:
         return False
-    return package.partition(".")[0] not in OUR_PACKAGES and not _is_library(file)
+    return _is_users(package, file)
+
+
+def _is_users(module: str, file: str) -> bool:
+    return module.startswith(LOADED_FILES) or not (is_ours(module) or _is_library(file))
+
+
+def is_ours(module: str) -> bool:
+    return module.partition(".")[0] in OUR_PACKAGES
 
 
 @cache
@@ -52,18 +62,28 @@ def _is_library(file: str) -> bool:
     )
 
 
-def described(error: BaseException) -> str:
-    """An exception, with the last line of the user's that it passed through."""
+def described(error: BaseException, fallback: Any = None) -> str:
+    """An exception, with the last line of the user's that it passed through.
+
+    If it passed through none, the function `fallback` is named.
+    """
     if isinstance(error, SyntaxError):
         return f"{error.msg} at {error.filename}, line {error.lineno}"
-    frames = [
-        traceback.StackSummary.extract([(frame, line)])[0]
+    places = [
+        (frame.f_code.co_filename, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] not in OUR_PACKAGES
-        and not _is_library(frame.f_code.co_filename)
+        if _is_users(frame.f_globals.get("__name__", ""), frame.f_code.co_filename)
     ]
-    where = f" {at_line(frames[-1].filename, frames[-1].lineno or 0)}" if frames else ""
-    return f"{type(error).__name__}: {error}{where}"
+    where = at_line(*places[-1]) if places else at_function(fallback) if fallback else ""
+    return f"{type(error).__name__}: {error} {where}".strip()
+
+
+def at_function(function: Any) -> str:
+    code = function.__code__
+    line = code.co_firstlineno
+    while linecache.getline(code.co_filename, line).lstrip().startswith("@"):
+        line += 1
+    return at_line(code.co_filename, line)
 
 
 def at_line(file: str, line: int) -> str:
@@ -81,6 +101,15 @@ def is_in_place(file: str | None, source: str | None, folder: Path) -> bool:
     if not path.is_file() or path != path.resolve() or path.is_relative_to(folder.resolve()):
         return False
     try:
-        return ast.dump(ast.parse(read_text(path))) == ast.dump(ast.parse(source or ""))
-    except (SyntaxError, ValueError):
+        return is_same_source(read_text(path), source)
+    except ValueError:
         return False
+
+
+def is_same_source(first: str | None, second: str | None) -> bool:
+    """Apart from comments and layout."""
+    try:
+        trees = [ast.dump(ast.parse(textwrap.dedent(one or ""))) for one in (first, second)]
+    except (SyntaxError, ValueError):
+        return first == second
+    return trees[0] == trees[1]
