@@ -38,7 +38,7 @@ class BlindSpace(SheetSpace):
             length = random.randint(1, min(len(allowed), MOST_LINES))
             candidate[f"lists.{name}"] = random.sample(allowed, length)
         if self.is_deck_free:
-            arrows, count = self.repertoire.arrows.words(), random.randint(FEWEST_CARDS, MOST_CARDS)
+            arrows, count = self.spec.arrows.words(), random.randint(FEWEST_CARDS, MOST_CARDS)
             hands = [random.choices(self.actions, k=MOST_ACTIONS) for _ in range(count)]
             hands[-1] = random.choice([hands[-1], [self.special]])
             candidate["deck"] = [{"arrow": random.choice(arrows), "actions": one} for one in hands]

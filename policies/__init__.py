@@ -1,1 +1,3 @@
 """Everything that chooses moves."""
+
+from policies import fast  # noqa: F401 (it registers the twins)

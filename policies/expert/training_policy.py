@@ -6,17 +6,16 @@ from typing import Annotated, Any
 from policies.expert.features import MOST_AT_ONCE, Features
 from policies.expert.net import (
     SCORE_OF_ONE,
-    Brain,
+    ActorCritic,
     Net,
     list_plans,
     list_ways,
+    read_view,
     score_option,
     see_the_scores,
-    take_in,
 )
 from sim.jit import Array, Bool, Float, Int16, Int32, Int64, Record, kernel, outlined, record
 from sim.jit.kernels import record_at
-from sim.jit.lanes import load_lanes, store_lanes, strides
 from sim.moves import MAX_MOVES
 from sim.rng import uniform
 
@@ -62,36 +61,32 @@ class Trajectory(Record):
 
 @record
 class TrainingParams(Record):
-    brain: Int64  # an address, like the next
+    actor_critic: Int64  # an address, like the next
     state: Int64  # the true one, whose scores the critic sees. No choice depends on it.
     is_learning: Bool
 
 
 @kernel
 def choose_and_record(view: Any, moves: Array[int], context: Any) -> int:
-    attention, rules, trajectory = (
-        context.scratch.attention,
-        context.rules,
-        context.scratch.trajectory,
-    )
-    brain, features = record_at(Brain, context.params.brain), attention.features
+    buffers, rules, trajectory = context.scratch.buffers, context.rules, context.scratch.trajectory
+    actor_critic, features = record_at(ActorCritic, context.params.actor_critic), buffers.features
     decision, options_before = (
         trajectory.decisions[trajectory.decision_count],
         trajectory.option_count,
     )
 
-    take_in(brain.chooser, view, rules, attention)
+    read_view(actor_critic.chooser, view, rules, buffers)
     decision.start = trajectory.item_count
     decision.view_end = write_down(trajectory, features)
     features.count = 0
     state = record_at(context.scratch.state, context.params.state)
-    decision.lead = see_the_scores(brain, state, rules, view.seat, features)
+    decision.lead = see_the_scores(actor_critic, state, rules, view.seat, features)
     decision.critic_end = write_down(trajectory, features)
 
-    list_plans(moves, attention)
-    plan = choose_among_options(brain.chooser, view, moves, context, decision.of_plan)
-    list_ways(moves, attention, plan)
-    move = choose_among_options(brain.chooser, view, moves, context, decision.of_way)
+    list_plans(moves, buffers)
+    plan = choose_among_options(actor_critic.chooser, view, moves, context, decision.of_plan)
+    list_ways(moves, buffers, plan)
+    move = choose_among_options(actor_critic.chooser, view, moves, context, decision.of_way)
 
     has_room = trajectory.option_count < MOST_OPTIONS and trajectory.item_count < MOST_ITEMS
     if context.params.is_learning and has_room and trajectory.decision_count < MOST_DECISIONS:
@@ -105,15 +100,15 @@ def choose_and_record(view: Any, moves: Array[int], context: Any) -> int:
 def choose_among_options(
     net: Net, view: Any, moves: Array[int], context: Any, choice: Choice
 ) -> int:
-    attention, trajectory = context.scratch.attention, context.scratch.trajectory
-    options, first, best = attention.options, trajectory.option_count, -(1 << 40)
+    buffers, trajectory = context.scratch.buffers, context.scratch.trajectory
+    options, first, best = buffers.options, trajectory.option_count, -(1 << 40)
     choice.first, choice.count, drawn = first, options.count, 0
     if options.count > 1:
         for number in range(options.count):
             option, move = trajectory.options[first + number], moves[options.items[number]]
-            option.score = score_option(net, view, context.rules, attention, move)
+            option.score = score_option(net, view, context.rules, buffers, move)
             option.start = trajectory.item_count
-            option.end = write_down(trajectory, attention.features)
+            option.end = write_down(trajectory, buffers.features)
             best = max(best, option.score)
         trajectory.option_count += options.count
         drawn = draw_option(trajectory, first, options.count, best, uniform(context.stream))
@@ -125,8 +120,8 @@ def choose_among_options(
 def write_down(trajectory: Trajectory, features: Features) -> int:
     """Returns where they end."""
     start = trajectory.item_count
-    for offset in strides(features.count):
-        store_lanes(trajectory.items, start + offset, load_lanes(features.items, offset))
+    for index in range(features.count):
+        trajectory.items[start + index] = features.items[index]
     trajectory.item_count = min(start + features.count, MOST_ITEMS)
     return trajectory.item_count
 

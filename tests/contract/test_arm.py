@@ -20,7 +20,8 @@ def emit_for_arm():
     from policies.loading import load_policy
     from policies.policy import answer
     from sim.catalog import find_game
-    from sim.jit.compiler import compile_kernel
+    from sim.jit.compiler import cached_by_numba
+    from sim.jit.numba_internals import KERNEL_OPTIONS
     from sim.jit.shuffle_lowering import ARM_SHUFFLE, X86_SHUFFLE
     from sim.match import Prompt
     from sim.rulebook import load_rules
@@ -36,7 +37,7 @@ def emit_for_arm():
         answer: [game.view, Prompt, type(greedy.context)],
     }
     for function, classes in entries.items():
-        text = compile_kernel(function, classes).inspect_llvm()
+        text = cached_by_numba(function, classes, None, **KERNEL_OPTIONS).inspect_llvm()
         text = re.sub(r"(?m)^target .*", "", text.replace(X86_SHUFFLE, ARM_SHUFFLE))
         module = binding.parse_assembly(text)
         module.triple, module.data_layout = arm.triple, str(arm.target_data)

@@ -1,4 +1,4 @@
-"""What a Dinobot may be made of in one game, and the words for it."""
+"""An automa spec: what a Dinobot may be made of in one game, and the words for it."""
 
 import tomllib
 from collections.abc import Callable
@@ -10,19 +10,18 @@ from typing import Annotated, Any
 
 from policies.dinobot.conditions import measure
 from policies.dinobot.records import MAX_CARDS, MAX_LISTS, ActionCard, Priorities
-from policies.dinobot.registry import Criterion, Quantity, marked_in, switch
-from policies.dinobot.sieve import rate, rate_sixteen
+from policies.dinobot.registry import Criterion, Quantity, criterion_call, marked_in, switch
+from policies.dinobot.sieve import rate
 from policies.policy import game_module
 from sim.files import Document
 from sim.game import Game
 from sim.jit import Array, Bool, Code, Int8, Int32, Int64, compose, kernel
-from sim.jit.lanes import load_lanes, store_lanes
 
 LANGUAGES = ("en", "fr")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Repertoire:
+class AutomaSpec:
     choose: Callable[..., int]
     # How many cards it would have drawn by now, and whether it is playing the last of them.
     turns_begun: Callable[[Any], tuple[int, bool]]
@@ -89,33 +88,20 @@ class Repertoire:
 
 
 @cache
-def repertoire_of(game: Game) -> Repertoire:
-    repertoire: Repertoire = game_module(game, "dinobot").REPERTOIRE
-    _register(repertoire, game)
-    return repertoire
+def spec_of(game: Game) -> AutomaSpec:
+    spec: AutomaSpec = game_module(game, "dinobot").SPEC
+    _register(spec, game)
+    return spec
 
 
-def _register(repertoire: Repertoire, game: Game) -> None:
-    one, sixteen = {}, {}
-    for number, (name, function) in enumerate(repertoire.criteria.items()):
-        call = f"{name}(view, {'context' if function.mark.takes_context else 'context.rules'}"
-        if function.mark.is_at_once:
-            moves = "load_lanes(context.scratch.moves, start)"
-            sixteen[number] = f"store_lanes(context.scratch.ratings, start, {call}, {moves}))"
-        else:
-            one[number] = f"int({call}, move))"
-    measures = {
-        number: f"int({name}(view, rules))" for number, name in enumerate(repertoire.quantities)
-    }
-    lanes = {"load_lanes": load_lanes, "store_lanes": store_lanes}
-    for part, arguments, cases, functions in (
-        (rate, "view, context, move", one, repertoire.criteria),
-        (rate_sixteen, "view, context, start", sixteen, repertoire.criteria),
-        (measure, "view, rules", measures, repertoire.quantities),
+def _register(spec: AutomaSpec, game: Game) -> None:
+    """Give `rate` and `measure` their bodies for this game."""
+    ratings = [criterion_call(name, one.mark) for name, one in spec.criteria.items()]
+    measures = [f"{name}(view, rules)" for name in spec.quantities]
+    for part, arguments, calls, functions in (
+        (rate, "view, context, move", ratings, spec.criteria),
+        (measure, "view, rules", measures, spec.quantities),
     ):
-        scope = {
-            "__name__": __name__,
-            **lanes,
-            **{key: kernel(one) for key, one in functions.items()},
-        }
+        cases = {number: f"int({call})" for number, call in enumerate(calls)}
+        scope = {name: kernel(function) for name, function in functions.items()}
         part.of(game.view)(switch(f"{part.__name__}_in_{game.name}", arguments, cases, scope))
