@@ -81,7 +81,7 @@ def account_for_one(rulebook: Rulebook, random: Random) -> int:
         assert books == counted(position.state, position.rules), where
         assert scores == position.scores(), where
     for seat, score in enumerate(scores):
-        assert sum(match.teller.score_parts(seat).values()) == score
+        assert sum(match.narrator.score_parts(seat).values()) == score
     return sum(1 + len(step.events) for step in match.steps)
 
 

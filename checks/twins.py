@@ -17,7 +17,7 @@ from typing import Any
 from checks.random_rules import random_rules
 from policies.dinobot.policy import Dinobot
 from policies.loading import load_policy, named_files, varied
-from policies.policy import Mind, Policy
+from policies.policy import Policy, PolicyInstance
 from sim.batch import SeatStandings
 from sim.catalog import find_game, game_names
 from sim.game import Game, apply, complete_tally, look, next_decision, set_up
@@ -132,11 +132,15 @@ def random_dinobot(game: Game, random: Random) -> Policy:
     )
 
 
-def thoughts(policy: Policy, mind: Mind, view: Any, moves: list[int], key: int | None) -> Any:
+def thoughts(
+    policy: Policy, instance: PolicyInstance, view: Any, moves: list[int], key: int | None
+) -> Any:
     """A bot's answer, and its reasons: Dinobot's steps, or the others' value for each move."""
-    choice = mind.ask(view, moves, key)
-    reasons = policy.trace(mind) if isinstance(policy, Dinobot) else mind.values[: len(moves)]
-    return choice, reasons, policy.counts(mind), [bytes(part) for part in mind.lasting]
+    choice = instance.ask(view, moves, key)
+    reasons = (
+        policy.trace(instance) if isinstance(policy, Dinobot) else instance.values[: len(moves)]
+    )
+    return choice, reasons, policy.counts(instance), [bytes(part) for part in instance.lasting]
 
 
 def dinobots(game: Game, random: Random) -> list[Policy]:
@@ -157,13 +161,13 @@ def play_bots_in_step(
     order, seated = Order(True, random.choice(game.seats), key=random.getrandbits(60)), []
     for seat, bot in zip(range(order.seats), cycle(bots)):
         order.roles.of_seat[seat] = bot.role(rulebook)
-        minds = [
+        instances = [
             bot.start_rating(rulebook, compiled=compiled) or bot.start(rulebook, compiled=compiled)
             for compiled in (False, True)
         ]
-        for mind in minds:
-            bot.watch(mind)
-        seated.append((bot, minds))
+        for instance in instances:
+            bot.watch(instance)
+        seated.append((bot, instances))
     step, side, keys = (
         step_entry(game),
         untouched(side_class(game)),
@@ -176,8 +180,8 @@ def play_bots_in_step(
         if not moves:
             return decisions
         if len(moves) > 1:
-            (bot, minds), key = seated[seat], keys.pop(seat, None)
-            plain, fast = (thoughts(bot, mind, side.seen, moves, key) for mind in minds)
+            (bot, instances), key = seated[seat], keys.pop(seat, None)
+            plain, fast = (thoughts(bot, instance, side.seen, moves, key) for instance in instances)
             assert plain == fast, f"{bot.label} parts at decision {decisions}: {rulebook.changes()}"
             choice, decisions = plain[0], decisions + 1
         order.is_new_game = False

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from policies.policy import Mind, Policy, load_part, start_built_in
+from policies.policy import Policy, PolicyInstance, load_part, start_built_in
 from sim.jit import Array, Float, Int32, Record, generic, kernel, record
 from sim.moves import MAX_MOVES
 from sim.rng import Stream, below
@@ -52,10 +52,10 @@ class Greedy(Policy):
     kind = "greedy"
     values_are = "the points that it expects a move to gain at once"
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         load_part(self.game, "greedy", estimate_gains)
         return start_built_in(self, rulebook, compiled, choose_greedily, scratch=Gains)
 
-    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        mind = self.start(rulebook, compiled=compiled)
-        return replace(mind, values=mind.context.scratch.of_move)
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
+        instance = self.start(rulebook, compiled=compiled)
+        return replace(instance, values=instance.context.scratch.of_move)

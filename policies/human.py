@@ -1,6 +1,6 @@
 """The policy `human`."""
 
-from policies.policy import Mind, Policy
+from policies.policy import Policy, PolicyInstance
 from sim.errors import InputError
 from sim.rulebook import Rulebook
 
@@ -10,5 +10,5 @@ class Human(Policy):
 
     kind = "human"
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         raise InputError("a human plays only with `dinolab table`")

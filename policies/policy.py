@@ -31,7 +31,7 @@ class Nothing(Record):
 
 
 @dataclass
-class Mind:
+class PolicyInstance:
     """A policy that is ready to play at one seat. It serves one game at a time."""
 
     entry: Entry
@@ -41,7 +41,7 @@ class Mind:
     faults: list[str] = field(default_factory=list)
     keeps_alive: object = None  # what the context holds only by address
     sight: Sight = Sight.OWN_COPY
-    # The parts of its context, and of any minds that it asks, that last through a game.
+    # The parts of its context, and of any instances that it asks, that last through a game.
     lasting: list[Record] = field(default_factory=list)
     # If it was made to rate: where it leaves a value for each move of its last question.
     values: Any = None
@@ -81,7 +81,7 @@ class Policy(ABC):
         return cls(label=label, game=game, seat=seat, settings=settings)
 
     @abstractmethod
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind: ...
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance: ...
 
     def document(self) -> Document:
         """The policy in full, as a policy file holds it."""
@@ -116,32 +116,34 @@ class Policy(ABC):
         """The same, with any code of the user's run as Python, where a fault has a line."""
         return self
 
-    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind | None:
-        """A mind that also leaves its `values`, if this policy has any. Higher is better."""
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance | None:
+        """An instance that also leaves its `values`, if this policy has any. Higher is better."""
         return None
 
-    def counts(self, mind: Mind) -> dict[str, int]:
-        """What the mind has counted about its own play."""
+    def counts(self, instance: PolicyInstance) -> dict[str, int]:
+        """What the instance has counted about its own play."""
         return {}
 
-    def watch(self, mind: Mind) -> None:
-        """Make the mind keep its reasons."""
+    def watch(self, instance: PolicyInstance) -> None:
+        """Make the instance keep its reasons."""
 
-    def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
-        """Why a watched mind gave its last answer."""
+    def reasons(self, instance: PolicyInstance, moves: Sequence[str]) -> Document:
+        """Why a watched instance gave its last answer."""
         return {}
 
-    def remembered(self, mind: Mind, length: int) -> Document:
-        """What a position in this round or turn should note of the mind's memory."""
+    def remembered(self, instance: PolicyInstance, length: int) -> Document:
+        """What a position in this round or turn should note of the instance's memory."""
         return {}
 
     def required_seat(self) -> Document:
         """Seat options that it cannot play without."""
         return {}
 
-    def advise(self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document) -> int:
+    def advise(
+        self, instance: PolicyInstance, view: Any, moves: Sequence[int], key: int, note: Document
+    ) -> int:
         """Its answer on joining a game midway. It may update `note`, which is what it remembers."""
-        return mind.ask(view, moves, key)
+        return instance.ask(view, moves, key)
 
 
 def _choose(view: Any, moves: Array[int], context: Any) -> int:
@@ -167,10 +169,10 @@ def start_built_in(
     params: Record | None = None,
     memory: type[Record] = Nothing,
     scratch: type[Record] = Nothing,
-) -> Mind:
+) -> PolicyInstance:
     role = policy.role(rulebook)
-    mind = start_kernel(policy.kind, rulebook, body, params, memory, scratch, compiled)
-    return replace(mind, role=role)
+    instance = start_kernel(policy.kind, rulebook, body, params, memory, scratch, compiled)
+    return replace(instance, role=role)
 
 
 def start_kernel(
@@ -181,8 +183,8 @@ def start_kernel(
     memory: type[Record] = Nothing,
     scratch: type[Record] = Nothing,
     compiled: bool = True,
-) -> Mind:
-    """A mind whose `body(view, moves, context)` leaves the view as it found it."""
+) -> PolicyInstance:
+    """An instance whose `body(view, moves, context)` leaves the view as it found it."""
     game, params = rulebook.game, params or Nothing()
     fields = {
         "stream": Stream,
@@ -195,10 +197,10 @@ def start_kernel(
     choose.of(context)(body)
     title = f"the policy {name} for {game.title}"
     entry = entry_point(answer, [game.view, Prompt, context], title=title, compiled=compiled)
-    mind_context = untouched(context)
-    mind_context.params, mind_context.rules = params, rulebook.record
-    lasting = [mind_context.stream, mind_context.memory]
-    return Mind(entry, mind_context, role=0, sight=Sight.READ_ONLY, lasting=lasting)
+    instance_context = untouched(context)
+    instance_context.params, instance_context.rules = params, rulebook.record
+    lasting = [instance_context.stream, instance_context.memory]
+    return PolicyInstance(entry, instance_context, role=0, sight=Sight.READ_ONLY, lasting=lasting)
 
 
 def shipped_files(game: Game, suffix: str, folder: str = "named") -> list[Path]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from policies.policy import Mind, Policy, start_built_in
+from policies.policy import Policy, PolicyInstance, start_built_in
 from sim.jit import Array, kernel
 from sim.match import Sight
 from sim.rng import below
@@ -20,5 +20,5 @@ class Random(Policy):
 
     kind = "random"
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         return replace(start_built_in(self, rulebook, compiled, choose_at_random), sight=Sight.NONE)

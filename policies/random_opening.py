@@ -1,9 +1,9 @@
-"""Makes a mind's first choice of each game at random, so that games of one deal differ."""
+"""Makes an instance's first choice of each game at random, so that games of one deal differ."""
 
 from dataclasses import replace
 from typing import Any
 
-from policies.policy import Mind
+from policies.policy import PolicyInstance
 from sim.game import Game
 from sim.jit import call_at
 from sim.jit.entry import entry_point
@@ -18,7 +18,7 @@ def open_at_random(view: Any, prompt: Prompt, agent: Agent) -> int:
     return answer
 
 
-def with_random_opening(mind: Mind, game: Game) -> Mind:
+def with_random_opening(instance: PolicyInstance, game: Game) -> PolicyInstance:
     title = f"random openings in {game.title}"
     entry = entry_point(open_at_random, [game.view, Prompt, Agent], title=title)
-    return replace(mind, entry=entry, context=mind.agent(), keeps_alive=mind)
+    return replace(instance, entry=entry, context=instance.agent(), keeps_alive=instance)

@@ -22,7 +22,7 @@ from policies.guides import (
     judge,
     shortlist,
 )
-from policies.policy import Mind, load_part, start_built_in
+from policies.policy import PolicyInstance, load_part, start_built_in
 from sim.errors import normal
 from sim.files import Document
 from sim.game import MAX_DECISIONS, Game, apply, duration, imagine, look, next_decision
@@ -162,7 +162,7 @@ class Search(Learned):
         weights = None if is_plain else find_weights(game, settings["guide"])
         return cls(label=label, game=game, seat=seat, settings=settings, weights=weights)
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         game = self.game
         if self.weights is None:
             load_part(game, "greedy", estimate_gains)
@@ -171,12 +171,14 @@ class Search(Learned):
         numbers = dict.fromkeys(("values", "outcomes", "wins"), Annotated[Array[Float], MAX_MOVES])
         space = compose("SearchSpace", {**fields, "moves": Moves, "guide": guide, **numbers})
         params = SearchParams(*(self.settings[key] for key in ("budget", "width", "horizon")))
-        mind = start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)
+        instance = start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)
         if self.weights:
-            mind.context.scratch.guide.actor_critic = ctypes.addressof(self.weights.actor_critic)
-        return replace(mind, keeps_alive=self.weights)
+            instance.context.scratch.guide.actor_critic = ctypes.addressof(
+                self.weights.actor_critic
+            )
+        return replace(instance, keeps_alive=self.weights)
 
-    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        mind = self.start(rulebook, compiled=compiled)
-        mind.context.params.appraisals = self.settings["budget"]
-        return replace(mind, values=mind.context.scratch.values)
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
+        instance = self.start(rulebook, compiled=compiled)
+        instance.context.params.appraisals = self.settings["budget"]
+        return replace(instance, values=instance.context.scratch.values)

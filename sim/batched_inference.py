@@ -84,7 +84,7 @@ class Region(Record):
 
 @record
 class Lockstep(Record):
-    """All games share the same minds, so what those remember is put away between turns."""
+    """All games share the same instances, so what those remember is put away between turns."""
 
     play_batch: Int64  # its entry
     games: Int32

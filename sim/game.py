@@ -160,8 +160,8 @@ class Game:
     read_position: Callable[[Document, Any, int, str], Any] | None = None
     write_position: Callable[[Any, Any], Document] | None = None
     draw: Callable[[Any, Any], str] | None = None
-    # Gives its `Teller`'s class, which is imported only when a game is watched.
-    teller: Callable[[], Any] | None = None
+    # Gives its `Narrator`'s class, which is imported only when a game is watched.
+    narrator: Callable[[], Any] | None = None
 
     # Each takes the rules, which may add things to count, to try and to observe.
     encoding: Callable[[Any], Encoding] | None = None

@@ -104,23 +104,23 @@ class VectorEnv:
         self._counts, lists = self._rows["legal_count"], np.frombuffer(legal, legal._type_)
         self._legal, self._moves = lists["actions"], lists["moves"]
         self._legal.fill(NO_ACTION)
-        # Each game has its own minds, for their streams and their memories.
-        self._minds = [[policy.start(rulebook) for _ in range(batch)] for policy in opponents]
-        self._seat_minds()
+        # Each game has its own instances, for their streams and their memories.
+        self._instances = [[policy.start(rulebook) for _ in range(batch)] for policy in opponents]
+        self._seat_instances()
         self._whole_step, self._is_ready = self._read_only_step(), False
 
-    def _seat_minds(self) -> None:
-        for slot, minds in enumerate(self._minds, self.players - len(self._minds)):
-            for env_game, mind, seated in zip(
-                self._env_games, minds, self._rows["slot"], strict=True
+    def _seat_instances(self) -> None:
+        for slot, instances in enumerate(self._instances, self.players - len(self._instances)):
+            for env_game, instance, seated in zip(
+                self._env_games, instances, self._rows["slot"], strict=True
             ):
-                env_game.lineup[slot] = mind.agent()
+                env_game.lineup[slot] = instance.agent()
                 for seat in np.flatnonzero(seated[: self.players] == slot):
-                    env_game.match.agents[seat] = mind.agent()
+                    env_game.match.agents[seat] = instance.agent()
 
     def _changing(self) -> list[Any]:
-        """All the memory that play changes. The rest of a mind may hold addresses."""
-        own = [part for row in self._minds for mind in row for part in mind.lasting]
+        """All the memory that play changes. The rest of an instance may hold addresses."""
+        own = [part for row in self._instances for instance in row for part in instance.lasting]
         return [self._control, *self._arrays, *own]
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -134,7 +134,7 @@ class VectorEnv:
             if len(content) != ctypes.sizeof(target):
                 raise InputError("this environment was pickled by another version of Dinolab")
             ctypes.memmove(ctypes.addressof(target), content, len(content))
-        self._seat_minds()
+        self._seat_instances()
         self._seeds, self._is_ready = seeds, is_ready
 
     def reset(self, seed: int | None = None) -> Step:
@@ -223,6 +223,6 @@ class VectorEnv:
                 self._entry(alone, *(array[index] for array in self._arrays), *self._shared)
         if status == Status.AGENT_FAILED:
             slot = row["slot"][self._env_games[index].match.progress.to_move] - self.players
-            faults = self._minds[slot][index].faults or ["failed; `run` will say where"]
+            faults = self._instances[slot][index].faults or ["failed; `run` will say where"]
             return PolicyFailure(f"the policy {self._opponents[slot].label} {faults[0]}")
         return InputError(f"game {index} failed. `dinolab run` with the same rules will say where.")

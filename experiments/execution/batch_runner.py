@@ -10,7 +10,7 @@ import numpy as np
 from experiments.execution.workers import stop_if_halted
 from experiments.stats.intervals import Numbers
 from experiments.storage.chunk import OUTCOME
-from policies.policy import Mind
+from policies.policy import PolicyInstance
 from sim.batch import BATCH_GAMES, Schedule, batch_class, batch_entry
 from sim.errors import InputError
 from sim.game import MAX_DECISIONS, next_decision
@@ -42,9 +42,9 @@ class BatchRunner:
         self._is_explaining = False
         self.decisions: list[Numbers] = []
 
-    def seat(self, minds: Sequence[Mind], schedule: Schedule) -> None:
-        self._seated, self.batch.schedule = minds, schedule
-        fill(self.batch.lineup, (mind.agent() for mind in minds))
+    def seat(self, instances: Sequence[PolicyInstance], schedule: Schedule) -> None:
+        self._seated, self.batch.schedule = instances, schedule
+        fill(self.batch.lineup, (instance.agent() for instance in instances))
 
     def play(self, start: int, games: int) -> None:
         """Play at most `most_games`, from this number on."""

@@ -11,7 +11,7 @@ from experiments.stats.intervals import Numbers
 from policies.plugins.batched import Batched, ModelSeat
 from policies.plugins.coded import code_of
 from policies.plugins.notes import Notebook, take_notes
-from policies.policy import Mind, Policy
+from policies.policy import Policy, PolicyInstance
 from policies.random_opening import with_random_opening
 from sim.batched_inference import Lockstep, Region, sweep
 from sim.jit import fill
@@ -28,21 +28,21 @@ class MatchupRunner(BatchRunner):
     def __init__(self, matchup: Matchup) -> None:
         super().__init__(matchup.rulebook, matchup.is_light)
         self.matchup = matchup
-        self.minds = minds = [self._started(*pair) for pair in enumerate(matchup.lineup)]
+        self.instances = instances = [self._started(*pair) for pair in enumerate(matchup.lineup)]
         if matchup.opens_at_random:
-            minds = [with_random_opening(mind, matchup.game) for mind in minds]
-        self.seat(minds, matchup.schedule())
+            instances = [with_random_opening(instance, matchup.game) for instance in instances]
+        self.seat(instances, matchup.schedule())
         self.batch.keeps_tallies = matchup.keeps_tallies or matchup.keeps_measures
         self._notebooks = {
-            slot: untouched(Notebook) for slot, one in enumerate(self.minds) if one.can_note
+            slot: untouched(Notebook) for slot, one in enumerate(self.instances) if one.can_note
         }
         for slot, book in self._notebooks.items():
-            self.minds[slot].context.context.notebook = ctypes.addressof(book)
+            self.instances[slot].context.context.notebook = ctypes.addressof(book)
         if matchup.keeps_decisions:
             self._log = untouched(Log)
             self.match.log = ctypes.addressof(self._log)
 
-    def _started(self, slot: int, policy: Policy) -> Mind:
+    def _started(self, slot: int, policy: Policy) -> PolicyInstance:
         return policy.start(self.rulebook)
 
     def _copy(self) -> BatchRunner:
@@ -77,7 +77,7 @@ class LockstepRunner(MatchupRunner):
         self._lockstep = lockstep = Lockstep(play_batch=self.entry.address)
         for slot, model_seat in self._model_seats.items():
             lockstep.questions_of[slot] = model_seat.questions
-        lasting = [part for mind in self._seated for part in mind.lasting]
+        lasting = [part for instance in self._seated for part in instance.lasting]
         regions = [Region(ctypes.addressof(part), ctypes.sizeof(part)) for part in lasting]
         lockstep.region_count, lockstep.memory_size = (
             fill(lockstep.regions, regions),
@@ -97,13 +97,13 @@ class LockstepRunner(MatchupRunner):
             sweep, classes, title=f"games side by side in {matchup.game.title}"
         )
 
-    def _started(self, slot: int, policy: Policy) -> Mind:
+    def _started(self, slot: int, policy: Policy) -> PolicyInstance:
         if not isinstance(policy, Batched) or self.matchup.opens_at_random:
             return super()._started(slot, policy)
         self._model_seats[slot] = ModelSeat(
             policy, self.matchup.rulebook, self.most_games, compiled=True
         )
-        return self._model_seats[slot].mind
+        return self._model_seats[slot].instance
 
     def _match_of(self, index: int) -> Any:
         return self._matches[index]

@@ -57,8 +57,8 @@ def play_chunk(matchup: Matchup, start: int, stop: int, wants_file: bool) -> Chu
     if matchup.keeps_decisions:
         chunk.decisions = encode_decisions(np.concatenate(runner.decisions), matchup.rulebook)
     chunk.seconds = time.perf_counter() - began
-    pairs = zip(matchup.lineup, runner.minds, strict=True)
-    chunk.extras["counts"] = [policy.counts(mind) for policy, mind in pairs]
+    pairs = zip(matchup.lineup, runner.instances, strict=True)
+    chunk.extras["counts"] = [policy.counts(instance) for policy, instance in pairs]
     if matchup.keeps_tallies:
         chunk.extras["tally"] = {name: sums.tolist() for name, sums in tally.items()}
     if wants_file:
@@ -114,7 +114,7 @@ def _explained(matchup: Matchup, number: int, slot: int, seat: int, faults: list
     again = MatchupRunner(dataclasses.replace(matchup, lineup=lineup))
     with suppress(AgentFailed), interpreting() if matchup.game.file else nullcontext():
         again.play(number, 1)
-    fault = (again.minds[slot].faults or faults or ["failed, but only when compiled"])[0]
+    fault = (again.instances[slot].faults or faults or ["failed, but only when compiled"])[0]
     return PolicyFailure(
         f"the policy {culprit.label} {fault}\n"
         f"That was game {number}, at seat {seat}. To see it again:\n  {command}"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from experiments.disk import replaceable
 from experiments.framework.options import Option
-from experiments.inspect.stepping import PlayedMove, teller_for
+from experiments.inspect.stepping import PlayedMove, narrator_for
 from experiments.reporting.boards import board_of
 from sim.files import Document
 from sim.position import Position
@@ -23,8 +23,8 @@ def page_path(html: Html, usual: Path) -> Path | None:
 
 
 def board_now(position: Position, seat: int | None) -> Document:
-    teller = teller_for(position.rulebook, position.state)
-    return board_of(teller, seat, None if position.is_over else position.to_move)
+    narrator = narrator_for(position.rulebook, position.state)
+    return board_of(narrator, seat, None if position.is_over else position.to_move)
 
 
 def frame_of(step: PlayedMove, seat: int | None) -> Document:

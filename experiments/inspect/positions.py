@@ -10,7 +10,7 @@ from experiments.framework.counts import MAX_SEED, whole_number
 from experiments.framework.fields import Fields
 from experiments.framework.options import Argument, Changes, Option, Rules, Seed
 from experiments.inspect.frames import Html, board_now, page_path
-from experiments.inspect.stepping import teller_for
+from experiments.inspect.stepping import narrator_for
 from experiments.repeat import flags, rules_flags
 from experiments.reporting.boards import board_picture, framed, viewer_page
 from experiments.shell import command_line
@@ -68,19 +68,21 @@ class Answer(Fields):
     def svg(self) -> str:
         """The board."""
         reached = self._position()
-        return board_picture(teller_for(reached.rulebook, reached.state), self.to_move)
+        return board_picture(narrator_for(reached.rulebook, reached.state), self.to_move)
 
     def html(self) -> str:
         """A page with the board."""
         reached, advice = self._position(), self._fields.get("advice", {})
-        teller = teller_for(reached.rulebook, reached.state)
+        narrator = narrator_for(reached.rulebook, reached.state)
         marks = (
-            teller.clicks(reached.to_move, reached.code_of(advice["move"])).spots if advice else []
+            narrator.clicks(reached.to_move, reached.code_of(advice["move"])).spots
+            if advice
+            else []
         )
         frame = {"says": self._caption(), "events": [], "marks": marks, **board_now(reached, None)}
         frame |= {"why": advice.get("why", ""), "reasons": advice.get("reasoning", [])}
         moves = f"Legal moves: {'; '.join(self.moves)}" if self.moves else ""
-        return viewer_page(teller, "A position", [], [frame], [moves, *self.notes], self._command)
+        return viewer_page(narrator, "A position", [], [frame], [moves, *self.notes], self._command)
 
     def _caption(self) -> str:
         if self.over:
@@ -206,19 +208,19 @@ class PositionReader:
                     f'"{option}": {str(value).lower()}'
                 )
         is_compiled = not policy.is_light and not isinstance(policy, Plugin)
-        mind, view = (
+        instance, view = (
             policy.traced().start(reached.rulebook, compiled=is_compiled),
             reached.view(),
         )
-        policy.watch(mind)
+        policy.watch(instance)
         key = root_key(self._seed, "policy")
         if isinstance(policy, Dinobot):  # or else every turn would draw alike
             key = sub_key(key, reached.length * MAX_SEATS + reached.to_move)
-        choice = policy.advise(mind, view, reached.codes, key, note)
+        choice = policy.advise(instance, view, reached.codes, key, note)
         if not 0 <= choice < len(reached.codes):
-            raise PolicyFailure(f"the policy {policy.label} {mind.faults[0]}")
+            raise PolicyFailure(f"the policy {policy.label} {instance.faults[0]}")
         moves = reached.moves
-        advice = {"policy": policy.label, "move": moves[choice], **policy.reasons(mind, moves)}
+        advice = {"policy": policy.label, "move": moves[choice], **policy.reasons(instance, moves)}
         if rater := policy.start_rating(reached.rulebook, compiled=is_compiled):
             rater.ask(reached.view(), reached.codes, sub_key(key, 1))
             rated = sorted(zip(moves, rater.values, strict=False), key=lambda pair: -pair[1])

@@ -13,9 +13,9 @@ from sim.files import Document
 from sim.jit import fill, members
 from sim.jit.records import untouched
 from sim.match import Agent, Prompt, ask, match_class, play_move, play_on, winners
+from sim.narration import Narrator, News, listed
 from sim.position import Position
 from sim.rulebook import Rulebook
-from sim.telling import News, Teller, listed
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,11 @@ class PlayedMove:
     reasons: Document = field(default_factory=dict)
 
 
-def teller_for(rulebook: Rulebook, state: Any) -> Teller:
-    teller: Teller = (rulebook.game.teller() if rulebook.game.teller else Teller)(rulebook, state)
-    return teller
+def narrator_for(rulebook: Rulebook, state: Any) -> Narrator:
+    narrator: Narrator = (rulebook.game.narrator() if rulebook.game.narrator else Narrator)(
+        rulebook, state
+    )
+    return narrator
 
 
 class WatchedGame:
@@ -51,36 +53,36 @@ class WatchedGame:
     ) -> None:
         self.seated, self._rules, self._prompt = seated, rulebook.record, untouched(Prompt)
         self._match = match = untouched(match_class(rulebook.game))
-        self.minds = {
+        self.instances = {
             seat: policy.start(rulebook, compiled=is_compiled(policy))
             for seat, policy in enumerate(seated)
             if not isinstance(policy, Human)
         }
         self._asked = {
-            seat: with_random_opening(mind, rulebook.game) if opens_at_random else mind
-            for seat, mind in self.minds.items()
+            seat: with_random_opening(instance, rulebook.game) if opens_at_random else instance
+            for seat, instance in self.instances.items()
         }
         fill(match.agents, (Agent(role=policy.role(rulebook)) for policy in seated))
-        for seat, mind in self.minds.items():
-            seated[seat].watch(mind)
+        for seat, instance in self.instances.items():
+            seated[seat].watch(instance)
             match.agents[seat] = self._asked[seat].agent()
         start_numbered(match, self._rules, make_schedule(seed, len(seated), 1), number, deal)
-        self.teller = teller_for(rulebook, match.state)
-        with self.teller.listening() as events:
+        self.narrator = narrator_for(rulebook, match.state)
+        with self.narrator.listening() as events:
             play_on(match, self._rules, self._prompt, 0)
         self.position = Position(rulebook, match.state)
         self.steps = [PlayedMove(self.position.length, News("The game is set up."), events)]
 
     @property
     def awaits_a_person(self) -> bool:
-        return len(self.position.codes) > 1 and self.position.to_move not in self.minds
+        return len(self.position.codes) > 1 and self.position.to_move not in self.instances
 
     def choose(self) -> int:
         """The move of the policy that is to move. It is not asked where there is only one."""
         seat, codes = self.position.to_move, self.position.codes
         choice = ask(self._match, self._rules, seat, self._prompt) if len(codes) > 1 else 0
         if not 0 <= choice < len(codes):
-            fault = (self.minds[seat].faults or ["failed, when compiled only"])[0]
+            fault = (self.instances[seat].faults or ["failed, when compiled only"])[0]
             raise PolicyFailure(f"the policy {self.seated[seat].label} {fault}")
         return codes[choice]
 
@@ -88,23 +90,25 @@ class WatchedGame:
         """Play this move, or else the policy's. A policy is asked anyway, for its memory's sake."""
         position, seat = self.position, self.position.to_move
         code, reasons = position.codes[0], {}
-        if seat in self.minds and len(position.codes) > 1:
+        if seat in self.instances and len(position.codes) > 1:
             code, policy = self.choose(), self.seated[seat]
-            reasons = policy.reasons(self.minds[seat], position.moves) if policy.has_reasons else {}
+            reasons = (
+                policy.reasons(self.instances[seat], position.moves) if policy.has_reasons else {}
+            )
         if move is not None and move != position.text(code):
             code, reasons = position.code_of(move), {}
         return self.play(code, reasons)
 
     def play(self, code: int, reasons: Document) -> PlayedMove:
-        position, teller = self.position, self.teller
+        position, narrator = self.position, self.narrator
         seat, length, is_forced = position.to_move, position.length, len(position.codes) == 1
-        says = teller.says(seat, code)
-        with teller.listening() as events:
+        says = narrator.says(seat, code)
+        with narrator.listening() as events:
             play_move(self._match, self._rules, code)
             play_on(self._match, self._rules, self._prompt, 0)
         position.stand_at(self._match.progress.to_move, self._prompt.moves)
         events += self._ending() if position.is_over else []
-        marks, text = teller.marks(seat, code), position.text(code)
+        marks, text = narrator.marks(seat, code), position.text(code)
         self.steps.append(PlayedMove(length, says, events, seat, text, is_forced, marks, reasons))
         return self.steps[-1]
 
@@ -124,11 +128,11 @@ class WatchedGame:
         lines, scores = [], self.position.scores()
         for seat, points in enumerate(scores):
             parts = [
-                f"{one} for {name}" for name, one in self.teller.score_parts(seat).items() if one
+                f"{one} for {name}" for name, one in self.narrator.score_parts(seat).items() if one
             ]
             reasons = f": {listed(parts)}" if parts else ""
-            lines.append(f"{self.teller.name(seat)} scores {points}{reasons}.")
-        names = [self.teller.name(seat) for seat in self.winners]
+            lines.append(f"{self.narrator.name(seat)} scores {points}{reasons}.")
+        names = [self.narrator.name(seat) for seat in self.winners]
         on_a_tie = " on the tie-break" if scores.count(max(scores)) > len(names) else ""
         lines.append(f"{listed(names)} {'share the win' if names[1:] else 'wins'}{on_a_tie}.")
         return [News(line) for line in lines]

@@ -21,9 +21,9 @@ from policies.plugins.coded import PolicyFailure
 from policies.policy import Policy
 from sim.files import Document
 from sim.jit.entry import interpreting
+from sim.narration import capitalised
 from sim.position import Position
 from sim.rulebook import Rulebook
-from sim.telling import capitalised
 
 
 class Transcript(Fields):
@@ -79,7 +79,7 @@ class Transcript(Fields):
             for number, step in enumerate(self._watched.steps)
         ]
         return viewer_page(
-            self._watched.teller, self._title, self.policies, frames, self.notes, self.command
+            self._watched.narrator, self._title, self.policies, frames, self.notes, self.command
         )
 
     def __repr__(self) -> str:
@@ -152,7 +152,9 @@ def stepped(watched: WatchedGame, given: Iterable[str]) -> Iterator[None]:
 def _moment(watched: WatchedGame) -> tuple[bytes, list[Document]]:
     position = watched.position
     notes = [
-        policy.remembered(watched.minds[seat], position.length) if seat in watched.minds else {}
+        policy.remembered(watched.instances[seat], position.length)
+        if seat in watched.instances
+        else {}
         for seat, policy in enumerate(watched.seated)
     ]
     return bytes(position.state), notes

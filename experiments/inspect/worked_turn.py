@@ -15,7 +15,7 @@ def worked_turn(text: SheetText) -> list[str]:
     turns: dict[int, list[str]] = {}
     while not position.is_over and position.length <= TURN:
         view, move = position.view(), watched.choose()
-        trace = bot.trace(watched.minds[position.to_move])
+        trace = bot.trace(watched.instances[position.to_move])
         if position.to_move == SEAT:
             lines = turns.setdefault(position.length, [])
             option = bot.spec.option_words(view, position.rules, move, text.language)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from experiments.reporting.pages import TEMPLATES, render, template_from
 from sim import svg
 from sim.files import Document
-from sim.telling import Teller
+from sim.narration import Narrator
 
 # Boards share most of their pieces, so a replay lists each board's by number.
 PIECE_START = re.compile(r'(?=<(?:div|section|g class="\w+" data-spot|rect|text x))')
@@ -34,28 +34,28 @@ def _macros(file: Path | None) -> Any:
     return template_from(file or TEMPLATES / "plain_board.html", kept=_kept).module
 
 
-def board_of(teller: Teller, seat: int | None, to_move: int | None) -> Document:
+def board_of(narrator: Narrator, seat: int | None, to_move: int | None) -> Document:
     """The part of a frame that shows the game as it now stands."""
-    board = _macros(teller.template).board(teller.scene(seat, to_move))
-    return {"board": str(board), "scores": teller.scores_seen(seat)}
+    board = _macros(narrator.template).board(narrator.scene(seat, to_move))
+    return {"board": str(board), "scores": narrator.scores_seen(seat)}
 
 
-def board_picture(teller: Teller, to_move: int | None) -> str:
+def board_picture(narrator: Narrator, to_move: int | None) -> str:
     """The board as an SVG file. A game without a board or a picture shows its scores."""
-    scene, macros = teller.scene(None, to_move), _macros(teller.template)
-    if teller.template is None:
-        scores = f"Scores: {', '.join(map(str, teller.scores_seen(None)))}"
+    scene, macros = narrator.scene(None, to_move), _macros(narrator.template)
+    if narrator.template is None:
+        scores = f"Scores: {', '.join(map(str, narrator.scores_seen(None)))}"
         return str(scene["picture"] or svg.picture(400, 30, scores, [svg.text(8, 20, scores)]))
     parts = {
         "style": macros.style(),
         "board": macros.board(scene),
         "height": macros.height(scene).strip(),
     }
-    return render("board.svg.html", title=teller.game.title, **parts)
+    return render("board.svg.html", title=narrator.game.title, **parts)
 
 
 def viewer_page(
-    teller: Teller,
+    narrator: Narrator,
     title: str,
     labels: Sequence[str],
     frames: Sequence[Document],
@@ -73,8 +73,8 @@ def viewer_page(
         }
         for frame in frames
     ]
-    macros, unit = _macros(teller.template), teller.game.length_unit
-    names = [teller.name(seat) for seat in range(teller.state.seats)]
+    macros, unit = _macros(narrator.template), narrator.game.length_unit
+    names = [narrator.name(seat) for seat in range(narrator.state.seats)]
     return render(
         "viewer.html",
         title=title,

@@ -103,7 +103,7 @@ def table(
         for seat in people:
             names = [("you" if index == seat else one) for index, one in enumerate(matchup.labels)]
             pages[seat] = viewer_page(
-                session.watched.teller, study.game.title, names, [], study.notes, None
+                session.watched.narrator, study.game.title, names, [], study.notes, None
             )
         if browser:  # one in a terminal would not return
             Thread(target=webbrowser.open, args=[addresses[people[0]]], daemon=True).start()

@@ -107,7 +107,7 @@ class Session:
     def state(self, seat: int, have: str = "") -> Document:
         """With only the frames that a browser at the version `have` lacks."""
         watched, version, seen = self.watched, self.version(seat), self._seen[seat]
-        position, teller, is_to_move = watched.position, watched.teller, self._is_to_move(seat)
+        position, narrator, is_to_move = watched.position, watched.narrator, self._is_to_move(seat)
         *same, stage, count, _ = have.split(".") if have.count(".") == 4 else ["", "", ""]
         start = 0
         if same == version.split(".")[:2] and count.isdecimal() and stage.isdecimal():
@@ -119,7 +119,7 @@ class Session:
             start = 0 if position.is_over else min(int(count), len(seen), *stale)
         elif have == version:
             start = len(seen)
-        prompt = f"{teller.name(position.to_move)} is to move."
+        prompt = f"{narrator.name(position.to_move)} is to move."
         return {
             "version": version,
             "game": self.log.game,
@@ -129,7 +129,7 @@ class Session:
             "can_undo": self._last_choice(seat) is not None and not position.is_over,
             "prompt": self._ending()
             if position.is_over
-            else teller.prompt(seat)
+            else narrator.prompt(seat)
             if is_to_move
             else prompt,
             "moves": [self._offer(seat, code) for code in position.codes] if is_to_move else [],
@@ -143,8 +143,8 @@ class Session:
         return " ".join(one.text for one in (lines[-1], *lines[:-1])) + helped
 
     def _offer(self, seat: int, code: int) -> Document:
-        spots, label = self.watched.teller.clicks(seat, code)
-        says = self.watched.teller.says(seat, code).text
+        spots, label = self.watched.narrator.clicks(seat, code)
+        says = self.watched.narrator.says(seat, code).text
         return {
             "move": self.watched.position.text(code),
             "spots": spots,

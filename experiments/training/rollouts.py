@@ -15,7 +15,7 @@ from policies.expert.net import WIN, ActorCritic, buffers_class
 from policies.expert.training_policy import TrainingParams, Trajectory, choose_and_record
 from policies.expert.weights import rows_of
 from policies.plugins.coded import PolicyFailure
-from policies.policy import Mind, start_kernel
+from policies.policy import PolicyInstance, start_kernel
 from sim.batch import make_schedule
 from sim.jit import compose
 from sim.jit.entry import entry_point
@@ -41,11 +41,11 @@ class Rollouts:
         )
         self._nets = {age: untouched(ActorCritic) for age in [CURRENT, *range(len(PAST_SELVES))]}
         self._gradients: Gradients = untouched(Gradients)
-        self._mind = cache(self._new_mind)
+        self._instance = cache(self._new_instance)
         for rival in [None, *range(len(population.rivals))]:
-            self._mind(0, rival)
+            self._instance(0, rival)
 
-    def _new_mind(self, place: int, rival: int | None) -> Mind:
+    def _new_instance(self, place: int, rival: int | None) -> PolicyInstance:
         if rival is not None:
             return self._population.rivals[rival].start(self._rulebook)
         fields = {"buffers": buffers_class(self._rulebook), "state": self._rulebook.game.state}
@@ -68,9 +68,9 @@ class Rollouts:
         return gradients
 
     def _play_one(self, number: int, seats: list[TrainingSeat]) -> None:
-        minds = [self._seated(place, seat) for place, seat in enumerate(seats)]
+        instances = [self._seated(place, seat) for place, seat in enumerate(seats)]
         self._schedule.seats = len(seats)
-        self._runner.seat(minds, self._schedule)
+        self._runner.seat(instances, self._schedule)
         try:
             self._runner.play(number, 1)
         except AgentFailed as failure:
@@ -80,17 +80,17 @@ class Rollouts:
             raise PolicyFailure(f"the policy {label} {fault}") from None
         outcome, actor_critic = self._runner.batch.outcomes[0], self._nets[CURRENT]
         scores, ranks = outcome.score[: len(seats)], outcome.rank[: len(seats)]
-        for seat, mind, points, rank in zip(seats, minds, scores, ranks, strict=True):
+        for seat, instance, points, rank in zip(seats, instances, scores, ranks, strict=True):
             if seat.rival is None and seat.age == CURRENT:
                 lead = points - (sum(scores) - points) / (len(seats) - 1)
                 share = (rank == 1) / ranks.count(1) - 1 / len(seats)
                 self._gradients.reward = lead / actor_critic.big_lead + WIN * share
-                self._learn(mind.context.scratch.trajectory, actor_critic, self._gradients)
+                self._learn(instance.context.scratch.trajectory, actor_critic, self._gradients)
 
-    def _seated(self, place: int, seat: TrainingSeat) -> Mind:
-        mind = self._mind(place, seat.rival)
+    def _seated(self, place: int, seat: TrainingSeat) -> PolicyInstance:
+        instance = self._instance(place, seat.rival)
         if seat.rival is None:
-            mind.context.params.actor_critic = ctypes.addressof(self._nets[seat.age])
-            mind.context.params.is_learning = seat.age == CURRENT
-        mind.role = seat.role
-        return mind
+            instance.context.params.actor_critic = ctypes.addressof(self._nets[seat.age])
+            instance.context.params.is_learning = seat.age == CURRENT
+        instance.role = seat.role
+        return instance

@@ -63,13 +63,13 @@ def interpreted_entry(bot: Bot, game: Game, faults: list[str]) -> Entry:
     names = list(own_criteria(bot))
     functions = [bot.function.__globals__[f"criterion_{number}"] for number in range(len(names))]
 
-    def answer(view: Any, rating: Rating, shell: Any) -> int:
-        copy(shell.seen, view)
+    def answer(view: Any, rating: Rating, plugin_state: Any) -> int:
+        copy(plugin_state.seen, view)
         whose = f"has a criterion, {names[rating.criterion]}, that"
         try:
             with bot.in_scope():
                 value = plain_function(functions[rating.criterion])(
-                    shell.seen, shell.rules, rating.move
+                    plugin_state.seen, plugin_state.rules, rating.move
                 )
         except (Exception, SystemExit) as error:
             faults.append(f"{whose} raised {described(error)}")

@@ -13,7 +13,7 @@ from policies.dinobot.records import MAX_LINES, Memory, Note, Workspace
 from policies.dinobot.spec import AutomaSpec, spec_of
 from policies.plugins.bot import Bot
 from policies.plugins.coded import Coded
-from policies.policy import Mind, start_built_in
+from policies.policy import PolicyInstance, start_built_in
 from sim.files import Document, expanded, read_text
 from sim.game import Game
 from sim.jit import members
@@ -77,7 +77,7 @@ class Dinobot(Coded):
     def _own_entry(self) -> Entry | None:
         return self.compiled_entry("criteria_entry", own.entry_classes(self.game))
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         sheet = build_sheet(self.spec, self.settings, [*own.own_criteria(self.bot)])
         faults: list[str] = []
         kept = None
@@ -88,11 +88,11 @@ class Dinobot(Coded):
             shell.rules, kept = rulebook.record, (entry, shell)
             sheet.own_entry, sheet.own_shell = entry.address, address_of(shell)
         choose = self.spec.choose
-        mind = start_built_in(self, rulebook, compiled, choose, sheet, Memory, Workspace)
-        return replace(mind, faults=faults, keeps_alive=kept)
+        instance = start_built_in(self, rulebook, compiled, choose, sheet, Memory, Workspace)
+        return replace(instance, faults=faults, keeps_alive=kept)
 
-    def counts(self, mind: Mind) -> dict[str, int]:
-        space = mind.context.scratch
+    def counts(self, instance: PolicyInstance) -> dict[str, int]:
+        space = instance.context.scratch
         counts = {"actions_read": space.actions_read, "lines_read": space.lines_read}
         for action, word in enumerate(self.spec.action_words()):
             counts[f"did.{word}"] = space.done[action]
@@ -104,18 +104,18 @@ class Dinobot(Coded):
                 counts[f"{which.word}.{line}.decided"] = space.decided[index]
         return counts
 
-    def watch(self, mind: Mind) -> None:
-        mind.context.scratch.is_watched = True
+    def watch(self, instance: PolicyInstance) -> None:
+        instance.context.scratch.is_watched = True
 
-    def trace(self, mind: Mind) -> list[TraceNote]:
-        """What a watched mind did for its last answer."""
-        return take_trace(mind.context.scratch)
+    def trace(self, instance: PolicyInstance) -> list[TraceNote]:
+        """What a watched instance did for its last answer."""
+        return take_trace(instance.context.scratch)
 
-    def reasons(self, mind: Mind, moves: Sequence[str]) -> Document:
-        return explained(self, self.trace(mind), moves)
+    def reasons(self, instance: PolicyInstance, moves: Sequence[str]) -> Document:
+        return explained(self, self.trace(instance), moves)
 
-    def remembered(self, mind: Mind, length: int) -> Document:
-        memory, sheet = mind.context.memory, mind.context.params
+    def remembered(self, instance: PolicyInstance, length: int) -> Document:
+        memory, sheet = instance.context.memory, instance.context.params
         for card, written in zip(sheet.deck, self.settings["deck"], strict=False):
             if bytes(card) == bytes(memory.card):
                 actions = (
@@ -127,9 +127,11 @@ class Dinobot(Coded):
     def required_seat(self) -> Document:
         return self.spec.required_seat
 
-    def advise(self, mind: Mind, view: Any, moves: Sequence[int], key: int, note: Document) -> int:
+    def advise(
+        self, instance: PolicyInstance, view: Any, moves: Sequence[int], key: int, note: Document
+    ) -> int:
         """Its answer in mid-game. With no actions noted it draws a card, unless it has acted."""
-        memory, deck = mind.context.memory, self.settings["deck"]
+        memory, deck = instance.context.memory, self.settings["deck"]
         begun, is_acting = self.spec.turns_begun(view)
         actions = note.get("actions") or []
         memory.card = build_card(self.spec, note.get("arrow"), actions)
@@ -139,10 +141,10 @@ class Dinobot(Coded):
         has_arrow_in_force = note.get("arrow") and self.spec.is_mid_card(view)
         has_drawn = note.get("actions") is not None or has_arrow_in_force
         memory.turn = begun - (is_acting and not has_drawn)
-        mind.context.stream.position = key
-        choice = mind.ask(view, moves, None)
+        instance.context.stream.position = key
+        choice = instance.ask(view, moves, None)
         if is_acting:
-            steps = take_trace(mind.context.scratch, keep=True)
+            steps = take_trace(instance.context.scratch, keep=True)
             for step in steps:
                 if step.kind == Note.DREW:
                     note["arrow"], actions = deck[step.first]["arrow"], deck[step.first]["actions"]

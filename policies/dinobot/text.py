@@ -11,9 +11,9 @@ from policies.dinobot.lines import Item
 from policies.dinobot.policy import Dinobot
 from sim.files import Document
 from sim.levels import LEVELS
+from sim.narration import capitalised
 from sim.options import leaves
 from sim.rulebook import Rulebook
-from sim.telling import capitalised
 
 SIGNS = {"<=": "≤", ">=": "≥"}
 SECTIONS = ("set_up", "turn", "actions", "terms")

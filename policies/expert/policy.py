@@ -9,7 +9,7 @@ from pydantic import Field
 from policies.expert.net import ActorCritic, best_move, buffers_class, rate_every_move
 from policies.expert.weights import Weights, find_weights
 from policies.greedy import Greedy
-from policies.policy import Mind, Policy, start_built_in
+from policies.policy import Policy, PolicyInstance, start_built_in
 from sim.files import Document
 from sim.game import Game
 from sim.jit import (
@@ -110,7 +110,7 @@ class Expert(Learned):
         weights = find_weights(game, settings["weights"])
         return cls(label=label, game=game, seat=seat, settings=settings, weights=weights)
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         params = ExpertParams(ctypes.addressof(self.weights.actor_critic), self.settings["skill"])
         habit = None
         if params.skill < FULL_SKILL:
@@ -119,11 +119,11 @@ class Expert(Learned):
             params.habit = habit.agent()
         fields = {"buffers": buffers_class(rulebook), "prompt": Prompt}
         space = compose("ExpertSpace", {**fields, "values": Annotated[Array[Float], MAX_MOVES]})
-        mind = start_built_in(self, rulebook, compiled, choose_expertly, params, Lapses, space)
-        lasting = mind.lasting + (habit.lasting if habit else [])
-        return replace(mind, keeps_alive=(self.weights, habit), lasting=lasting)
+        instance = start_built_in(self, rulebook, compiled, choose_expertly, params, Lapses, space)
+        lasting = instance.lasting + (habit.lasting if habit else [])
+        return replace(instance, keeps_alive=(self.weights, habit), lasting=lasting)
 
-    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        mind = self.start(rulebook, compiled=compiled)
-        mind.context.params.is_rating = True
-        return replace(mind, values=mind.context.scratch.values)
+    def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
+        instance = self.start(rulebook, compiled=compiled)
+        instance.context.params.is_rating = True
+        return replace(instance, values=instance.context.scratch.values)

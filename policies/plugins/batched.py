@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from policies.plugins.policy import Plugin
-from policies.policy import Mind
+from policies.policy import PolicyInstance
 from sim.batched_inference import model_seat_class, queue_question
 from sim.errors import quoted
 from sim.jit.entry import Entry, entry_point
@@ -37,7 +37,7 @@ class ModelSeat:
         entry = entry_point(
             queue_question, classes, title=title, compiled=compiled, checked=bool(game.file)
         )
-        self.mind = Mind(entry, box, policy.role(rulebook), sight=Sight.READ_ONLY)
+        self.instance = PolicyInstance(entry, box, policy.role(rulebook), sight=Sight.READ_ONLY)
 
     @property
     def questions(self) -> int:
@@ -71,7 +71,7 @@ class ModelSeat:
         return None
 
     def _failed(self, row: int, fault: str) -> int:
-        self.mind.faults.append(fault)
+        self.instance.faults.append(fault)
         return int(self._askers[row])
 
 
@@ -83,14 +83,14 @@ class Batched(Plugin):
     def holds_the_gil(self) -> bool:
         return False
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         """For wherever games are played one at a time."""
         model_seat = ModelSeat(self, rulebook, 1, compiled)
-        inner = model_seat.mind
+        inner = model_seat.instance
 
         def answer(view: Any, prompt: Prompt, box: Any) -> int:
             inner.entry(view, prompt, box)
             return inner.entry(view, prompt, box) if model_seat.answer_all() is None else NO_ANSWER
 
         entry = Entry(answer, [rulebook.game.view, Prompt, type(model_seat.box)])
-        return Mind(entry, model_seat.box, inner.role, inner.faults, model_seat)
+        return PolicyInstance(entry, model_seat.box, inner.role, inner.faults, model_seat)

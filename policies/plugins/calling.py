@@ -22,21 +22,21 @@ class NotCompilable(Exception):
 
 
 @kernel
-def prepare(view: Any, prompt: Prompt, shell: Any) -> None:
+def prepare(view: Any, prompt: Prompt, plugin_state: Any) -> None:
     """Undo whatever the plug-in wrote in its last game, and give it its own copy of the moves."""
-    context = shell.context
+    context = plugin_state.context
     if prompt.is_new_game:
         clear(context.parts_state)
         context.stream.position = context.parts_state.key = prompt.key
         context.game = prompt.number
         for cell in range(MEMORY_CELLS):
             context.memory[cell] = 0.0
-        copy(context.params, shell.params)
-        copy(context.rules, shell.sandbox.rules)
-    if shell.tries_moves:
-        copy(shell.sandbox.origin, view)
-        shell.sandbox.has_begun = False
-    copy_moves(shell.moves, prompt.moves)
+        copy(context.params, plugin_state.params)
+        copy(context.rules, plugin_state.sandbox.rules)
+    if plugin_state.tries_moves:
+        copy(plugin_state.sandbox.origin, view)
+        plugin_state.sandbox.has_begun = False
+    copy_moves(plugin_state.moves, prompt.moves)
 
 
 def names_used(code: CodeType) -> Iterator[str]:

@@ -53,16 +53,16 @@ overload(parts.rate_moves)(
 
 
 def plugin_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
-    view_class, _, shell_class = classes
-    context_class = dict(shell_class._fields_)["context"]
+    view_class, _, plugin_state_class = classes
+    context_class = dict(plugin_state_class._fields_)["context"]
     arguments = (numba_type(view_class), numba.int32[::1], numba_type(context_class))
     return _entry(_ask_plugin, bot, classes, arguments, numba.types.Integer)
 
 
 def criteria_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
     """The bot's `function(number, view, rules, move)` rates by one of a file's criteria."""
-    view_class, _, shell_class = classes
-    rules_class = dict(shell_class._fields_)["rules"]
+    view_class, _, plugin_state_class = classes
+    rules_class = dict(plugin_state_class._fields_)["rules"]
     arguments = (numba.int64, numba_type(view_class), numba_type(rules_class), numba.int64)
     return _entry(_ask_criterion, bot, classes, arguments, numba.types.Number)
 
@@ -70,21 +70,23 @@ def criteria_entry(bot: Bot, classes: Sequence[Any]) -> Entry:
 users_function: Any = None  # each copy of the two functions below has its own
 
 
-def _ask_plugin(view: Any, prompt: Any, shell: Any) -> int:
-    prepare(view, prompt, shell)
-    moves = first_items(shell.moves.items, prompt.moves.count)
+def _ask_plugin(view: Any, prompt: Any, plugin_state: Any) -> int:
+    prepare(view, prompt, plugin_state)
+    moves = first_items(plugin_state.moves.items, prompt.moves.count)
     try:
-        place: int = 1 + users_function(view, moves, shell.context)
+        place: int = 1 + users_function(view, moves, plugin_state.context)
     except Exception:
         place = NO_ANSWER
     return place
 
 
-def _ask_criterion(view: Any, rating: Any, shell: Any) -> int:
-    copy(shell.seen, view)
+def _ask_criterion(view: Any, rating: Any, plugin_state: Any) -> int:
+    copy(plugin_state.seen, view)
     is_answered = 1
     try:
-        rating.value = users_function(rating.criterion, shell.seen, shell.rules, rating.move)
+        rating.value = users_function(
+            rating.criterion, plugin_state.seen, plugin_state.rules, rating.move
+        )
     except Exception:
         is_answered = NO_ANSWER
     return is_answered

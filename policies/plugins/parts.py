@@ -34,7 +34,7 @@ LONGEST_TEXT = 256  # bytes
 
 @record
 class Part(Record):
-    """One of a plug-in's `BOTS`. Each use has its own minds, so that none disturbs another."""
+    """One of a plug-in's `BOTS`. Each use has its own instances, so that none disturbs another."""
 
     chooser: Agent
     rater: Agent

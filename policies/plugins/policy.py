@@ -38,7 +38,7 @@ from policies.plugins.trial import (
     trial_entry,
     try_move,
 )
-from policies.policy import Mind, Nothing, Policy
+from policies.policy import Nothing, Policy, PolicyInstance
 from sim.errors import InputError, quoted
 from sim.files import Document
 from sim.game import Game
@@ -87,9 +87,9 @@ class Plugin(Coded):
 
     @property
     def holds_the_gil(self) -> bool:
-        return self._compiled(self._shell_class()) is None
+        return self._compiled(self._plugin_state_class()) is None
 
-    def _shell_class(self) -> Any:
+    def _plugin_state_class(self) -> Any:
         """What the plug-in is given, inside what it is not."""
         values = self.settings["parameters"]
         types = {name: PARAMETER_TYPES[type(value)] for name, value in values.items()}
@@ -114,52 +114,60 @@ class Plugin(Coded):
             },
         )
         fields = {"context": context, "params": params, "sandbox": sandbox_class(self.game)}
-        return compose("Shell", {**fields, "tries_moves": Bool, "moves": Moves})
+        return compose("PluginState", {**fields, "tries_moves": Bool, "moves": Moves})
 
-    def _compiled(self, shell: Any) -> Entry | None:
-        return self.compiled_entry("plugin_entry", [self.game.view, Prompt, shell])
+    def _compiled(self, plugin_state: Any) -> Entry | None:
+        return self.compiled_entry("plugin_entry", [self.game.view, Prompt, plugin_state])
 
-    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> Mind:
-        shell = untouched(self._shell_class())
-        shell.params = type(shell.params)(**self.settings["parameters"])
-        context, sandbox = shell.context, shell.sandbox
+    def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
+        plugin_state = untouched(self._plugin_state_class())
+        plugin_state.params = type(plugin_state.params)(**self.settings["parameters"])
+        context, sandbox = plugin_state.context, plugin_state.sandbox
         sandbox.rules = rulebook.record
-        copy(context.params, shell.params)
+        copy(context.params, plugin_state.params)
         copy(context.rules, sandbox.rules)
         copy(context.data, self.data.record)
-        entry = self._compiled(type(shell)) if compiled else None
+        entry = self._compiled(type(plugin_state)) if compiled else None
         # Only Python can call a helper that it has not named.
         used = helpers_used(self.function) if entry else HELPERS
-        shell.tries_moves = any(one in used for one in (try_move, continue_trial, play_out))
-        if shell.tries_moves:
+        plugin_state.tries_moves = any(one in used for one in (try_move, continue_trial, play_out))
+        if plugin_state.tries_moves:
             trying = trial_entry(self.game) if entry else _trial_when_wanted(self.game)
             context.trial_entry, context.sandbox = trying.address, address_of(sandbox)
         if observe in used and self.game.encoding:
             context.observed_cells = rulebook.encoding.cells
             if entry and context.observed_cells > MOST_CELLS:
                 raise InputError(f"observe takes observations of at most {MOST_CELLS} numbers")
-        parts, minds = self._start_parts(rulebook, used, context)
+        parts, instances = self._start_parts(rulebook, used, context)
         speller = _speller(rulebook)
         context.parts = sandbox.parts = address_of(parts)
         context.spelling_entry = speller.address
         faults: list[str] = []
-        answer = entry or Entry(self._interpreted(faults), [self.game.view, Prompt, type(shell)])
+        answer = entry or Entry(
+            self._interpreted(faults), [self.game.view, Prompt, type(plugin_state)]
+        )
         own = (ctypes.c_char * type(context).data.offset).from_buffer(context)
-        lasting: list[Any] = [own, *(part for mind in minds for part in mind.lasting)]
-        kept = (sandbox, parts, minds, speller, self.data)
-        return Mind(
-            answer, shell, self.role(rulebook), faults, kept, lasting=lasting, can_note=note in used
+        lasting: list[Any] = [own, *(part for instance in instances for part in instance.lasting)]
+        kept = (sandbox, parts, instances, speller, self.data)
+        return PolicyInstance(
+            answer,
+            plugin_state,
+            self.role(rulebook),
+            faults,
+            kept,
+            lasting=lasting,
+            can_note=note in used,
         )
 
     def _start_parts(
         self, rulebook: Rulebook, used: Sequence[Any], context: Any
-    ) -> tuple[Parts, list[Mind]]:
-        parts, minds = untouched(Parts), list[Mind]()
+    ) -> tuple[Parts, list[PolicyInstance]]:
+        parts, instances = untouched(Parts), list[PolicyInstance]()
         parts.count = len(self.parts)
 
-        def agent(mind: Mind) -> Agent:
-            minds.append(mind)
-            return mind.agent()
+        def agent(instance: PolicyInstance) -> Agent:
+            instances.append(instance)
+            return instance.agent()
 
         for number, (name, policy) in enumerate(self.parts.items()):
             part = parts.bots[number]
@@ -169,7 +177,7 @@ class Plugin(Coded):
                 part.rater, part.values = agent(rater), ctypes.addressof(rater.values)
             for seat in range(self.game.seats[-1] * (play_out in used)):
                 part.players[seat] = agent(policy.start(rulebook))
-        return parts, minds
+        return parts, instances
 
     def _interpreted(self, faults: list[str]) -> Callable[..., int]:
         code = getattr(self.bot.code, "__code__", None)
@@ -179,16 +187,16 @@ class Plugin(Coded):
             if event == "return" and frame.f_code is code:
                 returned_at[0] = frame.f_lineno
 
-        def answer(view: Any, prompt: Prompt, shell: Any) -> int:
-            prepare(view, prompt, shell)
-            moves = shell.moves.items[: shell.moves.count]
+        def answer(view: Any, prompt: Prompt, plugin_state: Any) -> int:
+            prepare(view, prompt, plugin_state)
+            moves = plugin_state.moves.items[: plugin_state.moves.count]
             if self.is_traced:
                 sys.setprofile(note_return)
             try:
                 with self.bot.in_scope():
                     if prompt.is_new_game or not chooser:
                         chooser[:] = [self.bot.for_one_game()]
-                    given = chooser[0](view, moves, shell.context)
+                    given = chooser[0](view, moves, plugin_state.context)
             except (Exception, SystemExit) as error:
                 faults.append(f"raised {described(error)}")
                 return NO_ANSWER

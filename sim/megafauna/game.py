@@ -43,7 +43,7 @@ GAME = Game(
     move_text=move_text,
     read_position=read_position,
     write_position=write_position,
-    teller=lambda: import_module("sim.megafauna.telling.teller").MegafaunaTeller,
+    narrator=lambda: import_module("sim.megafauna.narration.narrator").MegafaunaNarrator,
     encoding=encoding,
     measures=lambda rules: [
         Measure("ending", "How the game ended", Ending.words(), "share of games"),

@@ -253,10 +253,10 @@ def test_the_arrow_holds_in_the_middle_of_an_action():
 
 def test_the_turn_ends_with_a_reshuffle_even_if_medea_was_the_last_card():
     game = new_game("megafauna", 2, 0, roles=[1, 0])
-    mind = load_policy(game.game, "dinobot").start(game.rulebook, compiled=False)
-    mind.context.memory.discarded = 0b11111111
-    mind.ask(game.view(), game.codes, None)
-    assert mind.context.memory.must_reshuffle
+    instance = load_policy(game.game, "dinobot").start(game.rulebook, compiled=False)
+    instance.context.memory.discarded = 0b11111111
+    instance.ask(game.view(), game.codes, None)
+    assert instance.context.memory.must_reshuffle
 
 
 def cards_by_turn(policy, seed):

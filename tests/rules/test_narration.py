@@ -7,7 +7,7 @@ import pytest
 import dinolab
 from checks.narration import check
 from experiments.inspect.frames import board_now
-from experiments.inspect.stepping import teller_for
+from experiments.inspect.stepping import narrator_for
 from tests.lab import ROOT
 from tests.support.table import new_game, random_walk
 
@@ -65,10 +65,10 @@ def test_every_move_has_clicks_of_its_own_on_pieces_that_the_mover_sees(game):
         if position.is_over:
             break
         seat, codes = position.to_move, position.codes
-        teller, board = teller_for(position.rulebook, position.state), board_now(position, seat)
-        clicks = {(*spots, label) for spots, label in (teller.clicks(seat, one) for one in codes)}
+        narrator, board = narrator_for(position.rulebook, position.state), board_now(position, seat)
+        clicks = {(*spots, label) for spots, label in (narrator.clicks(seat, one) for one in codes)}
         assert len(clicks) == len(codes)
         drawn = board["board"]
         assert all(f'data-spot="{spot}"' in drawn for *spots, _ in clicks for spot in spots)
-        assert teller.prompt(seat).endswith((".", "?"))
-        assert all(teller.contrast(seat, one, codes[0]).endswith("better") for one in codes[1:])
+        assert narrator.prompt(seat).endswith((".", "?"))
+        assert all(narrator.contrast(seat, one, codes[0]).endswith("better") for one in codes[1:])

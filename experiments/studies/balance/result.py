@@ -20,7 +20,7 @@ from experiments.reporting.layout import (
 )
 from experiments.studies.balance.agreement import Finding
 from sim.files import Document
-from sim.telling import capitalised, listed
+from sim.narration import capitalised, listed
 
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3

@@ -30,7 +30,7 @@ class Judge:
         """The better move, and the losses to it of the one played, of `best`'s and `habit`'s."""
         params = self._search.context.params
         params.appraisals, params.horizon = 0, SEARCH["horizon"]
-        better, *others = (moves[mind.ask(view, moves, key)] for mind in self._advisers)
+        better, *others = (moves[instance.ask(view, moves, key)] for instance in self._advisers)
         weighed = list(dict.fromkeys([better, played, *others]))
         values = np.zeros(1)
         if len(weighed) > 1:

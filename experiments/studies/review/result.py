@@ -8,7 +8,7 @@ from experiments.framework.result import Result
 from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit, written
 from policies.expert.policy import FULL_SKILL
 from sim.files import Document
-from sim.telling import capitalised
+from sim.narration import capitalised
 
 MOST_HABITS = 3
 

@@ -97,18 +97,18 @@ class Reviewer:
     def judged(self, game: StoredGame) -> list[Document]:
         rows, number = [], game.number
         for step, watched, move in game.choices(self._label):
-            position, teller, seat = watched.position, watched.teller, watched.position.to_move
+            position, narrator, seat = watched.position, watched.narrator, watched.position.to_move
             key = sub_key(sub_key(self._key, number), step)
             with self._judges.borrowed() as judge:
                 better, losses = judge.losses(position.view(), position.codes, move, key)
             rows.append(
-                {"game": number, "step": step, "seat": seat, "phase": teller.phase()}
+                {"game": number, "step": step, "seat": seat, "phase": narrator.phase()}
                 | {
-                    "kind": teller.deed(move),
+                    "kind": narrator.deed(move),
                     "move": position.text(move),
                     "best": position.text(better),
                 }
-                | {"contrast": teller.contrast(seat, move, better) if move != better else ""}
+                | {"contrast": narrator.contrast(seat, move, better) if move != better else ""}
                 | dict(zip(("cost", "cost_of_best", "cost_of_habit"), losses.tolist(), strict=True))
             )
         return rows
@@ -121,6 +121,6 @@ class Reviewer:
         with self._judges.borrowed() as judge:
             lost = judge.wins_lost(position.view(), move, better, times, key)
         loss = difference_interval(Moments.of(np.rint(lost * WHOLE_WIN)), WHOLE_WIN, WHOLE_WIN)
-        told = [watched.teller.says(row["seat"], one).text for one in (move, better)]
+        told = [watched.narrator.says(row["seat"], one).text for one in (move, better)]
         kept = {key: row[key] for key in ("game", "step", "seat", "phase", "move", "best")}
         return kept | {"says": told[0], "best_says": told[1]} | loss.named("loss")

@@ -96,12 +96,12 @@ def with_hidden_cards_shuffled(position, chooser):
 )
 def test_changing_hidden_cards_never_changes_a_choice(name):
     game, chooser = new_game("evolution", 3, 9), random.Random(9)
-    mind = load_policy(game.game, name).start(game.rulebook, compiled=False)
+    instance = load_policy(game.game, name).start(game.rulebook, compiled=False)
     for step, position in enumerate(random_walk(game, 9)):
         if len(position.codes) > 1 and step % (15 if name.startswith("search") else 2) == 0:
             other = with_hidden_cards_shuffled(position, chooser)
             assert bytes(other.view()) == bytes(position.view())
-            assert mind.ask(other.view(), other.codes, 1) == mind.ask(
+            assert instance.ask(other.view(), other.codes, 1) == instance.ask(
                 position.view(), position.codes, 1
             )
 

@@ -33,12 +33,12 @@ def decisions(lineup, seed):
     position = new_game(
         "megafauna", len(policies), seed, roles=[role_of("megafauna", one) for one in policies]
     )
-    minds = [policy.start(position.rulebook, compiled=False) for policy in policies]
+    instances = [policy.start(position.rulebook, compiled=False) for policy in policies]
     keys = dict(enumerate(range(seed, seed + 4)))
     while not position.is_over:
         seat, choice = position.to_move, 0
         if len(position.codes) > 1:
-            choice = minds[seat].ask(position.view(), position.codes, keys.pop(seat, None))
+            choice = instances[seat].ask(position.view(), position.codes, keys.pop(seat, None))
         yield position, position.codes[choice], policies[seat]
         position.play_code(position.codes[choice])
 

@@ -24,11 +24,11 @@ from sim.megafauna.names import (
     SeatColour,
     Shape,
 )
+from sim.megafauna.narration.phrases import craton_name, event_words, hex_name
 from sim.megafauna.rules import MAX_ROW, Rules
 from sim.megafauna.scoring import score_of
 from sim.megafauna.species import number_of, pool_of, tools_left
 from sim.megafauna.state import Species, World
-from sim.megafauna.telling.phrases import craton_name, event_words, hex_name
 
 RADIUS = 30
 X_STEP, Y_STEP = 1.5 * RADIUS, math.sqrt(3) / 2 * RADIUS

@@ -15,7 +15,7 @@ from sim.megafauna.names import (
     Terrain,
 )
 from sim.megafauna.rules import EventIcon, Rules
-from sim.telling import listed
+from sim.narration import listed
 
 SPOT_NAMES = [
     "centre",

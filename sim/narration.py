@@ -50,7 +50,7 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-class Teller:
+class Narrator:
     """Watches one game. This one serves any game, and a game may bring its own."""
 
     # A Jinja file with the macros `style()`, `key()`, `board(scene)` and `height(scene)`.

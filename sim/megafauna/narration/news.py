@@ -5,23 +5,23 @@ from typing import Any
 from sim.megafauna.climate import biome_with, climate_of, organ_limit
 from sim.megafauna.geography import east_of
 from sim.megafauna.names import Biome, Climate, Colour, Ending, Icon, Role
-from sim.megafauna.rules import EventIcon
-from sim.megafauna.scoring import speaks
-from sim.megafauna.species import emotion_count, living_of_player
-from sim.megafauna.state import DerivedOrgan, Species, World
-from sim.megafauna.telling.phrases import (
+from sim.megafauna.narration.phrases import (
     SHAPE_NAMES,
     card_title,
     craton_name,
     event_words,
     hex_name,
 )
+from sim.megafauna.rules import EventIcon
+from sim.megafauna.scoring import speaks
+from sim.megafauna.species import emotion_count, living_of_player
+from sim.megafauna.state import DerivedOrgan, Species, World
 from sim.megafauna.told import Told
+from sim.narration import Narrator, counted
 from sim.rulebook import Rulebook
-from sim.telling import Teller, counted
 
 
-class MegafaunaNews(Teller):
+class MegafaunaNews(Narrator):
     def __init__(self, rulebook: Rulebook, state: Any) -> None:
         super().__init__(rulebook, state)
         self.world: World = state.world

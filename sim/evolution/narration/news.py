@@ -6,14 +6,14 @@ from typing import Any
 
 from sim.evolution.cards import food_of, trait_of
 from sim.evolution.chain import Source
+from sim.evolution.narration.traits import trait_name
 from sim.evolution.rules import Effect
 from sim.evolution.species import has
 from sim.evolution.state import Phase, Player, Species
-from sim.evolution.telling.traits import trait_name
 from sim.evolution.told import Told
 from sim.evolution.traits import NO_TRAIT, Trait
+from sim.narration import Narrator, counted, listed
 from sim.rulebook import Rulebook
-from sim.telling import Teller, counted, listed
 
 MEALS_OF_AN_EFFECT = 3
 
@@ -22,7 +22,7 @@ def ordinal(place: int) -> str:
     return f"{place + 1}{['st', 'nd', 'rd'][place] if place < 3 else 'th'}"
 
 
-class EvolutionNews(Teller):
+class EvolutionNews(Narrator):
     def __init__(self, rulebook: Rulebook, state: Any) -> None:
         super().__init__(rulebook, state)
         self._waiting: dict[int, int] = {}  # the trait behind each meal that waits in the chain

@@ -6,11 +6,8 @@ from sim.files import Document
 from sim.megafauna.cards import cost_for
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import NONE, SHAPES, Colour, Disk, Phase, Reservoir, Role
-from sim.megafauna.rules import SECOND
-from sim.megafauna.scoring import Points, points_of
-from sim.megafauna.species import litter_of, species_of
-from sim.megafauna.telling.news import MegafaunaNews
-from sim.megafauna.telling.phrases import (
+from sim.megafauna.narration.news import MegafaunaNews
+from sim.megafauna.narration.phrases import (
     RESERVOIR_NAMES,
     SHAPE_NAMES,
     card_title,
@@ -18,8 +15,11 @@ from sim.megafauna.telling.phrases import (
     hex_name,
     promotion_words,
 )
-from sim.megafauna.telling.scene import scene_of
-from sim.telling import Clicks, News, counted
+from sim.megafauna.narration.scene import scene_of
+from sim.megafauna.rules import SECOND
+from sim.megafauna.scoring import Points, points_of
+from sim.megafauna.species import litter_of, species_of
+from sim.narration import Clicks, News, counted
 
 ON_A_HEX = (Kind.PLACE_DISK, Kind.RELEASE, Kind.PLACE, Kind.RESCUE, Kind.BEAR_DAUGHTER)
 DEEDS = [
@@ -47,7 +47,7 @@ DEEDS = [
 ALONE = (Kind.GUN, Kind.RESURRECT, Kind.CLAIM_MEDEA, Kind.PASS, Kind.AUTOMA_MUTATE, Kind.FORGO)
 
 
-class MegafaunaTeller(MegafaunaNews):
+class MegafaunaNarrator(MegafaunaNews):
     template = Path(__file__).with_name("board.html")
 
     def says(self, seat: int, move: int) -> News:

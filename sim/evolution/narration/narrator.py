@@ -16,14 +16,14 @@ from sim.evolution.moves import (
     prey_seat_of,
     side_of,
 )
+from sim.evolution.narration.news import EvolutionNews, ordinal
+from sim.evolution.narration.traits import trait_text
 from sim.evolution.species import fat_of, has, population_of, trait_count_of
 from sim.evolution.state import Phase, Row
-from sim.evolution.telling.news import EvolutionNews, ordinal
-from sim.evolution.telling.traits import trait_text
 from sim.evolution.traits import NO_TRAIT, Family, Trait
 from sim.files import Document
 from sim.jit import contains
-from sim.telling import Clicks, News
+from sim.narration import Clicks, News
 
 PHASES = {Phase.FOOD: "food cards", Phase.PLAY: "playing cards", Phase.FEED: "feeding"}
 DEEDS = [
@@ -49,7 +49,7 @@ def spot(seat: int, place: int) -> str:
     return f"species-{seat}-{place}"
 
 
-class EvolutionTeller(EvolutionNews):
+class EvolutionNarrator(EvolutionNews):
     template = Path(__file__).with_name("board.html")
 
     def says(self, seat: int, move: int) -> News:
