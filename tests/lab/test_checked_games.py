@@ -23,7 +23,7 @@ def pig_with(old, new, head=""):
 @pytest.mark.parametrize(
     ("old", "new", "told"),
     [
-        ("public.rolls += 1", "public.rolls += 50", "rolls is an Int8, which holds -128 to 127"),
+        ("public.rolls += 1", "public.rolls += 90", "rolls is an Int8, which holds -128 to 127"),
         (BANKING, "public.banked[public.turns] += 1", "the places 0 to 5 and not 6"),
         (BANKING, "public.banked[public.turns % 2 - 1] += 1", "the places 0 to 5 and not -1"),
         (BANKING, "public.gathered = 1 // (public.turns - 3)", "ZeroDivisionError"),
@@ -55,7 +55,7 @@ def test_other_broken_games_are_refused(old, new, told):
 
 
 def test_a_fault_is_explained_wherever_the_game_is_played():
-    game = pig_with("public.rolls += 1", "public.rolls += 50")
+    game = pig_with("public.rolls += 1", "public.rolls += 90")
 
     def stepped():
         env = VectorEnv(game, 16, players=2)
@@ -64,7 +64,7 @@ def test_a_fault_is_explained_wherever_the_game_is_played():
 
     searching = ["search:budget=2"] * 2
     for play in (stepped, lambda: lab.train(game, games=128), lambda: lab.run(game, searching)):
-        with pytest.raises(lab.InputError, match=r"public.rolls \+= 50"):
+        with pytest.raises(lab.InputError, match=r"public.rolls \+= 90"):
             play()
 
 

@@ -95,7 +95,8 @@ def test_what_it_writes_is_read_back_whatever_its_names_hold(dinolab, name):
     game, bot = Path(name, "pig.py"), Path(name, "bot.py")
     game.write_text(Path(PIG).read_text().replace('name="pig"', f"name={name.title()!r}"))
     bot.write_text(
-        "PARAMETERS = {'hold': (2, 1, 3)}\ndef choose(v, m, c):\n    return int(v.gathered >= c.params.hold)\n"
+        "PARAMETERS = {'hold': (2, 1, 3)}\n"
+        "def choose(v, m, c):\n    return int(v.gathered >= c.params.hold)\n"
     )
     tuned = lab.tune(game, bot, ["random"], games="10k", jobs=1, out=Path(name, "out"))
     assert str(Path.cwd()) not in tuned.best_toml

@@ -15,7 +15,7 @@ import pytest
 import dinolab as lab
 from dinolab import below, continue_trial, plugin, try_move
 from policies.loading import load_policy
-from policies.plugins import source
+from sim import user_code
 from sim.catalog import find_game
 from tests.lab import PIG
 
@@ -179,7 +179,7 @@ def test_numbas_own_decorators_and_types_may_be_used(dinolab):
 def is_users_module(file):
     module = ModuleType(file.stem)
     module.__file__ = str(file)
-    return source.is_users(module)
+    return user_code.is_users(module)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege")
@@ -187,7 +187,7 @@ def test_a_library_is_known_through_a_link(tmp_path, monkeypatch):
     for name in ("cellar", "mine"):
         (tmp_path / name).mkdir()
     (tmp_path / "opt").symlink_to(tmp_path / "cellar")
-    monkeypatch.setattr(source, "LIBRARY_FOLDERS", [tmp_path / "opt"])
+    monkeypatch.setattr(user_code, "LIBRARY_FOLDERS", [tmp_path / "opt"])
     assert not is_users_module(tmp_path / "cellar" / "heapq.py")
     assert is_users_module(tmp_path / "mine" / "heapq.py")
 

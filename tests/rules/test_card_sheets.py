@@ -124,11 +124,10 @@ def test_a_workbook_that_is_unclear_is_refused():
 
 
 @pytest.mark.parametrize("heading", ["Qty", "Quantity", "Count", "Number of copies"])
-def test_other_words_for_copies_count_and_all_else_is_named(heading):
+def test_other_words_for_copies_count_and_all_else_is_named(heading, caplog):
     file = saved(f"Trait,Food,{heading},Art,\nhorns,1,50,Ann,x\n")
     assert deck(file) == {"horns": [1] * 50}
-    notes = dinolab.run("evolution", "random", "random", games=1, jobs=1, rules=file).notes
-    assert "In cards.csv, this was ignored: the column 'Art', the column 5." in notes
+    assert "In cards.csv, this was ignored: the column 'Art', the column 5." in caplog.text
 
 
 def test_a_merged_cell_counts_for_each_of_its_rows_and_a_card_may_take_two(caplog):
@@ -160,8 +159,8 @@ def test_a_stray_quote_never_takes_cards_away(notes):
 
 
 def test_a_note_may_have_several_lines():
-    assert deck(saved('trait,food,note\nhorns,1,"one\ntwo, three, four"\nhorns,2,\n')) == {
-        "horns": [1, 2]
+    assert deck(saved('trait,food,copies,note\nhorns,1,50,"a\nb, c, d, e"\nhorns,2\n')) == {
+        "horns": [1] * 50 + [2]
     }
 
 
