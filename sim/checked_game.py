@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import linecache
 import sys
-from collections import Counter
 from collections.abc import Callable
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
@@ -147,7 +146,9 @@ def _guarded(authors: Callable[..., Any], called: Callable[..., Any]) -> Callabl
 
 def _watch_loops(frame: FrameType, *_: object) -> Any:
     loops = _while_lines(frame.f_code)
-    passes = Counter[int]()
+    if not loops:
+        return None
+    passes = dict.fromkeys(loops, 0)
 
     def count(frame: FrameType, event: str, _: object) -> Any:
         if event == "line" and frame.f_lineno in loops:
@@ -156,7 +157,7 @@ def _watch_loops(frame: FrameType, *_: object) -> Any:
                 raise RuntimeError(f"this loop has not ended after {MOST_PASSES:,} passes,")
         return count
 
-    return count if loops else None
+    return count
 
 
 @functools.cache

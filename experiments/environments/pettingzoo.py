@@ -14,17 +14,19 @@ from sim.errors import InputError
 from sim.game import look
 from sim.position import Position
 
+RENDER_MODES = ["ansi", "human"]
+
 
 class TableEnv(AECEnv):  # type: ignore[misc]
     """Agents are named `seat_0` and so on. The reward is the share of the win, at the end."""
 
     def __init__(self, vector: VectorEnv, render_mode: str | None) -> None:
         super().__init__()
-        if render_mode not in (None, "ansi"):
-            raise InputError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
+        if render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"render_mode must be 'ansi', 'human' or None, not {render_mode!r}")
         self._vector, self._game, self._rulebook = vector, vector._game, vector._rulebook
         name = f"{self._game.name}_v{self._game.version}"
-        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.metadata = {"name": name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [f"seat_{seat}" for seat in range(vector.players)]
         self.action_spaces = {
@@ -65,6 +67,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._take(step)
         self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def _take(self, step: Step) -> None:
         self.agent_selection: str = self.possible_agents[step.seats[0]]
@@ -91,13 +95,17 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         return self._vector._env_games[0].match.state
 
     def render(self) -> str | None:
-        """The whole position, hidden cards included, as a position file."""
+        """The whole position, hidden cards included, as a position file. "human" prints it."""
         if self.render_mode is None:
             return None
         position = Position(self._rulebook, self._state())
-        return json.dumps(
+        text = json.dumps(
             position.document() if self._game.write_position else {"scores": position.scores()}
         )
+        if self.render_mode == "ansi":
+            return text
+        print(text)
+        return None
 
     def close(self) -> None:
         pass

@@ -108,7 +108,4 @@ def _check_extras(position: Position) -> None:
         is_sound = are_within and 0 < len(actions) == len(set(actions))
         _require(is_sound, "action_of must give each move its own number within the encoding")
         row: Any = [0] * starts(encoding.observation)["end"]
-        try:
-            observe(view, position.rules, row)
-        except IndexError:
-            raise InputError("observe writes beyond the encoding's observation") from None
+        observe(view, position.rules, row)

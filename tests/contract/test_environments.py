@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 import dinolab
 from dinolab.learning import VectorEnv, pettingzoo_env
@@ -66,6 +66,7 @@ def test_random_self_play_hands_out_one_win_a_game(game):
 def test_pettingzoos_own_tests(game):
     api_test(pettingzoo_env(game), num_cycles=300)
     seed_test(lambda: pettingzoo_env(game, players=3), num_cycles=300)
+    render_test(lambda render_mode: pettingzoo_env(game, render_mode=render_mode))
 
 
 @pytest.mark.compiled

@@ -163,6 +163,14 @@ def test_a_sheet_prints_on_one_page_and_its_cards_on_another(game, lang, opened,
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2
 
 
+def test_a_pdf_of_ours_is_replaced(browser):
+    printed = []
+    for game in ("evolution", "megafauna"):
+        dinolab.sheet(game, "dinobot", out="sheet.pdf")
+        printed.append(Path("sheet.pdf").read_bytes())
+    assert printed[0] != printed[1]
+
+
 def test_a_file_that_is_shown_edited_played_and_printed_says_the_same_throughout(opened, tmp_path):
     text = dinolab.show("megafauna", "dinobot")
     text = text.replace('  "least_present",', '  # "least_present",').replace(

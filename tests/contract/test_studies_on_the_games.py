@@ -76,6 +76,16 @@ def test_balance_names_a_trait_that_is_far_too_strong_first():
     assert result.findings[0].startswith("The trait long_neck is stronger")
 
 
+def test_balance_says_which_traits_a_player_never_played():
+    result = lab.balance("evolution", "expert", players=2, games=4000)
+    played = result.measures.query("measure == 'played'")
+    unused = set(played.label[played.value == 0])
+    said = {
+        name for name in played.label if f"never played the trait {name}," in str(result.findings)
+    }
+    assert said == unused != set()
+
+
 def test_balance_names_a_head_start_first():
     result = lab.balance("megafauna", "greedy", games=4000, set={"head_start": [0, 0, 12, 0]})
     assert result.findings[0].startswith("Seat 2 (black) has an advantage")

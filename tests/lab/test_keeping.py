@@ -1,11 +1,15 @@
 """Nothing of the user's is overwritten or dropped, and what the lab writes, it reads back."""
 
+import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import dinolab as lab
+from experiments.reporting import printing
+from policies.expert.weights import LARGEST_FILE
 from tests.lab import PIG
 
 REBALANCE = "--players 2 --vary rounds=4 --goal length=3..4.5 --games 20k --json"
@@ -39,6 +43,37 @@ def test_a_page_or_a_picture_of_ours_is_replaced(dinolab, game):
         assert dinolab("position board.json --svg board.svg --html").status == 0
         written += [Path("board.svg").read_text("utf-8"), Path("board.html").read_text("utf-8")]
     assert len(set(written)) == 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its browsers are shell scripts")
+def test_a_pdf_is_printed_by_the_next_browser_or_in_a_folder_that_a_snap_sees(
+    monkeypatch, tmp_path
+):
+    scripts = {
+        "chromium": "exit 1",
+        "microsoft-edge": 'for word; do case $word in --print-to-pdf="$HOME"/*) '
+        'echo printed > "${word#*=}";; esac; done',
+    }
+    for name, script in scripts.items():
+        Path(name).write_text(f"#!/bin/sh\n{script}\n")
+        Path(name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert printing.as_pdf("<p>") == b"printed\n"
+
+
+def test_a_review_of_a_folder_that_cannot_be_written_is_kept_elsewhere(monkeypatch):
+    lab.run(PIG, "random", "random", games=4, out="games")
+    before = sorted(Path("games").rglob("*"))
+    monkeypatch.setattr("experiments.studies.review.study._is_writable", lambda folder: False)
+    review = lab.review("games", judge=lab.train(PIG, games=128).best, games=2)
+    assert (Path(review.folder).parts[0], sorted(Path("games").rglob("*"))) == ("runs", before)
+
+
+def test_weights_that_unpack_to_too_much_are_not_called_damaged():
+    np.savez_compressed("big.npz", facts=np.zeros(LARGEST_FILE + 1, np.uint8))
+    with pytest.raises(lab.InputError, match="unpacks to more than"):
+        lab.show(PIG, "big.npz")
 
 
 def test_what_a_study_finds_is_kept_without_out_and_an_edit_of_it_is_too(dinolab):

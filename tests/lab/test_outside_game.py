@@ -56,10 +56,10 @@ def test_it_keeps_the_contract():
         ("    copy(state.public, view)\n", "    state.public.turns = 99\n", "imagine must"),
         ("Move(move).word", '"move"', "same text"),
         ("    return move\n", "    return 2\n", "action_of must"),
-        ('("banked", MAX_SEATS)', '("banked", 1)', "observe writes beyond"),
+        ('("banked", MAX_SEATS)', '("banked", 1)', r"IndexError.* row\[2 \+ place\]"),
         ("[seat] = points", "[seat] = points + 1", "written and read"),
         ("GAME = ", "PIG = ", "must set GAME"),
-        ("MOST_ROLLS = 100", "MOST_ROLLS = many", r"at line \d+: NameError"),
+        ("MOST_ROLLS = 100", "MOST_ROLLS = many", r"NameError.* line \d+"),
     ],
 )
 def test_a_broken_promise_is_named(tmp_path, old, new, told):

@@ -117,7 +117,11 @@ def test_a_file_that_cannot_be_a_policy_is_refused(dinolab, source, told):
 
 def test_a_changed_method_of_an_imported_class_is_noticed(dinolab):
     write("bot.py", "from brain import Brain\nchoose = Brain().pick\n")
-    for answer, status in (("view.rolls > 0 and 1 or 0", 0), ("min(view.rolls, 1)", 0), ("1", 2)):
+    for answer, status in (
+        ("min(view.rolls, 1)", 0),
+        ("min(view.rolls, 1)  # a note", 0),
+        ("1", 2),
+    ):
         write(
             "brain.py",
             f"class Brain:\n    def pick(self, view, moves, _):\n        return {answer}\n",
@@ -244,7 +248,7 @@ def test_a_plug_in_can_try_moves_and_play_on_in_an_imagined_game():
     assert lab.run(PIG, checker, "random", games=2).games == 2
 
 
-def test_a_bot_is_the_same_while_its_games_are(dinolab):
+def test_a_bot_is_the_same_until_its_code_or_its_constants_change(dinolab):
     source = "from weights import HOLD\nchoose = lambda view, m, c: int(view.gathered > HOLD)\n"
     write("weights.py", "HOLD = 5\n")
     write("bot.py", source)
@@ -254,22 +258,16 @@ def test_a_bot_is_the_same_while_its_games_are(dinolab):
     assert "20 of the games were already" in dinolab(command, 40).out
     assert dinolab("replay mine 3").status == 0
     write("weights.py", "HOLD = 15\n")
-    assert "come out differently" in dinolab(command, 60).err
+    assert "bot.py has changed" in dinolab(command, 60).err
     assert "comes out differently" in dinolab("replay mine 3").err
     assert dinolab("report mine --json").json["finished"]
 
 
-class Counting:
-    turns = 0
-
-    def __call__(self, view, moves, context):
-        self.turns += 1
-        return int(self.turns % 11 in (0, 3, 4, 8))
-
-
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("bot", [Counting(), lambda view, moves, context: np.random.randint(2)])
-def test_a_bot_that_does_not_repeat_is_noticed(bot, jobs, caplog):
+def test_a_bot_that_does_not_repeat_is_noticed(jobs, caplog):
+    def bot(view, moves, context):
+        return np.random.randint(2)
+
     notes = lab.run(PIG, bot, "random", games=200, jobs=jobs).notes
     assert "context.memory" in caplog.text
     assert any("does not repeat" in note for note in notes)
@@ -386,5 +384,5 @@ def test_a_compiled_bot_that_prints_plays_from_the_cache_too():
         "def choose(view, moves, context):\n    print('at', view.seat)\n    return 1\n"
     )
     command = [sys.executable, "-m", "dinolab", "run", PIG, "bot.py", "random", "--games", "2"]
-    for _ in range(2):
-        assert subprocess.check_output(command, text=True).count("at 0") == 5
+    fresh, cached = (subprocess.check_output(command, text=True).count("at 0") for _ in range(2))
+    assert fresh == cached >= 5

@@ -1,9 +1,13 @@
 """The table's server. `tests/contract/test_pages.py` plays at it in a browser."""
 
+import asyncio
 import json
 import re
+import socket
+from urllib.parse import urlsplit
 
 import pytest
+import uvicorn
 
 import dinolab as lab
 from tests.lab import PIG
@@ -32,6 +36,31 @@ def test_bad_requests_get_a_clear_answer_and_change_nothing(tmp_path):
         for (status, text), expected, cause in refused:
             assert (status, cause in text) == (expected, True), text
         assert host.state() == before
+
+
+def test_a_request_that_is_cut_off_leaves_no_traceback(tmp_path, capfd):
+    with Host(tmp_path, PIG, "human", "random") as host:
+        before, address = host.state(), urlsplit(host.addresses[0])
+        with socket.create_connection((address.hostname, address.port)) as connection:
+            head = f"POST /move?{address.query} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99"
+            connection.sendall(f"{head}\r\n\r\n{{".encode())
+            assert host.state() == before
+        assert host.state() == host.state() == before
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_table_starts_within_a_notebooks_event_loop(monkeypatch):
+    started = []
+
+    async def serve_once(server):
+        started.append(server.started)
+
+    async def cell():
+        lab.table(PIG, "human", "random", browser=False)
+
+    monkeypatch.setattr(uvicorn.Server, "main_loop", serve_once)
+    asyncio.run(cell())
+    assert started == [True]
 
 
 def test_a_killed_table_goes_on_and_its_games_are_replayed_reported_and_reviewed(tmp_path):

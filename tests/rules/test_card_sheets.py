@@ -158,6 +158,14 @@ def test_a_stray_quote_never_takes_cards_away(notes):
         deck(saved(text))
 
 
+def test_formatted_empty_cells_are_no_cards():
+    book = openpyxl.load_workbook(workbook(cards=[["trait", "food", "copies"], ["horns", 2, 90]]))
+    for row in range(3, 3000, 7):
+        book["cards"].cell(row, 400).number_format = "0.00"
+    book.save("cards.xlsx")
+    assert deck("cards.xlsx") == {"horns": [2] * 90}
+
+
 def test_a_note_may_have_several_lines():
     assert deck(saved('trait,food,copies,note\nhorns,1,50,"a\nb, c, d, e"\nhorns,2\n')) == {
         "horns": [1] * 50 + [2]
