@@ -1,6 +1,7 @@
 import gc
 import re
 import shlex
+import subprocess
 import sys
 import textwrap
 import threading
@@ -14,7 +15,7 @@ import pytest
 import dinolab as lab
 from dinolab import below, continue_trial, plugin, try_move
 from policies.loading import load_policy
-from policies.plugins import source
+from sim import user_code
 from sim.catalog import find_game
 from tests.lab import PIG
 
@@ -116,7 +117,11 @@ def test_a_file_that_cannot_be_a_policy_is_refused(dinolab, source, told):
 
 def test_a_changed_method_of_an_imported_class_is_noticed(dinolab):
     write("bot.py", "from brain import Brain\nchoose = Brain().pick\n")
-    for answer, status in (("view.rolls > 0 and 1 or 0", 0), ("min(view.rolls, 1)", 0), ("1", 2)):
+    for answer, status in (
+        ("min(view.rolls, 1)", 0),
+        ("min(view.rolls, 1)  # a note", 0),
+        ("1", 2),
+    ):
         write(
             "brain.py",
             f"class Brain:\n    def pick(self, view, moves, _):\n        return {answer}\n",
@@ -178,7 +183,7 @@ def test_numbas_own_decorators_and_types_may_be_used(dinolab):
 def is_users_module(file):
     module = ModuleType(file.stem)
     module.__file__ = str(file)
-    return source.is_users(module)
+    return user_code.is_users(module)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link takes a privilege")
@@ -186,7 +191,7 @@ def test_a_library_is_known_through_a_link(tmp_path, monkeypatch):
     for name in ("cellar", "mine"):
         (tmp_path / name).mkdir()
     (tmp_path / "opt").symlink_to(tmp_path / "cellar")
-    monkeypatch.setattr(source, "LIBRARY_FOLDERS", [tmp_path / "opt"])
+    monkeypatch.setattr(user_code, "LIBRARY_FOLDERS", [tmp_path / "opt"])
     assert not is_users_module(tmp_path / "cellar" / "heapq.py")
     assert is_users_module(tmp_path / "mine" / "heapq.py")
 
@@ -243,7 +248,7 @@ def test_a_plug_in_can_try_moves_and_play_on_in_an_imagined_game():
     assert lab.run(PIG, checker, "random", games=2).games == 2
 
 
-def test_a_bot_is_the_same_while_its_games_are(dinolab):
+def test_a_bot_is_the_same_until_its_code_or_its_constants_change(dinolab):
     source = "from weights import HOLD\nchoose = lambda view, m, c: int(view.gathered > HOLD)\n"
     write("weights.py", "HOLD = 5\n")
     write("bot.py", source)
@@ -253,22 +258,16 @@ def test_a_bot_is_the_same_while_its_games_are(dinolab):
     assert "20 of the games were already" in dinolab(command, 40).out
     assert dinolab("replay mine 3").status == 0
     write("weights.py", "HOLD = 15\n")
-    assert "come out differently" in dinolab(command, 60).err
+    assert "bot.py has changed" in dinolab(command, 60).err
     assert "comes out differently" in dinolab("replay mine 3").err
     assert dinolab("report mine --json").json["finished"]
 
 
-class Counting:
-    turns = 0
-
-    def __call__(self, view, moves, context):
-        self.turns += 1
-        return int(self.turns % 11 in (0, 3, 4, 8))
-
-
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("bot", [Counting(), lambda view, moves, context: np.random.randint(2)])
-def test_a_bot_that_does_not_repeat_is_noticed(bot, jobs, caplog):
+def test_a_bot_that_does_not_repeat_is_noticed(jobs, caplog):
+    def bot(view, moves, context):
+        return np.random.randint(2)
+
     notes = lab.run(PIG, bot, "random", games=200, jobs=jobs).notes
     assert "context.memory" in caplog.text
     assert any("does not repeat" in note for note in notes)
@@ -355,3 +354,35 @@ def test_a_folder_of_helpers_without_an_init_file_travels_too(dinolab):
     write("bot.py", "import parts.rule\nchoose = lambda view, m, c: parts.rule.pick(view)\n")
     line = "run pig bot.py random --games 20 --backend processes --json --jobs"
     assert dinolab(line, 2).json["digest"] == dinolab(line, 1).json["digest"]
+
+
+class Counting:
+    """Holds at every third question, and so plays alike only from a fresh start."""
+
+    def __init__(self):
+        self.asked = 0
+
+    def choose(self, view, moves, context):
+        self.asked += 1
+        return int(self.asked % 3 == 0)
+
+
+def counting(view, moves, context):
+    context.memory[0] += 1
+    return int(context.memory[0] % 3 == 0)
+
+
+@pytest.mark.parametrize("bot", [Counting, Counting(), Counting().choose])
+def test_a_class_or_an_object_starts_afresh_in_each_game_and_seat(bot):
+    played, wanted = (lab.run(PIG, [one] * 3, games=40, jobs=1) for one in (bot, counting))
+    assert played.digest == wanted.digest
+
+
+@pytest.mark.slow
+def test_a_compiled_bot_that_prints_plays_from_the_cache_too():
+    Path("bot.py").write_text(
+        "def choose(view, moves, context):\n    print('at', view.seat)\n    return 1\n"
+    )
+    command = [sys.executable, "-m", "dinolab", "run", PIG, "bot.py", "random", "--games", "2"]
+    fresh, cached = (subprocess.check_output(command, text=True).count("at 0") for _ in range(2))
+    assert fresh == cached >= 5
