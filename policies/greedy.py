@@ -1,4 +1,4 @@
-"""The policy `greedy`. Each game's `estimate.py` says what a move gains."""
+"""The policy `greedy`. Each game says what a move gains."""
 
 from dataclasses import replace
 from typing import Annotated, Any

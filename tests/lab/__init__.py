@@ -3,4 +3,4 @@
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PIG = str(ROOT / "examples" / "pig.py")
+PIG = str(ROOT / "tests" / "lab" / "pig.py")  # written with the hooks, by hand

@@ -35,11 +35,11 @@ def test_language_is_worth_six():
     assert table("over", player(species("c", emotions={"red": 3}))).scores[0] == 1 + 3 + 6
 
 
-@pytest.mark.parametrize(("clouds", "ending"), [(13, None), (12, "greenhouse")])
+@pytest.mark.parametrize(("clouds", "ending"), [(9, None), (8, "greenhouse")])
 def test_the_greenhouse_runs_away_at_22_disks(clouds, ending):
     reservoirs = {"oxygen": 0, "clouds": clouds}
     game = table("burial", player(species("c")), reservoirs=reservoirs, rules=QUIET)
-    assert game["ending"] == ending
+    assert (game["reservoirs"]["atmosphere"], game["ending"]) == (30 - clouds, ending)
 
 
 @pytest.mark.parametrize(("oxygen", "limit"), [(2, 12), (3, 11), (6, 10), (10, 9)])
