@@ -2,6 +2,7 @@ from dinolab import evolution as evolution, kit as kit, learning as learning, me
 from dinolab._bots import *  # noqa: F403
 from experiments.analysis.run_result import RunResult as RunResult
 from experiments.framework.result import Result as Result
+from experiments.inspect.contract.check import check_game as check_game
 from experiments.inspect.listing import Text as Text, list as list, show as show
 from experiments.inspect.positions import Answer as Answer, position as position
 from experiments.inspect.replays import play as play, replay as replay

@@ -1,8 +1,42 @@
 """All that a game in a file of its own is written with. `examples/pig.py` is one."""
 
-from experiments.inspect.contract import check_game as check_game
+from experiments.inspect.contract.check import check_game as check_game
+from policies.dinobot.spec import AutomaSpec as AutomaSpec
+from policies.expert.features import (
+    SHARED as SHARED,
+    Features as Features,
+    FeatureSpec as FeatureSpec,
+    Vocabulary as Vocabulary,
+    describe_move as describe_move,
+    describe_view as describe_view,
+    see as see,
+)
 from policies.greedy import Gains as Gains, estimate_gains as estimate_gains
 from sim import svg as svg
+from sim.declared.cards import cards as cards
+from sim.declared.fields import (
+    NOBODY as NOBODY,
+    UNKNOWN as UNKNOWN,
+    Card as Card,
+    Deck as Deck,
+    Die as Die,
+    Hidden as Hidden,
+    InHand as InHand,
+    OtherSeat as OtherSeat,
+    PerSeat as PerSeat,
+    Private as Private,
+    Seat as Seat,
+    between as between,
+    deck_of as deck_of,
+    in_pile as in_pile,
+    seat_option as seat_option,
+)
+from sim.declared.game import DeclaredGame as DeclaredGame
+from sim.declared.moves import argument_of as argument_of, kind_of as kind_of
+from sim.declared.narrator import DeclaredNarrator as DeclaredNarrator
+from sim.declared.piles import NO_CARD as NO_CARD, Pile as Pile
+from sim.declared.rules import Rules as Rules
+from sim.declared.state import State as State
 from sim.encoding import Encoding as Encoding, action_of as action_of, observe as observe
 from sim.errors import InputError as InputError
 from sim.files import Document as Document
@@ -40,6 +74,7 @@ from sim.jit import (
     record as record,
 )
 from sim.moves import Moves as Moves, offer as offer
+from sim.narration import Clicks as Clicks, Narrator as Narrator, News as News
 from sim.rng import (
     Stream as Stream,
     below as below,

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from policies.policy import Policy, PolicyInstance, load_part, start_built_in
+from policies.policy import Policy, PolicyInstance, start_built_in
+from sim.errors import InputError
+from sim.game import Game
 from sim.jit import Array, Float, Int32, Record, generic, kernel, record
 from sim.moves import MAX_MOVES
 from sim.rng import Stream, below
@@ -20,6 +22,13 @@ class Gains(Record):
 @generic
 def estimate_gains(view: Any, moves: Array[int], rules: Any, gains: Gains) -> None:
     """Write how much each move adds to the mover's expected lead, in points."""
+
+
+def load_estimate(game: Game) -> None:
+    if game.view not in estimate_gains.bodies:
+        if game.greedy is None:
+            raise InputError(f"{game.name} has no greedy: it needs a body for estimate_gains")
+        estimate_gains.of(game.view)(game.greedy())
 
 
 @kernel
@@ -53,7 +62,7 @@ class Greedy(Policy):
     values_are = "the points that it expects a move to gain at once"
 
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
-        load_part(self.game, "greedy", estimate_gains)
+        load_estimate(self.game)
         return start_built_in(self, rulebook, compiled, choose_greedily, scratch=Gains)
 
     def start_rating(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:

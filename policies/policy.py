@@ -1,15 +1,13 @@
 """What every policy is, and how the built-in ones are wired to the match loop."""
 
-import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
 from typing import Any, ClassVar, Self
 
-from sim.errors import InputError, located
+from sim.errors import located
 from sim.files import Document
 from sim.game import Game
 from sim.jit import Array, Int8, Record, clear, compose, fill, first_items, generic, record
@@ -204,26 +202,4 @@ def start_kernel(
 
 
 def shipped_files(game: Game, suffix: str, folder: str = "named") -> list[Path]:
-    pattern = f"{game.name}/{folder}/*{suffix}"
-    return [] if game.file else sorted(Path(__file__).parent.glob(pattern))
-
-
-def load_part(game: Game, name: str, part: generic[..., Any]) -> None:
-    """Have the game's body for a generic function. An outside game's file has its own."""
-    if game.view not in part.bodies:
-        if game.file:
-            raise InputError(
-                f"{game.name} has no {name}: {game.file} needs a body for {part.__name__}"
-            )
-        game_module(game, name)
-
-
-def game_module(game: Game, name: str) -> ModuleType:
-    """A game's own part of a policy."""
-    path = f"policies.{game.name}.{name}"
-    try:
-        return importlib.import_module(path)
-    except ModuleNotFoundError as error:
-        if error.name not in (path, path.rpartition(".")[0]):
-            raise
-        raise InputError(f"{game.name} has no {name}: it would be in {path}") from None
+    return sorted(game.policy_folder.glob(f"{folder}/*{suffix}")) if game.policy_folder else []

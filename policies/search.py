@@ -13,7 +13,7 @@ from pydantic import Field
 from policies.expert.guide import guide_class
 from policies.expert.policy import Learned
 from policies.expert.weights import find_weights
-from policies.greedy import Gains, estimate_gains
+from policies.greedy import Gains, load_estimate
 from policies.guides import (
     MAX_WIDTH,
     Candidates,
@@ -22,7 +22,7 @@ from policies.guides import (
     judge,
     shortlist,
 )
-from policies.policy import PolicyInstance, load_part, start_built_in
+from policies.policy import PolicyInstance, start_built_in
 from sim.errors import normal
 from sim.files import Document
 from sim.game import MAX_DECISIONS, Game, apply, duration, imagine, look, next_decision
@@ -165,7 +165,7 @@ class Search(Learned):
     def start(self, rulebook: Rulebook, *, compiled: bool = True) -> PolicyInstance:
         game = self.game
         if self.weights is None:
-            load_part(game, "greedy", estimate_gains)
+            load_estimate(game)
         guide = guide_class(rulebook) if self.weights else Gains
         fields = {"imagined": game.state, "state": game.state, "seen": game.view}
         numbers = dict.fromkeys(("values", "outcomes", "wins"), Annotated[Array[Float], MAX_MOVES])

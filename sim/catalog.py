@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from sim.checked_game import checked
-from sim.errors import InputError, known
+from sim.errors import InputError, known, located
 from sim.files import expanded, read_text
 from sim.game import Game
 from sim.user_code import described
@@ -73,8 +73,11 @@ def _run(path: Path, text: str, stamp: str) -> Game:
             exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"{path} failed to load: {described(error)}") from None
-    if not isinstance(game := vars(module).get("GAME"), Game):
-        raise InputError(f"{path} is not a game: it must set GAME = dinolab.kit.Game(...)")
+    if hasattr(game := vars(module).get("GAME"), "built"):
+        with located(str(path)):
+            game = game.built(path)
+    if not isinstance(game, Game):
+        raise InputError(f"{path} is not a game: it must set GAME = kit.DeclaredGame(...)")
     return checked(dataclasses.replace(game, file=path))
 
 

@@ -41,12 +41,14 @@ def checked(game: Game) -> Game:
         for owner in dict.fromkeys([game.state, game.view])
         if owner in hook.bodies
     ]
+    authors = (*(body for *_, body in bodies if is_users(body)), *game.declaration)
+    _refuse_other_chance(authors)
     for hook, owner, body in bodies:
-        _refuse_other_chance(body)
         hook.bodies[owner] = _guarded(body, RESULT_CHECKS.get(hook.__name__, kernel)(body))
     own = {name: value for name, value in vars(game).items() if isinstance(value, FunctionType)}
     guarded: Any = {name: _guarded(function, function) for name, function in own.items()}
-    deciding = (*(body for *_, body in bodies), game.state, game.rules, game.build_rules, game.role)
+    by_hand = (game.state, game.rules, game.build_rules, game.role)
+    deciding = authors if game.declaration else (*authors, *by_hand)
     return dataclasses.replace(game, fingerprint=fingerprint(*deciding), **guarded)
 
 
@@ -58,13 +60,15 @@ def _check_declarations(game: Game) -> None:
             raise InputError(
                 f"{game.name}: there is no body under @{name}.of({game.state.__name__})"
             )
+    if not (game.moves or game.move_text):
+        raise InputError(f"{game.name}: the game needs its move_text")
     for cls, name in ((game.state, "seats"), (game.state, "tally"), (game.view, "seat")):
         if not hasattr(cls, name):
             raise InputError(f"{game.name}: {cls.__name__} needs the field {name}")
 
 
-def _refuse_other_chance(body: Callable[..., Any]) -> None:
-    reached = Reach((body,), follows_kernels=False).found
+def _refuse_other_chance(code: tuple[Any, ...]) -> None:
+    reached = Reach(code, follows_kernels=False).found
     for function in (one for one in reached if isinstance(one, FunctionType) and is_users(one)):
         names = function.__code__.co_names
         for value in (function.__globals__[name] for name in names if name in function.__globals__):

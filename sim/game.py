@@ -1,16 +1,20 @@
 """What every game offers. Everything above `sim` knows a game through this alone."""
 
 import ctypes
+import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sim.encoding import Encoding
 from sim.errors import InputError
+from sim.events import EventKind
 from sim.files import Document
 from sim.jit import Array, generic
 from sim.levels import Bonuses
+from sim.move_kinds import MoveKinds
 from sim.moves import Moves
 from sim.rng import Stream
 from sim.schema import Section
@@ -88,6 +92,11 @@ def complete_tally(state: Any, rules: Any) -> None:
     """Add to `state.tally` what can be counted only at the end."""
 
 
+def imported(name: str) -> Callable[[], Any]:
+    """Gives "module:name" when it is called, so that a part costs nothing until it is used."""
+    return partial(pkgutil.resolve_name, name)
+
+
 @dataclass(frozen=True)
 class Measure:
     """A field of a game's tally, which holds one count for each label."""
@@ -133,6 +142,8 @@ class Game:
     # Of a game from outside the project: the file that defines it, and a hash of its code.
     file: Path | None = None
     fingerprint: str | None = None
+    # Of a declared game: what its author wrote, from which its records and hooks are derived.
+    declaration: tuple[Any, ...] = ()
 
     state: Any
     view: Any
@@ -145,6 +156,7 @@ class Game:
     open_tables: tuple[str, ...] = ()
     ordered_tables: tuple[str, ...] = ()
     card_sheet: CardSheet | None = None
+    cards_file: Path | None = None  # a spreadsheet that is part of the standard rules
     # Given a rules document: what in it is legal, but probably a mistake.
     cautions: Callable[[Document], list[str]] = lambda document: []
     rules_model: type[Section]
@@ -156,12 +168,22 @@ class Game:
 
     bonuses: Bonuses | None = None
 
-    move_text: Callable[[Any, int], str]
+    # A move's text comes from its kind, unless it is given by hand.
+    moves: MoveKinds | None = None
+    move_text: Callable[[Any, int], str] | None = None
+    events: Sequence[EventKind] | Mapping[Any, EventKind] = ()  # by the number that is told
     read_position: Callable[[Document, Any, int, str], Any] | None = None
     write_position: Callable[[Any, Any], Document] | None = None
     draw: Callable[[Any, Any], str] | None = None
-    # Gives its `Narrator`'s class, which is imported only when a game is watched.
+
+    # Each of these is called when it is first needed. They give its `Narrator`'s class, its body
+    # for `estimate_gains`, a `FeatureSpec` for learned players, and an `AutomaSpec` for Dinobot.
     narrator: Callable[[], Any] | None = None
+    greedy: Callable[[], Any] | None = None
+    features: Callable[[], Any] | None = None
+    automa: Callable[[], Any] | None = None
+    # Its folder `named` has the policies that it knows by name, and `opponents` more to train on.
+    policy_folder: Path | None = None
 
     # Each takes the rules, which may add things to count, to try and to observe.
     encoding: Callable[[Any], Encoding] | None = None

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from sim.events import Event
 from sim.files import Document
 from sim.game import imagine, look, score
 from sim.jit.kernels import LISTENER
 from sim.rng import Stream
+from sim.secrecy import moves_mistaken_for
 
 if TYPE_CHECKING:
     from sim.rulebook import Rulebook
@@ -21,6 +23,10 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def sentence_of(text: str) -> str:
+    return capitalised(text) + ("" if text.endswith((".", "!", "?")) else ".")
+
+
 @dataclass(frozen=True)
 class News:
     text: str
@@ -29,6 +35,7 @@ class News:
     # If only one seat may know `text`: that seat, and what the others hear, if anything.
     owner: int | None = None
     public: str = ""
+    event: Event | None = None  # the same as data
 
     def heard_by(self, seat: int | None) -> str:
         """None stands for someone who sees everything."""
@@ -58,6 +65,7 @@ class Narrator:
 
     def __init__(self, rulebook: "Rulebook", state: Any) -> None:
         self.game, self.rules, self.document = rulebook.game, rulebook.record, rulebook.document
+        self.rulebook = rulebook
         self.state, self._heard = state, list[News]()
 
     @contextmanager
@@ -69,8 +77,54 @@ class Narrator:
         finally:
             LISTENER.reset(token)
 
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """For trying a move on a copy of the state."""
+        token = LISTENER.set(None)
+        try:
+            yield
+        finally:
+            LISTENER.reset(token)
+
     def hear(self, what: int, *facts: Any) -> None:
         """What the rules pass to `tell`."""
+        kind, first = self.game.events[what], len(self._heard)
+        given = dict(zip(kind.facts, facts, strict=True))
+        amounts = [given[name] for name in kind.amount if name in given]
+        if kind.is_silent_at_zero and not sum(amounts):
+            return
+        seat, amount = self.seat_in(given), int(sum(amounts)) if amounts else None
+        if kind.sentence:
+            words = {name: self.spelled(name, value) for name, value in given.items()}
+            times = 1 if amount is None else amount
+            changes = {name: times * change for name, change in kind.changes.items()}
+            self.add(sentence_of(kind.sentence.format_map(words)), seat, **changes)
+            if kind.is_secret:
+                unnamed = {name: "a card" if name == "card" else "something" for name in words}
+                unnamed |= {name: words[name] for name in ("seat", "target") if name in words}
+                public = sentence_of(kind.sentence.format_map(unnamed))
+                self._heard[-1] = replace(self._heard[-1], owner=seat, public=public)
+        else:
+            getattr(self, f"on_{kind.name}")(*facts)
+        if self._heard[first:]:
+            event = Event(kind.name, seat, given.get("target"), amount)
+            self._heard[first] = replace(self._heard[first], event=event)
+
+    def seat_in(self, facts: dict[str, Any]) -> int | None:
+        """The seat that an event with these facts befalls."""
+        return facts.get("seat")
+
+    def spelled(self, fact: str, value: Any) -> str:
+        """An event's fact with this name, in words."""
+        return self.name(value) if fact in ("seat", "target") else str(value)
+
+    def event_of(self, seat: int, move: int) -> Event:
+        """A move as data."""
+        if self.game.moves is None:
+            return Event(self.rulebook.move_text(move).split()[0], seat)
+        kind = self.game.moves.of(move)
+        given = kind.arguments(self.rules, move)
+        return Event(kind.name, seat, given.get(kind.target), given.get(kind.amount))
 
     def add(self, text: str, seat: int | None = None, **changes: int) -> None:
         self._heard.append(self.news(text, seat, **changes))
@@ -84,14 +138,19 @@ class Narrator:
 
     def says(self, seat: int, move: int) -> News:
         """Before the move is played."""
-        return News(f"{self.name(seat)} plays: {self.game.move_text(self.rules, move)}.")
+        text = f"{self.name(seat)} plays: {self.rulebook.move_text(move)}."
+        is_secret = moves_mistaken_for(self.game.view, self.state, self.rules, move)
+        return self.secret_move(seat, text) if is_secret else News(text)
+
+    def secret_move(self, seat: int, text: str) -> News:
+        return News(text, owner=seat, public=f"{self.name(seat)} makes a secret move.")
 
     def marks(self, seat: int, move: int) -> Sequence[str]:
         """After it is played: the spots that it touched."""
         return ()
 
     def clicks(self, seat: int, move: int) -> Clicks:
-        return Clicks((), self.game.move_text(self.rules, move))
+        return Clicks((), self.rulebook.move_text(move))
 
     def prompt(self, seat: int) -> str:
         return "Choose a move."
@@ -101,7 +160,9 @@ class Narrator:
 
     def deed(self, move: int) -> str:
         """Its kind, in words that can follow "by" or "instead of"."""
-        return f"playing '{self.game.move_text(self.rules, move).split()[0]}'"
+        if self.game.moves:
+            return self.game.moves.of(move).deed
+        return f"playing '{self.rulebook.move_text(move).split()[0]}'"
 
     def contrast(self, seat: int, move: int, better: int) -> str:
         """What sets a move apart from a better one."""

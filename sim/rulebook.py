@@ -40,7 +40,8 @@ class Rulebook:
 
     def move_text(self, move: int) -> str:
         if move not in self._texts:
-            self._texts[move] = self.game.move_text(self.record, move)
+            spelled: Any = self.game.move_text or (self.game.moves and self.game.moves.text)
+            self._texts[move] = spelled(self.record, move)
         return self._texts[move]
 
     def changes(self, edition: str = STANDARD_EDITION) -> Document:
@@ -163,8 +164,24 @@ def sources_of(given: Any) -> list[OneSource]:
     return sources
 
 
-@cache
 def _as_written(game: Game, edition: str) -> Document:
+    """A game's own spreadsheet is read each time, since its author edits it between studies."""
+    document = _parsed(game, edition)
+    if game.cards_file:
+        rows, ignored = read_rows(card_sheet(game), game.cards_file)
+        for note in ignored:
+            _warn_once(note)
+        return dict(overlaid(document, card_sheet(game).read(document, rows)))
+    return document
+
+
+@cache
+def _warn_once(note: str) -> None:
+    logging.getLogger("dinolab").warning("%s", note)
+
+
+@cache
+def _parsed(game: Game, edition: str) -> Document:
     old = game.editions.get(edition)
     text = old.read_text(encoding="utf-8") if old else game.rules_text
     return without_header(tomllib.loads(text), game.name, "the standard rules")
@@ -175,9 +192,15 @@ def _filled(game: Game, edition: str) -> Document:
     return _unchanged(game, edition) if edition in game.editions else _as_written(game, edition)
 
 
-@cache
 def _unchanged(game: Game, edition: str) -> Document:
-    return whole_rules(game, _as_written(game, edition)).document
+    return (_completed if game.cards_file else _completed_once)(game, edition)
+
+
+def _completed(game: Game, edition: str) -> Document:
+    return whole_rules(game, _as_written(game, edition), "the standard rules").document
+
+
+_completed_once = cache(_completed)
 
 
 def _keys(document: Document) -> set[str]:

@@ -30,14 +30,14 @@ class Section(BaseModel):
 SomeSection = TypeVar("SomeSection", bound=Section)
 
 
-def whole(lowest: int, highest: int, default: Any = ...) -> Any:
+def whole(lowest: int, highest: int, default: Any = ..., about: str | None = None) -> Any:
     """A field that holds a whole number within limits."""
-    return Field(default, strict=True, ge=lowest, le=highest)
+    return Field(default, strict=True, ge=lowest, le=highest, description=about)
 
 
-def switch(default: Any = ...) -> Any:
+def switch(default: Any = ..., about: str | None = None) -> Any:
     """A field that holds true or false."""
-    return Field(default, strict=True)
+    return Field(default, strict=True, description=about)
 
 
 def one_of(names: Iterable[str], kind: str) -> BeforeValidator:

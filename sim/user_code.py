@@ -42,6 +42,11 @@ def is_users(value: Any) -> bool:
     return _is_users(package, file)
 
 
+def is_of_a_game(function: FunctionType) -> bool:
+    """Whether it is written in the file of a user's game, where no function needs `@kernel`."""
+    return (function.__module__ or "").startswith(LOADED_FILES[0])
+
+
 def _is_users(module: str, file: str) -> bool:
     return module.startswith(LOADED_FILES) or not (is_ours(module) or _is_library(file))
 

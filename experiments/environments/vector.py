@@ -176,7 +176,7 @@ class VectorEnv:
         pairs = zip(
             self._legal[index, :count].tolist(), self._moves[index, :count].tolist(), strict=True
         )
-        return {action: self._game.move_text(self._rulebook.record, move) for action, move in pairs}
+        return {action: self._rulebook.move_text(move) for action, move in pairs}
 
     def _advance(self, is_reset: bool) -> Step:
         self._control.is_reset = is_reset

@@ -8,6 +8,7 @@ COMMANDS = {
     "play": (Topic.WATCHING, "One game, move by move, with the policies in these seats."),
     "replay": (Topic.WATCHING, "What happened in that stored game, move by move?"),
     "position": (Topic.WATCHING, "What is legal here, what follows, and what would a policy do?"),
+    "check_game": (Topic.FAIRNESS, "Does my game repeat, and keep its secrets?"),
     "sheet": (Topic.SOLO, "The printable page and cards for playing a Dinobot at a table."),
     "list": (Topic.OVERVIEW, "The games and the built-in policies."),
     "show": (Topic.OVERVIEW, "The rules, or a policy, as a commented TOML file to edit."),
@@ -16,6 +17,7 @@ COMMANDS = {
 __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
+        "contract.check": ["check_game"],
         "listing": ["Text", "list", "show"],
         "positions": ["Answer", "position"],
         "replays": ["play", "replay"],

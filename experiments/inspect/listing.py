@@ -95,7 +95,8 @@ def show(
         loaded = load_policy(found, policy)
         return Text._of(policy_file(loaded), loaded.document())
     file = tomlkit.parse(found.rules_text)
-    _lay_over(file, load_rules(found).document, rulebook.document)
+    standard = load_rules(found).document | ({"cards": {}} if found.cards_file else {})
+    _lay_over(file, standard, rulebook.document)
     return Text._of(tomlkit.dumps(file), rulebook.document)
 
 

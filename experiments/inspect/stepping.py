@@ -1,7 +1,7 @@
 """One numbered game, in which the match loop is stepped a decision at a time."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from policies.human import Human
@@ -102,7 +102,7 @@ class WatchedGame:
     def play(self, code: int, reasons: Document) -> PlayedMove:
         position, narrator = self.position, self.narrator
         seat, length, is_forced = position.to_move, position.length, len(position.codes) == 1
-        says = narrator.says(seat, code)
+        says = replace(narrator.says(seat, code), event=narrator.event_of(seat, code))
         with narrator.listening() as events:
             play_move(self._match, self._rules, code)
             play_on(self._match, self._rules, self._prompt, 0)

@@ -41,6 +41,8 @@ class Transcript(Fields):
     """What happened before the first move."""
     moves: pd.DataFrame
     """By step: `seat`, `move`, the round or turn, `says`, `events`, `why` and `reasons`."""
+    events: pd.DataFrame
+    """Each move and all that followed: `step`, `round`, `kind`, `seat`, `target`, `amount`."""
     scores: list[int]
     """By seat, at the end."""
     winners: list[int]
@@ -178,6 +180,12 @@ def _fields(watched: WatchedGame) -> dict[str, Any]:
         "game": game.name,
         "opening": [one.text for one in opening.events],
         "moves": moves,
+        "events": [
+            {"step": number, "round": step.length, **news.event._asdict()}
+            for number, step in enumerate(watched.steps, -1)
+            for news in (step.says, *step.events)
+            if news.event
+        ],
         "scores": watched.position.scores(),
         "winners": watched.winners,
         "notes": [game.notice] if game.notice else [],

@@ -12,7 +12,7 @@ from policies.dinobot.conditions import measure
 from policies.dinobot.records import MAX_CARDS, MAX_LISTS, ActionCard, Priorities
 from policies.dinobot.registry import Criterion, Quantity, criterion_call, marked_in, switch
 from policies.dinobot.sieve import rate
-from policies.policy import game_module
+from sim.errors import InputError
 from sim.files import Document
 from sim.game import Game
 from sim.jit import Array, Bool, Code, Int8, Int32, Int64, compose, kernel
@@ -89,7 +89,9 @@ class AutomaSpec:
 
 @cache
 def spec_of(game: Game) -> AutomaSpec:
-    spec: AutomaSpec = game_module(game, "dinobot").SPEC
+    if game.automa is None:
+        raise InputError(f"{game.name} has no dinobot: its Game registers no automa")
+    spec: AutomaSpec = game.automa()
     _register(spec, game)
     return spec
 

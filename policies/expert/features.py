@@ -1,14 +1,13 @@
 """What a learned player notices. A feature is one cell of a table, such as trait by size.
 
-A game may describe its views and moves in its own terms, in `policies/GAME/features.py`. Any
-other is described by its encoding.
+A game may describe its views and moves in its own terms, with a `FeatureSpec`. Any other
+is described by its encoding.
 """
 
 import hashlib
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
-from policies.policy import game_module
 from sim.encoding import action_of, observe, starts
 from sim.game import Game
 from sim.jit import Array, Int16, Int32, Record, clear, compose, copy, generic, kernel, record
@@ -125,12 +124,12 @@ class FeatureSpec:
 
 
 def vocabulary_of(game: Game) -> Vocabulary:
-    return ENCODED if game.file else game_module(game, "features").FEATURE_SPEC.vocabulary
+    return game.features().vocabulary if game.features else ENCODED
 
 
 def notes_class(rulebook: Rulebook) -> Any:
-    if rulebook.game.file is None:
-        return game_module(rulebook.game, "features").FEATURE_SPEC.notes
+    if rulebook.game.features:
+        return rulebook.game.features().notes
     cells = starts(rulebook.encoding.observation)["end"]
     return compose("Observed", {"cells": Annotated[Array[Int16], cells], "seen": Features})
 

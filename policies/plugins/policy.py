@@ -224,7 +224,7 @@ def _trial_when_wanted(game: Game) -> Entry:
 def _speller(rulebook: Rulebook) -> Entry:
     def spell(spelling: Spelling, *_: Any) -> int:
         try:
-            text = rulebook.game.move_text(rulebook.record, spelling.move)
+            text = rulebook.move_text(spelling.move)
         except (ValueError, IndexError):
             text = "no move"
         spelling.length = fill(spelling.letters, map(ord, text[:LONGEST_TEXT]))

@@ -1,6 +1,5 @@
 """Evolution as the rest of the lab sees it."""
 
-from importlib import import_module
 from itertools import combinations
 from pathlib import Path
 
@@ -10,11 +9,12 @@ from sim.evolution.files.card_sheet import CARD_SHEET
 from sim.evolution.files.positions import read_position, write_position
 from sim.evolution.files.rules_file import RulesFile, build_rules, cautions
 from sim.evolution.files.seat_options import BONUSES, SeatOptions, role
-from sim.evolution.files.words import move_text, trait_named, trait_words
+from sim.evolution.files.words import MOVES, trait_named, trait_words
 from sim.evolution.rules import Rules
 from sim.evolution.state import TALLIED_ROUNDS, Event, State
+from sim.evolution.told import EVENTS
 from sim.evolution.view import View
-from sim.game import Game, Intervention, Measure
+from sim.game import Game, Intervention, Measure, imported
 
 
 def real_traits(rules: Rules) -> list[str]:
@@ -66,10 +66,15 @@ GAME = Game(
     seat_options=SeatOptions,
     role=role,
     bonuses=BONUSES,
-    move_text=move_text,
+    moves=MOVES,
+    events=EVENTS,
     read_position=read_position,
     write_position=write_position,
-    narrator=lambda: import_module("sim.evolution.narration.narrator").EvolutionNarrator,
+    narrator=imported("sim.evolution.narration.narrator:EvolutionNarrator"),
+    greedy=imported("policies.evolution.greedy:estimate_evolution"),
+    features=imported("policies.evolution.features:FEATURE_SPEC"),
+    automa=imported("policies.evolution.dinobot:SPEC"),
+    policy_folder=Path(__file__).parents[2] / "policies" / "evolution",
     encoding=encoding,
     measures=measures,
     interventions=interventions,

@@ -41,7 +41,7 @@ def starve(state: State, rules: Rules, seat: int) -> None:
         species.population -= starved
         tell(Told.STARVED, species, starved)
         player.bag += species.food
-        tell(Told.BAGGED, species)
+        tell(Told.BAGGED, species, species.food)
         species.food = 0
         if is_gone(species):
             go_extinct(state, rules, seat, species, Event.EXTINCTIONS_BY_HUNGER)

@@ -1,5 +1,6 @@
-"""What the rules tell a watcher. `telling/news.py` has a method of each name."""
+"""Evolution's events. `narration/news.py` words those that have no sentence here."""
 
+from sim.events import EventKind
 from sim.jit import Code
 
 
@@ -24,3 +25,47 @@ class Told(Code):
     EFFECT = 17
     RESIZED = 18
     LAKE_CHANGED = 19
+
+
+def _of_a_species(name: str, sentence: str, changes: dict[str, int], *more: str) -> EventKind:
+    facts = ("species", "amount", *more)
+    return EventKind(
+        name, facts, f"{{species}} {sentence}", is_silent_at_zero=True, changes=changes
+    )
+
+
+EVENTS = {
+    Told.ROUND_BEGINS: EventKind("round"),
+    Told.FOUNDED: EventKind("new_species", ["player"]),
+    Told.DREW: EventKind("draw", ["player", "kept"]),
+    Told.RESHUFFLED: EventKind("reshuffle"),
+    Told.TURNED_UP: EventKind("traits_shown", ["species"]),
+    Told.BRED: _of_a_species(
+        "birth", "gains {amount} population, by {trait}", {"population": 1}, "trait"
+    ),
+    Told.USED_FAT: _of_a_species("fat_used", "eats {amount} of its fat", {"food": 1, "fat": -1}),
+    Told.FOOD_CARD: EventKind("food_card", ["player"]),
+    Told.FEEDING_BEGINS: EventKind("feeding"),
+    Told.OWED: EventKind("meal_owed", ["trait", "depth"]),
+    Told.SERVED: EventKind("meal_served", ["depth"]),
+    Told.ATE: EventKind(
+        "meal",
+        ["species", "eaten", "stored", "source"],
+        amount=["eaten", "stored"],
+        is_silent_at_zero=True,
+    ),
+    Told.LOST_POPULATION: _of_a_species(
+        "population_lost", "loses {amount} population {cause}", {"population": -1}, "cause"
+    ),
+    Told.SPILLED: EventKind(
+        "spill", ["species", "food", "fat"], amount=["food", "fat"], is_silent_at_zero=True
+    ),
+    Told.DIED_OUT: EventKind("extinction", ["species"]),
+    Told.STARVED: _of_a_species(
+        "starvation", "loses {amount} population to hunger", {"population": -1}
+    ),
+    Told.BAGGED: _of_a_species("bagging", "puts {amount} food in the bag", {"food": -1, "bag": 1}),
+    Told.EFFECT: EventKind("effect", ["species", "effect", "depth"]),
+    Told.RESIZED: EventKind("resizing", ["species", "size"]),
+    Told.LAKE_CHANGED: EventKind("lake_change", ["amount"], is_silent_at_zero=True),
+}

@@ -110,8 +110,8 @@ def copy(target: SomeRecord, source: SomeRecord) -> None:
     ctypes.memmove(ctypes.byref(target), ctypes.byref(source), ctypes.sizeof(target))
 
 
-def copy_start(target: SomeRecord, source: SomeRecord, size: int) -> None:
-    """The same for only the first `size` bytes."""
+def copy_start(target: Record, source: Record, size: int) -> None:
+    """The same for only the first `size` bytes, of records that begin alike."""
     ctypes.memmove(ctypes.byref(target), ctypes.byref(source), size)
 
 
@@ -142,6 +142,20 @@ def nth(first: SomeRecord, index: int) -> SomeRecord:
 def record_at(like: type[SomeRecord] | SomeRecord, address: int) -> SomeRecord:
     """A record of this class, or like this one, that lies elsewhere: many games may share it."""
     return (like if isinstance(like, type) else type(like)).from_address(address)
+
+
+def part_at(like: SomeRecord, whole: Record, offset: int) -> SomeRecord:
+    """The record of this one's class that lies so many bytes into another."""
+    return type(like).from_buffer(whole, offset)
+
+
+def peek(whole: Record, offset: int) -> int:
+    """The `Int32` that lies so many bytes into a record."""
+    return ctypes.c_int32.from_buffer(whole, offset).value
+
+
+def poke(whole: Record, offset: int, value: int) -> None:
+    ctypes.c_int32.from_buffer(whole, offset).value = value
 
 
 def first_items(array: Array[Item], count: int) -> Array[Item]:

@@ -12,6 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import (
+    infer_getattr,
     lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
@@ -24,6 +25,7 @@ from numba.extending import (
 from sim.jit import kernels
 from sim.jit.numba_internals import (
     WORD as WORD,
+    AttributeTemplate,
     RefType,
     cgutils,
     compile_part,
@@ -35,8 +37,10 @@ from sim.jit.numba_internals import (
     signature,
 )
 from sim.jit.records import CACHE_LINE, RECORDS, Elsewhere, Record
+from sim.user_code import is_of_a_game
 
 FOR_READING, INTO_EVERY_CACHE, OF_DATA = 0, 3, 1  # as LLVM numbers a prefetch's hints
+CELL = ir.IntType(32)
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -206,6 +210,36 @@ class KernelType(types.Callable, types.Dummy):  # type: ignore[misc]
         return self._body(sig.args).library
 
 
+class MethodType(types.BoundFunction):  # type: ignore[misc]
+    """A function of a record's class, with the record that it was taken from."""
+
+    def __init__(self, function: Any, this: Any) -> None:
+        self.kernel, self.this, self.typing_key = KernelType(function), this, function
+        types.Opaque.__init__(self, f"{self.kernel} of {this}")
+
+    @property
+    def key(self) -> Any:
+        return self.name
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        return self.kernel.get_call_type(context, (self.this, *args), kws).as_method()
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [], True
+
+    def get_impl_key(self, sig: Any) -> Any:
+        return self.kernel.get_impl_key(sig.as_function())
+
+
+@infer_getattr
+class RecordMethods(AttributeTemplate):  # type: ignore[misc]
+    key = RecordType
+
+    def generic_resolve(self, record: Any, name: str) -> Any:
+        method = vars(RECORDS[record.tag]).get(name)
+        return MethodType(method, record) if isinstance(method, FunctionType) else None
+
+
 class LocalType(types.Callable, types.Dummy):  # type: ignore[misc]
     """A record class, which makes a zeroed record on the caller's stack."""
 
@@ -231,12 +265,13 @@ def _make_local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 
 register_model(KernelType)(models.OpaqueModel)
+register_model(MethodType)(lambda manager, kind: manager[kind.this])
 register_model(LocalType)(models.OpaqueModel)
 lower_builtin(LocalType)(_make_local)
 
 
 def _type_function(function: Any, context: Any) -> Any:
-    if getattr(function, "is_kernel", False):
+    if getattr(function, "is_kernel", False) or is_of_a_game(function):
         return KernelType(function)
     return typeof_impl.dispatch(object)(function, context)
 
@@ -307,6 +342,24 @@ def _record_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.inttoptr(args[1], context.get_value_type(sig.return_type))
 
 
+def _inside(builder: Any, args: Any, kind: Any) -> Any:
+    """Accesses through it are not tagged, since it may be any field."""
+    start = builder.bitcast(args[0], cgutils.voidptr_t)
+    return builder.bitcast(builder.gep(start, [args[1]]), kind)
+
+
+def _part_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return _inside(builder, args[1:], context.get_value_type(sig.return_type))
+
+
+def _peek(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.sext(builder.load(_inside(builder, args, CELL.as_pointer())), WORD)
+
+
+def _poke(context: Any, builder: Any, sig: Any, args: Any) -> None:
+    builder.store(builder.trunc(args[2], CELL), _inside(builder, args, CELL.as_pointer()))
+
+
 def _first_items(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     whole = context.make_array(sig.args[0])(context, builder, args[0])
     start, size = context.make_array(sig.return_type)(context, builder), whole.itemsize
@@ -367,7 +420,7 @@ primitive(kernels.copy, _copy, lambda target, source: types.none if target == so
 primitive(
     kernels.copy_start,
     _copy_start,
-    lambda target, source, size: signature(types.none, target, target, _INT),
+    lambda target, source, size: signature(types.none, target, source, _INT),
 )
 primitive(kernels.tell, lambda *_: None, lambda what, a=None, b=None, c=None, d=None: types.none)
 primitive(kernels.clear, _clear, lambda target: types.none)
@@ -380,6 +433,11 @@ primitive(
     kernels.record_at,
     _record_at,
     lambda like, address: signature(getattr(like, "made", like), like, _INT),
+)
+primitive(kernels.part_at, _part_at, lambda like, whole, offset: signature(like, like, whole, _INT))
+primitive(kernels.peek, _peek, lambda whole, offset: signature(_INT, whole, _INT))
+primitive(
+    kernels.poke, _poke, lambda whole, offset, value: signature(types.none, whole, _INT, _INT)
 )
 primitive(kernels.nth, _nth, lambda first, index: signature(first, first, _INT))
 primitive(

@@ -101,7 +101,9 @@ class Reach:
             return self._function_facts(value)
         if _is_record(value):
             tag = value.tag if self._follows_kernels else None  # which names the user's file
-            return tag, [(name, self._layout(ctype)) for name, ctype in value._fields_]
+            methods = [one for one in vars(value).items() if _is_method(*one)]
+            layout = [(name, self._layout(ctype)) for name, ctype in value._fields_]
+            return tag, layout, *map(self._described, methods)
         if isinstance(value, set | frozenset):
             return sorted(map(repr, value))
         if isinstance(value, dict | list):
@@ -169,6 +171,10 @@ def _constants(code: CodeType, docstring: str | None) -> list[object]:
         for constant in code.co_consts
         if not isinstance(constant, CodeType) and (constant is None or constant is not docstring)
     ]
+
+
+def _is_method(name: str, value: Any) -> bool:
+    return isinstance(value, FunctionType) and not name.startswith("__")
 
 
 def _is_record(value: Any) -> bool:

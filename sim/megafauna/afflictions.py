@@ -32,7 +32,7 @@ def mutagen(state: State, rules: Rules) -> None:
             else:
                 while organ_count(species) > limit:
                     newest = newest_derived(world, rules, species, ANY_COLOUR)
-                    tell(Told.LOST_ORGAN, world.derived[newest])
+                    tell(Told.LOST_ORGAN, species, world.derived[newest].card)
                     discard_derived(world, rules, newest)
                     count(state, Mechanism.ORGAN_LOST_TO_MUTAGEN)
             settle_after_losing_organs(state, species)
@@ -63,7 +63,7 @@ def radiation(state: State, rules: Rules, colour: int) -> None:
                 newest = newest_derived(world, rules, species, colour)
                 if newest == NONE:
                     continue
-                tell(Told.LOST_ORGAN, world.derived[newest])
+                tell(Told.LOST_ORGAN, species, world.derived[newest].card)
                 discard_derived(world, rules, newest)
             count(state, Mechanism.ORGAN_LOST_TO_RADIATION)
             settle_after_losing_organs(state, species)

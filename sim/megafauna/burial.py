@@ -81,7 +81,7 @@ def rescue(state: State, move: int) -> None:
 
 @kernel
 def bury(state: State, rules: Rules, species: Species) -> None:
-    tell(Told.BURIED, species)
+    tell(Told.BURIED, species, species.endangered)
     species.endangered = 0
     if species.living == 0:
         die_out(state, rules, species)

@@ -170,7 +170,7 @@ def choose_in_event(state: State, rules: Rules, move: int) -> None:
             release_disk(state, rules, disk_of(move), hex_, detail_of(move))
         world.medea = seat_after(world, world.medea)
         count(state, Mechanism.GUN_FIRED)
-        tell(Told.MEDEA_PASSED)
+        tell(Told.MEDEA_PASSED, world.medea)
     else:
         disease(state, world.species[detail_of(move)])
     end_icon(world)

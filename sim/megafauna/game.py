@@ -1,9 +1,8 @@
 """Megafauna as the rest of the lab sees it."""
 
-from importlib import import_module
 from pathlib import Path
 
-from sim.game import Game, Intervention, Measure
+from sim.game import Game, Intervention, Measure, imported
 from sim.megafauna import fast, turn  # noqa: F401 (they register the kernel's bodies)
 from sim.megafauna.encoding import encoding
 from sim.megafauna.files.card_sheet import CARD_SHEET
@@ -12,11 +11,12 @@ from sim.megafauna.files.position_writer import write_position
 from sim.megafauna.files.rules_file import RulesFile, cautions
 from sim.megafauna.files.seat_options import BONUSES, SeatOptions, role
 from sim.megafauna.files.tables import build_rules
-from sim.megafauna.files.words import move_text
+from sim.megafauna.files.words import MOVES
 from sim.megafauna.names import ORGAN_WORDS, Colour, Ending, SeatColour, Shape
 from sim.megafauna.rules import Rules
 from sim.megafauna.scoring import Points
 from sim.megafauna.state import TALLIED_TURNS, Mechanism, State, World
+from sim.megafauna.told import EVENTS
 
 TURNS = [str(number + 1) for number in range(TALLIED_TURNS)]
 
@@ -40,10 +40,15 @@ GAME = Game(
     seat_options=SeatOptions,
     role=role,
     bonuses=BONUSES,
-    move_text=move_text,
+    moves=MOVES,
+    events=EVENTS,
     read_position=read_position,
     write_position=write_position,
-    narrator=lambda: import_module("sim.megafauna.narration.narrator").MegafaunaNarrator,
+    narrator=imported("sim.megafauna.narration.narrator:MegafaunaNarrator"),
+    greedy=imported("policies.megafauna.greedy:estimate_megafauna"),
+    features=imported("policies.megafauna.features:FEATURE_SPEC"),
+    automa=imported("policies.megafauna.dinobot:SPEC"),
+    policy_folder=Path(__file__).parents[2] / "policies" / "megafauna",
     encoding=encoding,
     measures=lambda rules: [
         Measure("ending", "How the game ended", Ending.words(), "share of games"),

@@ -1,5 +1,6 @@
-"""What the rules tell a watcher. `telling/news.py` has a method of each name."""
+"""Megafauna's events. `narration/news.py` words those that have no sentence here."""
 
+from sim.events import EventKind
 from sim.jit import Code
 
 
@@ -24,3 +25,43 @@ class Told(Code):
     ACTIONS_BEGIN = 17
     FOSSILS_PAID = 18
     ENDED = 19
+
+
+EVENTS = {
+    Told.EVENT_DRAWN: EventKind("event_card", ["number"]),
+    Told.CHICXULUB: EventKind("chicxulub", [], "The event is Chicxulub, which ends the game"),
+    Told.ICON: EventKind("affliction", ["icon"]),
+    Told.DRIFTED: EventKind("drift", ["craton"]),
+    Told.COLLIDED: EventKind("collision", ["craton"]),
+    Told.RIFTED: EventKind("rift", ["craton"]),
+    Told.BIOME_CHANGED: EventKind("biome_change", ["hex", "disk"]),
+    Told.MEDEA_PASSED: EventKind("medea", ["seat"], "Medea passes to {seat}"),
+    Told.LOST_ORGAN: EventKind("organ_lost", ["species", "card"], "{species} loses {card}"),
+    Told.LOST_CUBE: EventKind(
+        "cube_lost", ["species", "colour"], "{species} loses a {colour} cube"
+    ),
+    Told.OVERBURDENED: EventKind(
+        "overburdened",
+        ["species", "limit"],
+        "{species} has more than {limit} basal organs, which kills it",
+    ),
+    Told.ENDANGERED: EventKind(
+        "endangered",
+        ["species", "hex", "role"],
+        "{species} is driven from {hex}: its {role} there is endangered",
+        changes={"creeples": -1},
+    ),
+    Told.REMOVED: EventKind(
+        "creeple_lost",
+        ["species", "hex", "role"],
+        "{species} loses its {role} on {hex}",
+        changes={"creeples": -1},
+    ),
+    Told.BURIED: EventKind("burial", ["species", "amount"], is_silent_at_zero=True),
+    Told.DIED_OUT: EventKind("extinction", ["species"]),
+    Told.GAINED_HALF: EventKind("emotion", ["species", "colour", "is_tool"]),
+    Told.TRADED_CUBES: EventKind("cubes_traded", ["species", "colour"]),
+    Told.ACTIONS_BEGIN: EventKind("actions", ["seat"]),
+    Told.FOSSILS_PAID: EventKind("fossils", ["seat", "amount"]),
+    Told.ENDED: EventKind("ending"),
+}

@@ -26,18 +26,6 @@ from sim.jit import contains
 from sim.narration import Clicks, News
 
 PHASES = {Phase.FOOD: "food cards", Phase.PLAY: "playing cards", Phase.FEED: "feeding"}
-DEEDS = [
-    "laying a food card",
-    "adding population",
-    "adding size",
-    "founding a species",
-    "playing a trait",
-    "keeping its cards",
-    "grazing",
-    "attacking",
-    "using Intelligence",
-    "passing",
-]
 PROMPTS = {
     Phase.FOOD: "Click a card of your hand to lay it on the lake. Its number becomes plants.",
     Phase.PLAY: "Click a card, and then a species or an end of your row.",
@@ -138,9 +126,6 @@ class EvolutionNarrator(EvolutionNews):
 
     def phase(self) -> str:
         return PHASES[self.state.phase]
-
-    def deed(self, move: int) -> str:
-        return DEEDS[kind_of(move)]
 
     def contrast(self, seat: int, move: int, better: int) -> str:
         kind, cards = kind_of(move), (card_of(move), card_of(better))

@@ -10,7 +10,6 @@ from sim.evolution.files.words import trait_title
 from sim.evolution.rules import Effect
 from sim.evolution.species import has
 from sim.evolution.state import Phase, Player, Species
-from sim.evolution.told import Told
 from sim.evolution.traits import NO_TRAIT, Trait
 from sim.narration import Narrator, counted, listed
 from sim.rulebook import Rulebook
@@ -29,8 +28,19 @@ class EvolutionNews(Narrator):
         self._cause = NO_TRAIT
         self.fallen: list[tuple[int, int]] = []
 
-    def hear(self, what: int, *facts: Any) -> None:
-        getattr(self, f"_{Told(what).word}")(*facts)
+    def seat_in(self, facts: dict[str, Any]) -> int | None:
+        part = facts.get("species", facts.get("player"))
+        return None if part is None else self.seat_of(part)
+
+    def spelled(self, fact: str, value: Any) -> str:
+        match fact:
+            case "species":
+                return self.whom(value)
+            case "trait":
+                return self.trait(value)
+            case "cause":
+                return "in the attack" if value == NO_TRAIT else f"to {self.trait(value)}"
+        return super().spelled(fact, value)
 
     def seat_of(self, part: Player | Species) -> int:
         offset = ctypes.addressof(part) - ctypes.addressof(self.state.players)
@@ -52,17 +62,17 @@ class EvolutionNews(Narrator):
     def _of(self, species: Species, text: str, **changes: int) -> None:
         self.add(f"{self.whom(species)} {text}.", self.seat_of(species), **changes)
 
-    def _round_begins(self) -> None:
+    def on_round(self) -> None:
         last = ", the last" if self.state.last_round else ""
         self.add(f"Round {self.state.round}{last}: {self.name(self.state.first)} is first.")
 
-    def _founded(self, player: Player) -> None:
+    def on_new_species(self, player: Player) -> None:
         seat = self.seat_of(player)
         self.add(
             f"{self.name(seat)} gets a new species.", seat, population=self.rules.start_population
         )
 
-    def _drew(self, player: Player, kept: int) -> None:
+    def on_draw(self, player: Player, kept: int) -> None:
         seat, cards = self.seat_of(player), player.hand.cards[kept : player.hand.count]
         if cards:
             draws = f"{self.name(seat)} draws"
@@ -70,41 +80,31 @@ class EvolutionNews(Narrator):
             public = f"{draws} {counted(len(cards), 'card')}."
             self._heard[-1] = replace(self._heard[-1], owner=seat, public=public)
 
-    def _reshuffled(self) -> None:
+    def on_reshuffle(self) -> None:
         which = "this round" if self.state.last_round else "the next round"
         self.add(f"The deck runs out and the discards are shuffled, so {which} is the last.")
 
-    def _turned_up(self, species: Species) -> None:
+    def on_traits_shown(self, species: Species) -> None:
         new = species.cards[species.card_count - species.face_down : species.card_count]
         if new:
             self._of(species, f"shows {listed([self.trait(trait_of(card)) for card in new])}")
 
-    def _bred(self, species: Species, born: int, trait: int) -> None:
-        if born:
-            self._of(species, f"gains {born} population, by {self.trait(trait)}", population=born)
-
-    def _used_fat(self, species: Species, moved: int) -> None:
-        if moved:
-            self._of(species, f"eats {moved} of its fat", food=moved, fat=-moved)
-
-    def _food_card(self, player: Player) -> None:
+    def on_food_card(self, player: Player) -> None:
         card, name = player.food_card, self.name(self.seat_of(player))
         self.add(f"{name}'s food card is {self.card(card)}.", lake=food_of(card))
 
-    def _feeding_begins(self) -> None:
+    def on_feeding(self) -> None:
         plants = counted(max(self.state.lake, 0), "plant")
         self.add(f"Feeding begins with {plants} in the lake.", lake=max(-self.state.lake, 0))
 
-    def _owed(self, trait: int, depth: int) -> None:
+    def on_meal_owed(self, trait: int, depth: int) -> None:
         self._waiting[depth] = trait
 
-    def _served(self, depth: int) -> None:
+    def on_meal_served(self, depth: int) -> None:
         self._cause = self._waiting.pop(depth, NO_TRAIT)
 
-    def _ate(self, species: Species, eaten: int, stored: int, source: int) -> None:
+    def on_meal(self, species: Species, eaten: int, stored: int, source: int) -> None:
         taken, is_meat = eaten + stored, source == Source.BANK_MEAT
-        if taken == 0:
-            return
         text = f"eats {taken} meat" if is_meat else f"eats {counted(taken, 'plant')}"
         text += " from the lake" if source == Source.LAKE else ""
         text += " from the bank" if source == Source.BANK_PLANTS else ""
@@ -120,21 +120,13 @@ class EvolutionNews(Narrator):
         )
         self._heard[-1].changes[None, "lake"] -= taken * (source == Source.LAKE)
 
-    def _lost_population(self, species: Species, lost: int, cause: int) -> None:
-        if lost:
-            why = "in the attack" if cause == NO_TRAIT else f"to {self.trait(cause)}"
-            self._of(species, f"loses {lost} population {why}", population=-lost)
+    def on_spill(self, species: Species, food: int, fat: int) -> None:
+        text = f"can no longer hold {food + fat} {'fat' if fat else 'food'}, which goes to the bag"
+        self._of(species, text, food=-food, fat=-fat, bag=food + fat)
+        if self.state.phase == Phase.PLAY and self.rules.simultaneous:
+            self._heard[-1] = replace(self._heard[-1], owner=self.seat_of(species))
 
-    def _spilled(self, species: Species, food: int, fat: int) -> None:
-        if food + fat:
-            text = (
-                f"can no longer hold {food + fat} {'fat' if fat else 'food'}, which goes to the bag"
-            )
-            self._of(species, text, food=-food, fat=-fat, bag=food + fat)
-            if self.state.phase == Phase.PLAY and self.rules.simultaneous:
-                self._heard[-1] = replace(self._heard[-1], owner=self.seat_of(species))
-
-    def _died_out(self, species: Species) -> None:
+    def on_extinction(self, species: Species) -> None:
         saved, cards = species.food + species.fat, species.cards[: species.card_count]
         text = "dies out" + (
             f", and loses {listed([self.trait(trait_of(c)) for c in cards])}" if cards else ""
@@ -146,29 +138,15 @@ class EvolutionNews(Narrator):
             self._heard[-1] = replace(self._heard[-1], owner=self.seat_of(species), public=public)
         self.fallen.append((self.seat_of(species), self.place_of(species)))
 
-    def _starved(self, species: Species, starved: int) -> None:
-        if starved:
-            self._of(species, f"loses {starved} population to hunger", population=-starved)
-
-    def _bagged(self, species: Species) -> None:
-        if species.food:
-            self._of(
-                species,
-                f"puts {species.food} food in the bag",
-                food=-species.food,
-                bag=species.food,
-            )
-
-    def _effect(self, species: Species, effect: Effect, depth: int) -> None:
+    def on_effect(self, species: Species, effect: Effect, depth: int) -> None:
         self._waiting |= {depth + meal: effect.trait for meal in range(MEALS_OF_AN_EFFECT)}
         rests = ", which must rest until the round ends" if effect.rest else ""
         self.add(f"{self.trait(effect.trait)} acts on {self.whom(species)}{rests}.")
 
-    def _resized(self, species: Species, size: int) -> None:
+    def on_resizing(self, species: Species, size: int) -> None:
         if size != species.size:
             self._of(species, f"{'grows' if size > species.size else 'shrinks'} to size {size}")
 
-    def _lake_changed(self, change: int) -> None:
-        if change:
-            plants = counted(abs(change), "plant")
-            self.add(f"The lake {'gains' if change > 0 else 'loses'} {plants}.", lake=change)
+    def on_lake_change(self, change: int) -> None:
+        plants = counted(abs(change), "plant")
+        self.add(f"The lake {'gains' if change > 0 else 'loses'} {plants}.", lake=change)

@@ -1,5 +1,7 @@
 """Cards and moves as text."""
 
+from functools import partial
+
 from sim.jit import Array
 from sim.megafauna.moves import Kind, detail_of, disk_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import (
@@ -15,6 +17,7 @@ from sim.megafauna.names import (
     Shape,
 )
 from sim.megafauna.rules import DECK_STRIDE, MAX_ROW, SECOND, Card, Rules
+from sim.move_kinds import MoveKind, MoveKinds, Reader
 
 
 def card_name(rules: Rules, number: int) -> str:
@@ -60,34 +63,43 @@ def _promoted(rules: Rules, promotion: int) -> str:
     return text if promotion < SECOND else f"{text} as {promotion_text(rules, promotion)}"
 
 
-def move_text(rules: Rules, move: int) -> str:
-    kind, detail = Kind(kind_of(move)), detail_of(move)
-    hex_word = HEX_WORDS[hex_of(move)]
-    place = f"{hex_word} {Role(role_of(move)).word}"
-    shape = Shape(shape_of(move)).word
-    match kind:
-        case Kind.PLACE_DISK:
-            return f"disk {Disk(disk_of(move)).word} {hex_word} from {Reservoir(detail).word}"
-        case Kind.RELEASE:
-            return f"release {Disk(disk_of(move)).word} {hex_word} to {Reservoir(detail).word}"
-        case Kind.GUN:
-            return f"gun {Disk(disk_of(move)).word} to {Reservoir(detail).word}"
-        case Kind.DISEASE:
-            return f"disease {detail // SHAPES}.{Shape(detail % SHAPES).word}"
-        case Kind.MUTATE | Kind.SPECIATE:
-            return f"{kind.word} {shape} {Deck(detail // MAX_ROW).word}.{detail % MAX_ROW}"
-        case Kind.PROMOTE:
-            return f"promote {shape} {_promoted(rules, detail)}"
-        case Kind.BEAR_DAUGHTER:
-            return f"promote {shape} {_promoted(rules, detail)} {place}"
-        case Kind.POPULATE | Kind.DISPERSE | Kind.GROW | Kind.SHRINK:
-            return f"{kind.word} {shape}"
-        case Kind.NEOTENY:
-            return f"neoteny {shape} {Colour(detail).word}"
-        case Kind.AUTOMA_MUTATE:
-            return f"mutate {Colour(detail).word}"
-        case Kind.PLACE:
-            return f"place {place}"
-        case Kind.RESCUE:
-            return f"rescue {HEX_WORDS[detail]} {place}"
-    return kind.word.replace("_", " ")
+ARGUMENTS: dict[str, Reader] = {
+    "disk": lambda rules, move: Disk(disk_of(move)).word,
+    "hex": lambda rules, move: HEX_WORDS[hex_of(move)],
+    "role": lambda rules, move: Role(role_of(move)).word,
+    "shape": lambda rules, move: Shape(shape_of(move)).word,
+    "reservoir": lambda rules, move: Reservoir(detail_of(move)).word,
+    "victim_seat": lambda rules, move: detail_of(move) // SHAPES,
+    "victim_shape": lambda rules, move: Shape(detail_of(move) % SHAPES).word,
+    "deck": lambda rules, move: Deck(detail_of(move) // MAX_ROW).word,
+    "column": lambda rules, move: detail_of(move) % MAX_ROW,
+    "card": lambda rules, move: _promoted(rules, detail_of(move)),
+    "colour": lambda rules, move: Colour(detail_of(move)).word,
+    "origin": lambda rules, move: HEX_WORDS[detail_of(move)],
+}
+_kind = partial(MoveKind, readers=ARGUMENTS, target="victim_seat")
+MOVES = MoveKinds(
+    kind_of,
+    {
+        Kind.PLACE_DISK: _kind("disk {disk} {hex} from {reservoir}", "placing a disk"),
+        Kind.RELEASE: _kind("release {disk} {hex} to {reservoir}", "releasing a disk"),
+        Kind.GUN: _kind("gun {disk} to {reservoir}", "firing the gun"),
+        Kind.DISEASE: _kind("disease {victim_seat}.{victim_shape}", "aiming a disease"),
+        Kind.RESURRECT: _kind("resurrect", "resurrecting"),
+        Kind.MUTATE: _kind("mutate {shape} {deck}.{column}", "taking a mutation"),
+        Kind.PROMOTE: _kind("promote {shape} {card}", "promoting"),
+        Kind.BEAR_DAUGHTER: _kind("promote {shape} {card} {hex} {role}", "founding a species"),
+        Kind.POPULATE: _kind("populate {shape}", "populating"),
+        Kind.GROW: _kind("grow {shape}", "growing"),
+        Kind.SHRINK: _kind("shrink {shape}", "shrinking"),
+        Kind.NEOTENY: _kind("neoteny {shape} {colour}", "using neoteny"),
+        Kind.CLAIM_MEDEA: _kind("claim medea", "claiming Medea"),
+        Kind.PASS: _kind("pass", "passing"),
+        Kind.AUTOMA_MUTATE: _kind("mutate {colour}", "adding cubes"),
+        Kind.SPECIATE: _kind("speciate {shape} {deck}.{column}", "speciating"),
+        Kind.DISPERSE: _kind("disperse {shape}", "choosing who disperses"),
+        Kind.PLACE: _kind("place {hex} {role}", "placing a creeple"),
+        Kind.RESCUE: _kind("rescue {origin} {hex} {role}", "rescuing"),
+        Kind.FORGO: _kind("forgo", "giving up creeples"),
+    },
+)

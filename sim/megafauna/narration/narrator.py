@@ -22,28 +22,6 @@ from sim.megafauna.species import litter_of, species_of
 from sim.narration import Clicks, News, counted
 
 ON_A_HEX = (Kind.PLACE_DISK, Kind.RELEASE, Kind.PLACE, Kind.RESCUE, Kind.BEAR_DAUGHTER)
-DEEDS = [
-    "placing a disk",
-    "releasing a disk",
-    "firing the gun",
-    "aiming a disease",
-    "resurrecting",
-    "taking a mutation",
-    "promoting",
-    "founding a species",
-    "populating",
-    "growing",
-    "shrinking",
-    "using neoteny",
-    "claiming Medea",
-    "passing",
-    "adding cubes",
-    "speciating",
-    "choosing who disperses",
-    "placing a creeple",
-    "rescuing",
-    "giving up creeples",
-]
 ALONE = (Kind.GUN, Kind.RESURRECT, Kind.CLAIM_MEDEA, Kind.PASS, Kind.AUTOMA_MUTATE, Kind.FORGO)
 
 
@@ -162,9 +140,6 @@ class MegafaunaNarrator(MegafaunaNews):
 
     def phase(self) -> str:
         return Phase(self.world.phase).word
-
-    def deed(self, move: int) -> str:
-        return DEEDS[kind_of(move)]
 
     def contrast(self, seat: int, move: int, better: int) -> str:
         kind = kind_of(move)

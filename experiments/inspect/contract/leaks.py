@@ -1,0 +1,108 @@
+"""Checks that nothing that a seat is shown depends on what it may not see.
+
+It draws the seat's secrets anew, and compares what the seat is shown in the two games.
+"""
+
+from typing import Any
+
+from experiments.inspect.contract.promises import differing_fields, require, view_of
+from experiments.inspect.stepping import narrator_for
+from sim.declared.views import draw_secrets, hide_secrets
+from sim.errors import InputError, quoted
+from sim.game import imagine
+from sim.position import Position
+from sim.rng import Stream, next_key
+from sim.secrecy import on_the_table, share_chance, streams_in
+
+ALTERNATIVES = 2  # other moves that are compared with the one that is played
+
+
+def check_secrets(position: Position, move: int, stream: Stream) -> None:
+    others = [one for one in position.codes if one != move][:ALTERNATIVES]
+    played, *alternatives = (Played(position, position.state, one) for one in [move, *others])
+    for seat in range(position.state.seats):
+        _check_chance_is_unseen(position, seat, stream)
+        alike = _alike(position, seat, stream)
+        _check_same_picture(position, alike, seat)
+        twin = Position(position.rulebook, alike)
+        if twin.to_move == position.to_move and not twin.is_over:
+            same = move if move in twin.codes else twin.codes[0]
+            _check_same_words(played, Played(position, alike, same), seat)
+        if seat != position.to_move:
+            for alternative in alternatives:
+                _check_same_words(played, alternative, seat)
+
+
+def _alike(position: Position, seat: int, stream: Stream) -> Any:
+    """A game that this seat cannot tell from the true one, with the same dice to come."""
+    state = position.game.state()
+    if position.game.declaration:  # which says what is secret, whatever was replaced by hand
+        hide_secrets(position.state, position.rules, seat, view := position.game.view())
+        draw_secrets(view, position.rules, stream, state)
+    else:
+        imagine(view_of(position, position.state, seat), position.rules, stream, state)
+    share_chance(state, position.state)
+    return state
+
+
+def _check_chance_is_unseen(position: Position, seat: int, stream: Stream) -> None:
+    other = position.game.state.from_buffer_copy(position.state)
+    for one in streams_in(other):
+        one.position = next_key(stream)
+    views = (view_of(position, state, seat) for state in (position.state, other))
+    for field in differing_fields(*views):
+        raise InputError(f"{field} in the view of seat {seat} gives away the chance to come")
+
+
+def _check_same_picture(position: Position, alike: Any, seat: int) -> None:
+    states = (position.state, alike)
+    for field in differing_fields(*(view_of(position, state, seat) for state in states)):
+        raise InputError(f"{field} in the view of seat {seat} depends on what it may not see")
+    true, other = (_picture(position, state, seat) for state in states)
+    for part in true:
+        require(true[part] == other[part], f"seat {seat}'s {part} depends on what it may not see")
+
+
+def _picture(position: Position, state: Any, seat: int) -> dict[str, Any]:
+    narrator = narrator_for(position.rulebook, state)
+    shown = {"board": narrator.scene(seat, position.to_move), "score": narrator.scores_seen(seat)}
+    if seat == position.to_move:
+        shown["prompt"] = narrator.prompt(seat)
+        shown["choice of clicks"] = [narrator.clicks(seat, move) for move in position.codes]
+    return shown
+
+
+class Played:
+    """One move on a copy of a state, and all that is told of it."""
+
+    def __init__(self, position: Position, state: Any, move: int) -> None:
+        self.position = Position(position.rulebook, position.game.state.from_buffer_copy(state))
+        narrator = narrator_for(position.rulebook, self.position.state)
+        says = narrator.says(position.to_move, move)
+        with narrator.listening() as events:
+            self.position.play_code(move)
+        self.news = [says, *events]
+
+    def heard_by(self, seat: int) -> list[str]:
+        return [text for one in self.news if (text := one.heard_by(seat))]
+
+    def seen_by(self, seat: int) -> bytes:
+        return bytes(view_of(self.position, self.position.state, seat))
+
+
+def _check_same_words(first: Played, second: Played, seat: int) -> None:
+    """Two games that differ, and that look the same to a seat after a move, must sound the same.
+
+    A game's last move is free to show its secrets.
+    """
+    if first.position.is_over or first.seen_by(seat) != second.seen_by(seat):
+        return
+    if on_the_table(first.position.state) != on_the_table(second.position.state):
+        for one, other in zip(
+            [*first.heard_by(seat), ""], [*second.heard_by(seat), ""], strict=False
+        ):
+            if one != other:
+                raise InputError(
+                    f"seat {seat} hears {quoted(one or other)}, which depends on what it may not "
+                    "see. Mark the move or the event as secret, or keep the fact in an open field"
+                )

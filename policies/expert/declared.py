@@ -1,0 +1,108 @@
+"""What a learned player notices in a declared game: its fields, crossed with a move's arguments.
+
+A feature is a few numbers, which are hashed to a row of a table.
+"""
+
+from typing import Any
+
+from policies.expert.features import (
+    COARSE_STEPS,
+    SHARED,
+    Features,
+    FeatureSpec,
+    Table,
+    Vocabulary,
+    describe_move,
+    describe_view,
+    see,
+)
+from sim.declared.encoding import counted_from, number_action
+from sim.declared.fields import Holds
+from sim.declared.moves import argument_of, kind_of
+from sim.declared.tables import Place, offset_from, pile_at
+from sim.jit import Record, copy, kernel, peek, record
+
+VOCABULARY = Vocabulary(SHARED.size)
+FIELDS = VOCABULARY.table(3067)  # primes, which spread the hashes evenly
+VOCABULARY.moves_follow()
+MOVES, CROSSED = VOCABULARY.table(3583), VOCABULARY.table(5209)
+MOST_CROSSED = 24  # of the view's features, each of which makes another with each move
+CELL = 4  # bytes
+ACTION, KIND, ARGUMENT, COLUMN, AT_ITS_PLACE = range(5)  # what a move's feature tells
+
+
+@record
+class Notes(Record):
+    seen: Features
+
+
+FEATURE_SPEC = FeatureSpec(VOCABULARY, Notes)
+
+
+@kernel
+def see_hashed(features: Features, table: Table, first: int, second: int, third: int) -> None:
+    see(features, table, (first * 1_000_003 + second * 7919 + third) % table.rows, 0)
+
+
+@kernel
+def see_number(features: Features, table: Table, name: int, value: int) -> None:
+    """At several grains, so that near values share what they learn."""
+    for step in COARSE_STEPS:
+        if value // step != 0:
+            see_hashed(features, table, name, step, value // step)
+
+
+@describe_view.of(Notes)
+def describe_fields(notes: Notes, view: Any, rules: Any, features: Features) -> None:
+    for index in range(rules.tables.observed.count):
+        place = rules.tables.observed.items[index]
+        if place.owner >= view.seats:
+            continue
+        value = peek(view, offset_from(view, place))
+        if place.holds == Holds.PILE:
+            pile = pile_at(rules, view, offset_from(view, place))
+            see_hashed(features, FIELDS, index, 1, pile.count)
+            for card in pile.cards():
+                if card >= 0:
+                    see_hashed(features, FIELDS, index, 0, card)
+        elif place.holds == Holds.NUMBER:
+            see_number(features, FIELDS, index, value)
+        elif value != place.blank:
+            value = counted_from(view, value) if place.holds == Holds.SEAT else value
+            see_hashed(features, FIELDS, index, 0, value)
+    copy(notes.seen, features)
+
+
+@describe_move.of(Notes)
+def describe_arguments(notes: Notes, view: Any, rules: Any, move: int, features: Features) -> None:
+    kind, action = rules.tables.kinds[kind_of(move)], number_action(view, rules, move)
+    see_hashed(features, MOVES, ACTION, 0, action)
+    see_hashed(features, MOVES, KIND, 0, kind_of(move))
+    for index in range(min(notes.seen.count, MOST_CROSSED)):
+        see_hashed(features, CROSSED, action, 0, notes.seen.items[index])
+    for number in range(kind.count):
+        argument, value = kind.arguments[number], argument_of(move, number)
+        name = 8 * (4 * kind_of(move) + number)
+        if argument.holds == Holds.CARD:
+            for column in range(rules.tables.card_columns):
+                fact = peek(rules.cards[value], CELL * column)
+                see_hashed(features, MOVES, name + COLUMN, column, fact)
+        elif kind.count > 1 and argument.holds != Holds.SEAT:
+            see_hashed(features, MOVES, name + ARGUMENT, 0, value)
+        for index in range(rules.tables.indexed.count):
+            place = rules.tables.indexed.items[index]
+            is_pile = place.holds == Holds.PILE and argument.holds == Holds.CARD
+            if place.owner < view.seats and (is_pile or place.domain == argument.domain):
+                found = found_at(view, rules, place, value - argument.low, is_pile)
+                see_hashed(features, MOVES, name + AT_ITS_PLACE, index, found)
+                see_hashed(features, CROSSED, action, 1 + index, found)
+
+
+@kernel
+def found_at(view: Any, rules: Any, place: Place, value: int, is_card: bool) -> int:
+    """A pile's copies of a card, or what a row holds at the place that an argument names."""
+    offset = offset_from(view, place)
+    if is_card:
+        return int(pile_at(rules, view, offset).copies(value))
+    found = peek(view, offset + value * place.step)
+    return counted_from(view, found) if place.holds == Holds.SEAT else found

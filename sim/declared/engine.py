@@ -1,0 +1,201 @@
+"""The hooks that start and play a declared game."""
+
+from typing import Any
+
+from sim.declared.fields import Holds
+from sim.declared.moves import NO_MOVE, Sample, argument_of, kind_of
+from sim.declared.piles import NO_CARD
+from sim.declared.tables import CARD_IN_A_ROLE, NONE, pile_at
+from sim.errors import InputError
+from sim.jit import Array, clear, generic, kernel, peek, poke, tell
+from sim.moves import Moves
+from sim.rng import sub_key
+
+REVEALED = 0  # the event of a simultaneous move that is turned up
+MOST_DEALS = 20_000  # that are tried for a gift
+NO_LEGAL_MOVE = "the seat whose turn it is has no legal move, and state.is_over is not set"
+NEVER_DEALT = "the set-up never deals a seat its gift as its first card"
+
+
+@generic
+def arrange(state: Any, rules: Any) -> None:
+    """The author's set-up."""
+
+
+@generic
+def list_legal(state: Any, rules: Any, seat: int, moves: Moves) -> None:
+    """Offer each move that the author's conditions allow."""
+
+
+@generic
+def sample_simultaneous(state: Any, rules: Any, seat: int, sample: Sample) -> None:
+    """The same for the simultaneous moves alone."""
+
+
+@generic
+def perform(state: Any, rules: Any, seat: int, move: int) -> None:
+    """The author's function for this move."""
+
+
+@generic
+def after_choices(state: Any, rules: Any) -> None:
+    """What the author does once all the simultaneous moves are played."""
+
+
+@kernel
+def start(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> None:
+    """A gift is given by dealing again until it comes first, which suits any set-up."""
+    for attempt in range(MOST_DEALS):
+        prepare(state, rules, seats, roles, sub_key(key, attempt) if attempt else key)
+        arrange(state, rules)
+        has_gifts = True
+        for seat in range(seats):
+            gift = roles[seat] % CARD_IN_A_ROLE - 1
+            if gift != NO_CARD and first_card(state, rules, seat) != gift:
+                has_gifts = False
+        if has_gifts:
+            return
+    raise InputError(NEVER_DEALT)
+
+
+@kernel
+def prepare(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> None:
+    """The state as the author's set-up finds it."""
+    clear(state)
+    state.seats, state.chance.position = seats, key
+    state.round = state.engine.last_round = 1
+    for seat in range(seats):
+        state.engine.chosen[seat] = NO_MOVE
+        state.engine.denied[seat] = roles[seat] // CARD_IN_A_ROLE % CARD_IN_A_ROLE - 1
+    for index in range(rules.tables.prepared.count):
+        place = rules.tables.prepared.items[index]
+        if place.owner >= seats:
+            continue
+        if place.back != NONE:
+            deck = pile_at(rules, state, place.offset)
+            for card in range(rules.card_count):
+                for _ in range(
+                    rules.cards[card].copies if rules.cards[card].back == place.back else 0
+                ):
+                    deck.add(card)
+            state.shuffle(deck)
+        elif place.role_unit:
+            poke(state, place.offset, roles[place.owner] // place.role_unit % place.role_values)
+        else:
+            poke(state, place.offset, place.blank)
+
+
+@kernel
+def first_card(state: Any, rules: Any, seat: int) -> int:
+    """The first that this seat holds, in any of its fields but a deck of its own."""
+    for index in range(rules.tables.with_cards.count):
+        place = rules.tables.with_cards.items[index]
+        if place.owner == seat and place.back == NONE:
+            if place.holds == Holds.CARD and peek(state, place.offset) != NO_CARD:
+                return peek(state, place.offset)
+            if place.holds == Holds.PILE and pile_at(rules, state, place.offset).count:
+                return int(pile_at(rules, state, place.offset).items[0])
+    return NO_CARD
+
+
+@kernel
+def seat_to_move(state: Any) -> int:
+    """Simultaneous choices are asked for one by one, from the seat whose turn it is."""
+    if state.engine.choosers == 0:
+        return int(state.turn)
+    return int((state.turn + state.engine.choosers) % state.seats)
+
+
+@kernel
+def list_moves(state: Any, rules: Any, moves: Moves) -> int:
+    seat, moves.count = seat_to_move(state), 0
+    if not state.is_over:
+        if not 0 <= state.turn < state.seats:
+            raise IndexError("state.turn must be one of the game's seats")
+        list_legal(state, rules, seat, moves)
+        if moves.count == 0:
+            raise InputError(NO_LEGAL_MOVE)
+        if state.engine.denied[seat] != NO_CARD:
+            avoid_card(rules, moves, state.engine.denied[seat])
+    return seat
+
+
+@kernel
+def avoid_card(rules: Any, moves: Moves, card: int) -> None:
+    """Drop the moves that name it, unless no others are left."""
+    kept = 0
+    for index in range(moves.count):
+        if card_named_by(rules, moves.items[index]) != card:
+            moves.items[kept] = moves.items[index]
+            kept += 1
+    if kept:
+        moves.count = kept
+
+
+@kernel
+def card_named_by(rules: Any, move: int) -> int:
+    """The first card among its arguments."""
+    kind = rules.tables.kinds[kind_of(move)]
+    for place in range(kind.count):
+        if kind.arguments[place].holds == Holds.CARD:
+            return argument_of(move, place)
+    return NO_CARD
+
+
+@kernel
+def play(state: Any, rules: Any, move: int) -> None:
+    seat, card = seat_to_move(state), card_named_by(rules, move)
+    state.engine.last_round = state.round
+    state.tally.moves[kind_of(move)] += 1
+    if card != NO_CARD:
+        state.tally.cards[card] += 1
+    if rules.tables.kinds[kind_of(move)].is_simultaneous:
+        choose_in_secret(state, rules, seat, move)
+    else:
+        perform(state, rules, seat, move)
+
+
+@generic
+def choose_in_secret(state: Any, rules: Any, seat: int, move: int) -> None:
+    """Only a game with simultaneous moves compiles `keep_or_reveal` for this."""
+
+
+@kernel
+def keep_or_reveal(state: Any, rules: Any, seat: int, move: int) -> None:
+    """Keep the move until every seat that can choose has, and then play them all in turn."""
+    engine, first = state.engine, state.turn
+    engine.chosen[seat] = move
+    for step in range(engine.choosers + 1, state.seats):
+        engine.choosers, sample = step, Sample()
+        sample_simultaneous(state, rules, seat_to_move(state), sample)
+        if sample.count:
+            return
+    engine.choosers = 0
+    for step in range(state.seats):
+        chooser = (first + step) % state.seats
+        chosen, engine.chosen[chooser] = engine.chosen[chooser], NO_MOVE
+        if chosen != NO_MOVE:
+            tell(REVEALED, chooser, chosen)
+            perform(state, rules, chooser, chosen)
+    after_choices(state, rules)
+
+
+@kernel
+def current_round(state: Any) -> int:
+    """A round that began as the game ended does not count."""
+    return int(state.engine.last_round if state.is_over else state.round)
+
+
+@kernel
+def nothing_more(state: Any, rules: Any) -> None:
+    pass
+
+
+@kernel
+def nothing_for_a_seat(state: Any, rules: Any, seat: int, other: Any) -> None:
+    pass
+
+
+@kernel
+def no_tie_break(state: Any, rules: Any, seat: int) -> int:
+    return 0

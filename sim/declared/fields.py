@@ -1,0 +1,174 @@
+"""The types of a declared game's fields and arguments, and what the lab reads from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+
+from sim.declared.piles import NO_CARD, Pile
+from sim.errors import InputError, located
+from sim.jit import Array, Code
+
+Held = TypeVar("Held")
+NOBODY = -1
+UNKNOWN = -2  # what a view holds in place of a secret
+SMALLEST, LARGEST = -(2**31), 2**31 - 1
+
+
+class Holds(Code):
+    NUMBER = 0
+    FLAG = 1
+    WORD = 2
+    SEAT = 3
+    CARD = 4
+    PILE = 5
+    ROW = 6
+    GROUP = 7
+
+
+class SeenBy(Code):
+    ALL = 0
+    OWNER = 1
+    NOBODY = 2
+
+
+class SeatOption(NamedTuple):
+    name: str
+    most: int
+    tried: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a field or an argument holds."""
+
+    holds: Holds
+    seen_by: SeenBy = SeenBy.ALL
+    low: int = SMALLEST
+    high: int = LARGEST
+    words: tuple[str, ...] = ()  # of a `Code`
+    is_die: bool = False
+    across: int = 0  # places in each line of the board, for a row that it indexes
+    option: SeatOption | None = None
+    back: int | None = None  # of a pile that starts with all such cards
+    pile: str = ""  # that an argument's card is taken from
+    is_rival: bool = False
+    item: "Shape | None" = None  # of a row
+    index: "Shape | None" = None  # likewise
+    fields: Mapping[str, "Shape"] = field(default_factory=dict)  # of a group
+    source: type | None = field(default=None, repr=False, compare=False)  # likewise
+
+    @property
+    def has_range(self) -> bool:
+        return (self.low, self.high) != (SMALLEST, LARGEST)
+
+    @property
+    def is_per_seat(self) -> bool:
+        return self.index is not None and self.index.holds == Holds.SEAT
+
+    @property
+    def blank(self) -> int:
+        """Its value before the set-up."""
+        return {Holds.CARD: NO_CARD, Holds.SEAT: NOBODY}.get(self.holds, 0)
+
+    def within(self, whole: "Shape") -> "Shape":
+        """A part of a secret is as secret."""
+        return replace(self, seen_by=max(self.seen_by, whole.seen_by))
+
+    def places(self, seats: int) -> range:
+        """Of a row."""
+        assert self.index
+        return range(seats) if self.is_per_seat else range(self.index.low, self.index.high + 1)
+
+    def indexes(self, row: "Shape") -> bool:
+        """Whether an argument of this shape names a place of that row."""
+        return row.index is not None and replace(self, is_rival=False) == row.index
+
+
+class Mark:
+    """Stands in `Annotated[...]`, and sets some facts of a `Shape`."""
+
+    def __init__(self, **facts: Any) -> None:
+        self.facts = facts
+
+
+def between(low: int, high: int, *, across: int = 0) -> Mark:
+    """A number's range, both ends included. A row that it indexes is drawn `across` to a line."""
+    if low > high:
+        raise InputError(f"between({low}, {high}) must give the lower number first")
+    return Mark(low=low, high=high, across=across)
+
+
+def in_pile(name: str) -> Mark:
+    """For an argument: a card of the pile with this name. Of a per-seat pile, the mover's."""
+    return Mark(holds=Holds.CARD, pile=name)
+
+
+def deck_of(back: int) -> Mark:
+    """A hidden pile that starts with all the cards whose `back` is this, shuffled."""
+    return Mark(seen_by=SeenBy.NOBODY, back=int(back))
+
+
+def seat_option(name: str, most: int, *, tried: Sequence[int] = ()) -> Mark:
+    """A per-seat number that a policy's option sets at the start. `balance` gives each `tried`."""
+    return Mark(option=SeatOption(name, most, tuple(tried)))
+
+
+Seat = Annotated[int, Mark(holds=Holds.SEAT)]
+OtherSeat = Annotated[int, Mark(holds=Holds.SEAT, is_rival=True)]
+Card = Annotated[int, Mark(holds=Holds.CARD)]
+InHand = Annotated[int, in_pile("hand")]
+Die = Annotated[int, Mark(low=1, high=6, is_die=True)]
+Deck = Annotated[Pile, deck_of(0)]
+Hidden = Annotated[Held, Mark(seen_by=SeenBy.NOBODY)]
+Private = Annotated[Held, Mark(seen_by=SeenBy.OWNER)]
+PerSeat = Annotated[Array[Held], Seat]
+
+
+def shape_of(hint: Any) -> Shape:
+    base, *details = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+    shape = _row(base, details) if get_origin(base) is Array else _plain(base)
+    for mark in details:
+        if isinstance(mark, Mark):
+            shape = replace(shape, **mark.facts)
+    return shape
+
+
+def shapes_in(source: Any) -> dict[str, Shape]:
+    """Of a class's fields, or a function's arguments."""
+    shapes = {}
+    for name, hint in get_type_hints(source, include_extras=True).items():
+        with located(f"{source.__name__}.{name}"):
+            shapes[name] = shape_of(hint)
+    return shapes
+
+
+def _plain(base: Any) -> Shape:
+    if base is int:
+        return Shape(Holds.NUMBER)
+    if base is bool:
+        return Shape(Holds.FLAG, low=0, high=1)
+    if base is Pile:
+        return Shape(Holds.PILE)
+    if isinstance(base, type) and issubclass(base, Code):
+        if [*base] != [*range(len(base))]:
+            raise InputError(f"the members of {base.__name__} must be numbered 0, 1, 2 and so on")
+        return Shape(Holds.WORD, low=0, high=len(base) - 1, words=tuple(base.words()))
+    if isinstance(base, type) and get_type_hints(base):
+        return Shape(Holds.GROUP, fields=shapes_in(base), source=base)
+    raise InputError(
+        f"a game cannot hold a {getattr(base, '__name__', base)}. It holds int, bool, a Code, a "
+        "Seat, a Card, a Die, a Pile, a class with such fields, and rows of these: "
+        "PerSeat[int], or Annotated[Array[int], 10]"
+    )
+
+
+def _row(base: Any, details: Sequence[Any]) -> Shape:
+    if not details or isinstance(details[0], Mark):
+        raise InputError("a row needs its length, as in Annotated[Array[int], 10]")
+    if isinstance(details[0], int):
+        index = Shape(Holds.NUMBER, low=0, high=details[0] - 1)
+    else:
+        index = shape_of(details[0])
+    if index.holds != Holds.SEAT and not (index.has_range and 0 <= index.low <= index.high):
+        raise InputError("a row's index is a length, a Seat, a Code or a number from 0 in a range")
+    return Shape(Holds.ROW, item=shape_of(get_args(base)[0]), index=index)

@@ -1,0 +1,181 @@
+"""A declared game's fields as `board.html` draws them: on the table, and before each seat."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim.declared.cards import card_title
+from sim.declared.fields import NOBODY, UNKNOWN, Holds, SeenBy, Shape
+from sim.declared.layout import BASE_FIELDS, Layout
+from sim.declared.moves import NO_MOVE, DeclaredMove
+from sim.files import Document
+from sim.narration import Narrator
+
+MOST_CARDS_SHOWN = 24  # of a pile that no move takes from. A larger one shows its top cards.
+MOST_BACKS_SHOWN = 6
+DIE_FACES = "⚀⚁⚂⚃⚄⚅"
+
+
+def card_spot(pile: str, owner: int, card: int) -> str:
+    return f"card-{pile}-{owner}-{card}"
+
+
+def place_spot(
+    layout: Layout, moves: Sequence[DeclaredMove], index: Shape, place: int
+) -> str | None:
+    """A place of a row is clicked, unless a move names two such places. Those get buttons."""
+    uses = [[*move.arguments.values()].count(index) for move in moves]
+    has_row = any(leaf.starts and index.indexes(leaf.starts) for leaf in layout.leaves)
+    is_clicked = has_row and (max(uses) == 1 or index.across > 0)
+    return f"place-{index.low}-{index.high}-{place}" if is_clicked else None
+
+
+class Scene:
+    """Of a view, or of a whole state."""
+
+    def __init__(
+        self, narrator: Narrator, layout: Layout, moves: Sequence[DeclaredMove], seen: Any
+    ) -> None:
+        self._narrator, self._layout, self._moves, self._seen = narrator, layout, moves, seen
+        self._rules = narrator.rules
+        shapes = [one for move in moves for one in move.arguments.values() if one.pile]
+        self._taken_from = {layout.pile_named(one.pile).name for one in shapes}
+
+    def whole(self, seat: int | None, to_move: int | None) -> Document:
+        seen, narrator = self._seen, self._narrator
+        scores = narrator.scores_seen(seat)
+        players = [
+            {
+                "seat": one,
+                "name": narrator.name(one),
+                "score": scores[one],
+                "is_you": one == seat,
+                "is_to_move": one == to_move,
+                "has_chosen": seen.engine.chosen[one] != NO_MOVE,
+                "fields": [*self._fields(one)],
+            }
+            for one in [(step + (seat or 0)) % seen.seats for step in range(seen.seats)]
+        ]
+        stage = "The end" if seen.is_over else f"{narrator.game.length_unit.title()} {seen.round}"
+        fields = [*self._fields(NOBODY)]
+        height = sum(map(_height, [fields, *(one["fields"] for one in players)]))
+        return {"stage": stage, "fields": fields, "players": players, "height": height}
+
+    def by_spot(self) -> dict[str, Any]:
+        fields = [one for owner in range(NOBODY, self._seen.seats) for one in self._fields(owner)]
+        parts = [part for one in fields for part in one.get("cells", [one])]
+        return {part["spot"]: part for part in parts}
+
+    def _fields(self, owner: int) -> Iterator[Document]:
+        for name, shape in self._layout.shape.fields.items():
+            if name not in BASE_FIELDS:
+                yield from self._drawn((name,), shape, getattr(self._seen, name), owner, NOBODY)
+
+    def _drawn(
+        self, path: tuple[Any, ...], shape: Shape, value: Any, wanted: int, owner: int
+    ) -> Iterator[Document]:
+        """The parts of a field that belong to the wanted seat, or with `NOBODY` to the table."""
+        if shape.item and shape.is_per_seat and owner == NOBODY:
+            if wanted != NOBODY:
+                yield from self._drawn(
+                    path, shape.item.within(shape), value[wanted], wanted, wanted
+                )
+        elif shape.holds == Holds.GROUP:
+            for name, one in shape.fields.items():
+                inner = one.within(shape)
+                yield from self._drawn((*path, name), inner, getattr(value, name), wanted, owner)
+        elif shape.item and shape.item.holds >= Holds.PILE:
+            for place in shape.places(self._seen.seats):
+                inner = shape.item.within(shape)
+                yield from self._drawn((*path, place), inner, value[place], wanted, owner)
+        elif owner == wanted:
+            name = ".".join(map(str, path))
+            # A seat's own panel needs no "players" before each of its fields.
+            is_grouped = owner != NOBODY and len(path) > 1 and isinstance(path[1], str)
+            label = " ".join(map(str, path[1:] if is_grouped else path)).replace("_", " ")
+            field = {"label": label, "spot": f"field-{name}-{owner}"}
+            if shape.item:
+                yield field | self._row(field["spot"], shape, value)
+            elif shape.holds == Holds.PILE:
+                yield field | self._pile(name, owner, shape, value.cards())
+            else:
+                yield field | self._value(shape, value)
+
+    def _row(self, spot: str, shape: Shape, values: Any) -> Document:
+        assert shape.item
+        assert shape.index
+        cells, index = [], shape.index
+        for place in shape.places(self._seen.seats):
+            is_bare = index.across or (index.holds == Holds.NUMBER and shape.item.is_die)
+            cell = {"head": "" if is_bare else self._text(index, place), "spot": f"{spot}-{place}"}
+            cell["click"] = place_spot(self._layout, self._moves, index, place) or ""
+            cells.append(cell | self._value(shape.item.within(shape), values[place]))
+        return {"cells": cells, "across": index.across}
+
+    def _pile(self, name: str, owner: int, shape: Shape, cards: list[int]) -> Document:
+        is_taken_from = name in self._taken_from
+        if any(card < 0 for card in cards):
+            return {
+                "count": len(cards),
+                "cards": [self._card(UNKNOWN)] * min(len(cards), MOST_BACKS_SHOWN),
+            }
+        if shape.seen_by == SeenBy.OWNER:
+            cards = sorted(cards)
+        shown = cards if is_taken_from else cards[-MOST_CARDS_SHOWN:]
+        return {
+            "count": len(cards),
+            "cards": [self._card(one) | {"spot": card_spot(name, owner, one)} for one in shown],
+        }
+
+    def _card(self, card: int) -> Document:
+        if card < 0:
+            return {"name": ""}
+        given = self._rules.card_table[card]
+        facts = [
+            str(value) if name == "text" else f"{name} {value}".removesuffix(" True")
+            for name, value in given.items()
+            if value and name not in ("copies", "back")
+        ]
+        name = card_title(self._rules.card_names[card])
+        return {
+            "name": name,
+            # A card with a suit's sign says all in its name.
+            "facts": []
+            if any(sign in name for sign in "♣♦♥♠")
+            else [one.replace("_", " ") for one in facts],
+            "is_red": any(sign in name for sign in "♦♥"),
+        }
+
+    def _value(self, shape: Shape, value: int) -> Document:
+        if shape.holds == Holds.CARD and value != shape.blank:
+            return {"cards": [self._card(value)]}
+        is_unknown = (
+            shape.seen_by != SeenBy.ALL and value == UNKNOWN and hasattr(self._seen, "seat")
+        )
+        drawn = {
+            "text": "?" if is_unknown else self._text(shape, value),
+            "is_blank": value == shape.blank,
+        }
+        if shape.is_die and 1 <= value <= len(DIE_FACES):
+            drawn["face"] = DIE_FACES[value - 1]
+        if shape.holds == Holds.SEAT and value >= 0:
+            drawn["seat"] = value
+        return drawn
+
+    def _text(self, shape: Shape, value: int) -> str:
+        if shape.holds == Holds.SEAT and value != NOBODY:
+            return self._narrator.name(value)
+        if shape.holds in (Holds.SEAT, Holds.CARD) or (value == 0 and shape.low > 0):
+            return "–"
+        words = ("no", "yes") if shape.holds == Holds.FLAG else shape.words
+        return words[value].replace("_", " ") if 0 <= value < len(words) else f"{value:,}"
+
+
+def _height(fields: list[Document]) -> int:
+    """Of a panel in an SVG file, in pixels. A browser lays it out, so this leaves room to spare."""
+    width, tallest = 0, 0
+    for field in fields:
+        cards, cells = field.get("cards", []), field.get("cells", [])
+        width += 110 + 45 * len(cells) + sum(110 if one.get("facts") else 45 for one in cards)
+        lines = -(-len(cells) // field["across"]) if field.get("across") else 1
+        tallest = max(tallest, 50 * lines, *(50 + 30 * len(one.get("facts", ())) for one in cards))
+    return 60 + (25 + tallest) * -(-width // 900)

@@ -1,0 +1,137 @@
+"""A game's declaration as tables in its rules' record, from which one kernel serves every game."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from sim.declared.fields import NOBODY, Holds, SeenBy, Shape
+from sim.declared.layout import BASE_FIELDS, Layout, Leaf
+from sim.declared.moves import MAX_ARGUMENTS, DeclaredMove
+from sim.declared.piles import MAX_KINDS
+from sim.jit import Array, Bool, Int32, Int64, Record, compose, kernel, part_at, record
+
+NONE = -1
+CARD_IN_A_ROLE = MAX_KINDS + 1  # values that a role has for its gift, and for its denied card
+
+
+@record
+class Place(Record):
+    """A `Leaf`, for compiled code."""
+
+    offset: Int32
+    owner: Int32
+    stride: Int32
+    holds: Int32
+    seen_by: Int32
+    low: Int32
+    high: Int32
+    blank: Int32
+    back: Int32  # of the cards that it starts with
+    role_unit: Int64  # of the seat option that it starts with, or 0
+    role_values: Int32
+    domain: Int32  # of the arguments that name a place in the row that it starts
+    step: Int32
+
+
+@record
+class ArgumentRow(Record):
+    holds: Int32
+    low: Int32
+    size: Int32
+    domain: Int32
+
+
+@record
+class KindRow(Record):
+    first_action: Int64
+    is_simultaneous: Bool
+    count: Int32
+    arguments: Annotated[Array[ArgumentRow], MAX_ARGUMENTS]
+
+
+def role_units(layout: Layout) -> dict[str, int]:
+    """A role is a number with a digit for the gift, the denied card and each seat option."""
+    units, unit = {}, CARD_IN_A_ROLE**2
+    for option in dict.fromkeys(filter(None, (leaf.shape.option for leaf in layout.leaves))):
+        units[option.name], unit = unit, unit * (option.most + 1)
+    return units
+
+
+def observed_leaves(layout: Layout) -> list[Leaf]:
+    """Lone numbers come first, since a learned player crosses the first few with each move."""
+    leaves = [one for one in layout.leaves if one.path[0] not in ("turns", "is_over")]
+    return sorted(leaves, key=lambda one: (one.shape.holds == Holds.PILE, len(one.path)))
+
+
+def _lists(layout: Layout) -> dict[str, list[Leaf]]:
+    own = [leaf for leaf in layout.leaves if leaf.path[0] not in BASE_FIELDS]
+    return {
+        "observed": observed_leaves(layout),
+        "secrets": [one for one in own if one.shape.seen_by != SeenBy.ALL],
+        "with_cards": [one for one in own if one.shape.holds in (Holds.CARD, Holds.PILE)],
+        "prepared": [
+            one for one in own if one.shape.blank or one.shape.option or one.shape.back is not None
+        ],
+        "indexed": [one for one in own if one.starts or one.shape.holds == Holds.PILE],
+    }
+
+
+def tables_class(layout: Layout, kinds: int) -> Any:
+    fields: dict[str, Any] = {"pile": layout.pile, "shared_bytes": Int32, "card_columns": Int32}
+    for name, leaves in _lists(layout).items():
+        places = {"count": Int32, "items": Annotated[Array[Place], max(len(leaves), 1)]}
+        fields[name] = compose("Places", places)
+    return compose("Tables", fields | {"kinds": Annotated[Array[KindRow], kinds]})
+
+
+def size_of(argument: Shape, layout: Layout, card_count: int) -> int:
+    sizes = {Holds.SEAT: layout.seats, Holds.CARD: card_count}
+    return sizes.get(argument.holds, argument.high - argument.low + 1)
+
+
+def action_count(move: DeclaredMove, layout: Layout, card_count: int) -> int:
+    return math.prod(size_of(one, layout, card_count) for one in move.arguments.values())
+
+
+def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> None:
+    tables, units, first_action = rules.tables, role_units(layout), 0
+    domains = [shape for move in moves for shape in move.arguments.values()]
+    tables.shared_bytes, tables.card_columns = layout.shared_bytes, len(rules.cards[0]._fields_)
+    for name, leaves in _lists(layout).items():
+        getattr(tables, name).count = len(leaves)
+        for place, leaf in zip(getattr(tables, name).items, leaves, strict=False):
+            shape = leaf.shape
+            place.offset, place.owner, place.stride = leaf.offset, leaf.owner, leaf.stride
+            place.holds, place.seen_by, place.blank = shape.holds, shape.seen_by, shape.blank
+            place.low, place.high, place.step = shape.low, shape.high, leaf.step
+            place.back = NONE if shape.back is None else shape.back
+            if shape.option:
+                place.role_unit, place.role_values = units[shape.option.name], shape.option.most + 1
+            indexes = [one for one in domains if leaf.starts and one.indexes(leaf.starts)]
+            place.domain = domains.index(indexes[0]) if indexes else NONE
+    for row, move in zip(tables.kinds, moves, strict=True):
+        row.first_action, row.is_simultaneous = first_action, move.is_simultaneous
+        row.count = len(move.arguments)
+        first_action += action_count(move, layout, rules.card_count)
+        for argument, shape in zip(row.arguments, move.arguments.values(), strict=False):
+            argument.holds, argument.low = shape.holds, max(shape.low, 0)
+            argument.size = size_of(shape, layout, rules.card_count)
+            argument.domain = domains.index(shape)
+
+
+@kernel
+def pile_at(rules: Any, state: Any, offset: int) -> Any:
+    return part_at(rules.tables.pile, state, offset)
+
+
+@kernel
+def is_hidden_from(place: Place, seat: int) -> bool:
+    return place.seen_by == SeenBy.NOBODY or (place.seen_by == SeenBy.OWNER and place.owner != seat)
+
+
+@kernel
+def offset_from(view: Any, place: Place) -> int:
+    """Where a place lies, if its owner is counted from the seat that looks."""
+    if place.owner == NOBODY:
+        return place.offset
+    return int(place.offset + ((view.seat + place.owner) % view.seats - place.owner) * place.stride)

@@ -1,0 +1,134 @@
+"""What a seat sees of a declared game, and the games that it may imagine from that."""
+
+from typing import Annotated, Any
+
+from sim.declared.engine import sample_simultaneous
+from sim.declared.fields import LARGEST, UNKNOWN, Holds
+from sim.declared.moves import NO_MOVE, Sample
+from sim.declared.piles import MAX_KINDS, NO_CARD
+from sim.declared.tables import is_hidden_from, pile_at
+from sim.jit import Array, Int16, Record, clear, copy_start, generic, kernel, peek, poke, record
+from sim.rng import Stream, below, next_key
+
+
+@record
+class Unseen(Record):
+    copies: Annotated[Array[Int16], MAX_KINDS]
+
+
+@generic
+def guess(state: Any, rules: Any, seat: int) -> None:
+    """The author's last word on a game that this seat has imagined."""
+
+
+@kernel
+def guess_nothing(state: Any, rules: Any, seat: int) -> None:
+    pass
+
+
+@kernel
+def face_down(rules: Any, card: int) -> int:
+    """Its back still shows."""
+    return int(UNKNOWN - rules.cards[card].back)
+
+
+@kernel
+def hide_secrets(state: Any, rules: Any, seat: int, view: Any) -> None:
+    """All see how many cards a pile has, and whether a card or a number in a range is set."""
+    copy_start(view, state, rules.tables.shared_bytes)
+    view.seat = seat
+    for index in range(rules.tables.secrets.count):
+        place = rules.tables.secrets.items[index]
+        if place.owner >= state.seats or not is_hidden_from(place, seat):
+            continue
+        value = peek(view, place.offset)
+        if place.holds == Holds.PILE:
+            pile = pile_at(rules, view, place.offset)
+            for slot in range(pile.count):
+                pile.items[slot] = face_down(rules, pile.items[slot])
+        elif place.holds == Holds.CARD and value != NO_CARD:
+            poke(view, place.offset, face_down(rules, value))
+        elif place.low <= value <= place.high and (place.blank == 0 or value != place.blank):
+            poke(view, place.offset, UNKNOWN)
+    if state.engine.choosers:
+        for other in range(state.seats):
+            if other != seat and state.engine.chosen[other] != NO_MOVE:
+                view.engine.chosen[other] = UNKNOWN
+
+
+@kernel
+def draw_secrets(view: Any, rules: Any, stream: Stream, state: Any) -> None:
+    copy_start(state, view, rules.tables.shared_bytes)
+    clear(state.tally)
+    state.chance.position = next_key(stream)
+    if rules.tables.secrets.count:
+        draw_fields(state, rules, view.seat, stream)
+        guess(state, rules, view.seat)
+    for seat in range(state.seats):
+        if state.engine.chosen[seat] == UNKNOWN:
+            sample = Sample()
+            sample.move, sample.stream.position = NO_MOVE, next_key(stream)
+            sample_simultaneous(state, rules, seat, sample)
+            state.engine.chosen[seat] = sample.move
+
+
+@kernel
+def draw_fields(state: Any, rules: Any, seat: int, stream: Stream) -> None:
+    unseen = Unseen()
+    count_unseen(state, rules, unseen)
+    for index in range(rules.tables.secrets.count):
+        place = rules.tables.secrets.items[index]
+        if place.owner >= state.seats or not is_hidden_from(place, seat):
+            continue
+        value = peek(state, place.offset)
+        if place.holds == Holds.PILE:
+            pile = pile_at(rules, state, place.offset)
+            for slot in range(pile.count):
+                pile.items[slot] = draw_unseen(unseen, rules, pile.items[slot], stream)
+        elif place.holds == Holds.CARD and value != NO_CARD:
+            poke(state, place.offset, draw_unseen(unseen, rules, value, stream))
+        elif value == UNKNOWN and place.holds == Holds.SEAT:
+            poke(state, place.offset, below(stream, state.seats))
+        elif value == UNKNOWN and place.high == LARGEST:  # the author's guess fills it
+            poke(state, place.offset, 0)
+        elif value == UNKNOWN:
+            poke(state, place.offset, place.low + below(stream, place.high - place.low + 1))
+
+
+@kernel
+def count_unseen(state: Any, rules: Any, unseen: Unseen) -> None:
+    """The copies of each card that do not lie face up in this state."""
+    for card in range(rules.card_count):
+        unseen.copies[card] = rules.cards[card].copies
+    for index in range(rules.tables.with_cards.count):
+        place = rules.tables.with_cards.items[index]
+        if place.owner >= state.seats:
+            continue
+        if place.holds == Holds.PILE:
+            for card in pile_at(rules, state, place.offset).cards():
+                note_seen(unseen, card)
+        else:
+            note_seen(unseen, peek(state, place.offset))
+
+
+@kernel
+def note_seen(unseen: Unseen, card: int) -> None:
+    if card >= 0 and unseen.copies[card] > 0:
+        unseen.copies[card] -= 1
+
+
+@kernel
+def draw_unseen(unseen: Unseen, rules: Any, back: int, stream: Stream) -> int:
+    """One with this back. A game may show a card in two places, and then they can run out."""
+    total, any_card = 0, 0
+    for card in range(rules.card_count):
+        if face_down(rules, card) == back and rules.cards[card].copies:
+            total, any_card = total + unseen.copies[card], card
+    left = below(stream, total)
+    for card in range(rules.card_count if total else 0):
+        if face_down(rules, card) == back:
+            left -= unseen.copies[card]
+            if left < 0:
+                unseen.copies[card] -= 1
+                return card
+    return any_card
