@@ -70,7 +70,7 @@ def pass_or_deal(state: State, rules: Rules) -> None:
 
 def cards_of(habitat: kit.Pile, rules: Rules, biome: Biome) -> int:
     count = 0
-    for card in habitat.cards():
+    for card in habitat.cards:
         if rules.cards[card].biome == biome:
             count += 1
     return count

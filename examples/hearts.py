@@ -79,7 +79,7 @@ def pass_(state: State, rules: Rules, seat: int, card: kit.InHand) -> None:
     if state.passed[3].count == PASSED:
         for giver in range(4):
             taker = (giver + state.passing) % 4
-            for one in state.passed[giver].cards():
+            for one in state.passed[giver].cards:
                 received(state, taker, one)
             state.passed[giver].empty_into(state.hand[taker])
         state.passing = Passing.DONE
@@ -102,7 +102,7 @@ def may_play(state: State, rules: Rules, seat: int, card: int) -> bool:
     if rules.cards[card].suit == led:
         return True
     has_proper = False
-    for other in state.hand[seat].cards():
+    for other in state.hand[seat].cards:
         if rules.cards[other].suit == led:
             return False
         has_proper = has_proper or is_proper(state, rules, other)

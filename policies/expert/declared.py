@@ -62,7 +62,7 @@ def describe_fields(notes: Notes, view: Any, rules: Any, features: Features) -> 
         if place.holds == Holds.PILE:
             pile = pile_at(rules, view, offset_from(view, place))
             see_hashed(features, FIELDS, index, 1, pile.count)
-            for card in pile.cards():
+            for card in pile.cards:
                 if card >= 0:
                     see_hashed(features, FIELDS, index, 0, card)
         elif place.holds == Holds.NUMBER:

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from sim.declared.fields import Holds, Shape, shape_of
-from sim.declared.piles import MAX_KINDS
+from sim.declared.piles import MAX_BACKS, MAX_KINDS
 from sim.errors import InputError, known, located, normal, quoted
 from sim.files import Document
 from sim.spreadsheets import CardSheet, Cells, Rows, cell, whole_number
 
-MAX_BACKS = 100
 MOST_IN_A_CELL = 999_999_999
 YES, NO = ("yes", "true", "1", "x"), ("no", "false", "0")
 
@@ -53,7 +52,7 @@ class Cards:
         self.columns = {name: shape_of(hint) for name, hint in hints.items() if hint is not str}
         self.columns["copies"] = Shape(Holds.NUMBER, low=0, high=most)
         if back := self.columns.get("back"):
-            self.columns["back"] = back if back.words else Shape(back.holds, low=0, high=MAX_BACKS)
+            self.columns["back"] = back if back.words else Shape(back.holds, low=0, high=MAX_BACKS - 1)
         for name, shape in self.columns.items():
             if shape.holds not in (Holds.NUMBER, Holds.FLAG, Holds.WORD):
                 raise InputError(f"a card's {name} must be an int, a bool, a Code or a str")

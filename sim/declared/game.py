@@ -11,6 +11,7 @@ from sim.declared.encoding import encoding_of, number_action, write_observation
 from sim.declared.fields import Holds, SeenBy, Shape
 from sim.declared.layout import MAX_EVENTS, MAX_KINDS_OF_MOVE, Layout, methods_of
 from sim.declared.moves import DeclaredMove, Function, argument_of, kind_of
+from sim.declared.piles import LARGEST_PILE
 from sim.declared.positions import Positions
 from sim.declared.rules import DeclaredRules, Rules
 from sim.declared.studies import Studies
@@ -37,7 +38,6 @@ from sim.move_kinds import MoveKind, MoveKinds, Reader
 
 Declared = TypeVar("Declared", bound=Function)
 MOST_FACTS = 4
-LARGEST_PILE = 2000
 
 
 class DeclaredGame:

@@ -11,7 +11,8 @@ from sim.jit import Array, copy, generic, kernel, peek
 from sim.outcomes import lead_of
 from sim.rng import KEY_MASK, Stream, sub_key
 
-SAMPLES = 8  # imagined games, where there are secrets or dice
+# Imagined games: all of them for dice, and for secrets unless the first few agree.
+FEWEST_SAMPLES, SAMPLES = 3, 8
 
 
 @generic
@@ -51,15 +52,22 @@ def looking_ahead(state_class: Any) -> Callable[..., None]:
         stream.position = key_of(view, rules)
         for index in range(len(moves)):
             gains.of_move[index] = 0.0
-        is_uncertain = rules.tables.secrets.count > 0
-        while samples == 0 or (is_uncertain and samples < SAMPLES):
+        wanted, first = FEWEST_SAMPLES if rules.tables.secrets.count else 1, 0.0
+        while samples < wanted:
             imagine(view, rules, stream, imagined)
-            before = lead_of(imagined, rules, view.seat)
+            before, mixture = lead_of(imagined, rules, view.seat), 0.0
             for index in range(len(moves)):
                 copy(tried, imagined)
                 perform(tried, rules, view.seat, moves[index])
-                gains.of_move[index] += lead_of(tried, rules, view.seat) - before
-                is_uncertain = is_uncertain or tried.chance.position != imagined.chance.position
+                gain = lead_of(tried, rules, view.seat) - before
+                gains.of_move[index] += gain
+                mixture += (1 + index) * gain
+                if tried.chance.position != imagined.chance.position:
+                    wanted = SAMPLES
+            if samples == 0:
+                first = mixture
+            elif mixture != first:
+                wanted = SAMPLES
             samples += 1
         for index in range(len(moves)):
             gains.of_move[index] /= samples

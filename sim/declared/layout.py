@@ -3,6 +3,7 @@
 import ctypes
 import inspect
 from collections.abc import Iterator, Mapping
+from types import FunctionType
 from typing import Annotated, Any, NamedTuple
 
 from sim.declared.fields import NOBODY, Holds, SeenBy, Shape, shape_of
@@ -11,6 +12,7 @@ from sim.declared.state import State
 from sim.errors import InputError
 from sim.game import MAX_SEATS
 from sim.jit import Array, Int8, Int32, Record, record
+from sim.jit.records import ItemsInUse
 from sim.rng import Stream
 
 MAX_KINDS_OF_MOVE = MAX_EVENTS = 64
@@ -46,7 +48,7 @@ class Leaf(NamedTuple):
 
 
 def methods_of(source: type | None) -> dict[str, Any]:
-    found = inspect.getmembers(source, inspect.isfunction) if source else []
+    found = inspect.getmembers(source, lambda one: isinstance(one, FunctionType | ItemsInUse))
     return {name: one for name, one in found if not name.startswith("__")}
 
 

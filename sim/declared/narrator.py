@@ -94,7 +94,7 @@ class DeclaredNarrator(Narrator):
         for leaf in self._layout.leaves:
             if leaf.owner < state.seats and not leaf.shape.seen_by:
                 if leaf.shape.holds == Holds.PILE:
-                    cards += pile_at(self.rules, state, leaf.offset).cards()
+                    cards += pile_at(self.rules, state, leaf.offset).cards
                 elif leaf.shape.holds == Holds.CARD:
                     cards.append(peek(state, leaf.offset))
         return cards

@@ -1,10 +1,13 @@
 """Piles of cards: decks, hands, discards and rows. A card is the number of its kind."""
 
-from sim.jit import Array, first_items, kernel
+from sim.jit import Array, kernel
+from sim.jit.records import ItemsInUse
 
 NO_CARD = -1
 KINDS_IN_A_SET = 63  # which fit the bits of a signed number
 MAX_KINDS = 2 * KINDS_IN_A_SET
+MAX_BACKS = 100
+LARGEST_PILE = 2000
 
 
 class Pile:
@@ -12,11 +15,7 @@ class Pile:
 
     count: int
     items: Array[int]
-
-    @kernel
-    def cards(self) -> Array[int]:
-        """From the bottom to the top. Do not add or remove any while looping over them."""
-        return first_items(self.items, self.count)
+    cards = ItemsInUse()  # from the bottom to the top
 
     @kernel
     def top(self) -> int:
@@ -26,7 +25,7 @@ class Pile:
     @kernel
     def copies(self, card: int) -> int:
         found = 0
-        for one in self.cards():
+        for one in self.cards:
             if one == card:
                 found += 1
         return found
@@ -88,7 +87,7 @@ class Pile:
 def kinds_in(pile: Pile, first: int) -> int:
     """The set of its kinds among the `KINDS_IN_A_SET` from this one on."""
     found = 0
-    for card in pile.cards():
+    for card in pile.cards:
         if first <= card < first + KINDS_IN_A_SET:
             found |= 1 << (card - first)
     return found

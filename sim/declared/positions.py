@@ -87,11 +87,11 @@ class Positions:
         listed = Counter[int]()
         for leaf in self._layout.leaves:
             if leaf.owner < state.seats and leaf.shape.holds == Holds.PILE:
-                listed.update(pile_at(rules, state, leaf.offset).cards())
+                listed.update(pile_at(rules, state, leaf.offset).cards)
             elif leaf.owner < state.seats and leaf.shape.holds == Holds.CARD:
                 listed[peek(state, leaf.offset)] += 1
         for deck in decks:
-            for card in deck.cards():
+            for card in deck.cards:
                 if listed[card] > rules.cards[card].copies:
                     listed[deck.remove(card)] -= 1
 
@@ -112,7 +112,7 @@ def _written(shape: Shape, value: Any, seats: int, rules: Any) -> Any:
     if shape.item:
         return [_written(shape.item, value[place], seats, rules) for place in shape.places(seats)]
     if shape.holds == Holds.PILE:
-        return [rules.card_names[card] for card in value.cards()]
+        return [rules.card_names[card] for card in value.cards]
     if shape.holds in (Holds.CARD, Holds.SEAT) and value == shape.blank:
         return None
     if shape.holds == Holds.CARD:

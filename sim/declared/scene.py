@@ -96,7 +96,7 @@ class Scene:
             if shape.item:
                 yield field | self._row(field["spot"], shape, value)
             elif shape.holds == Holds.PILE:
-                yield field | self._pile(name, owner, shape, value.cards())
+                yield field | self._pile(name, owner, shape, value.cards)
             else:
                 yield field | self._value(shape, value)
 
@@ -111,7 +111,7 @@ class Scene:
             cells.append(cell | self._value(shape.item.within(shape), values[place]))
         return {"cells": cells, "across": index.across}
 
-    def _pile(self, name: str, owner: int, shape: Shape, cards: list[int]) -> Document:
+    def _pile(self, name: str, owner: int, shape: Shape, cards: Sequence[int]) -> Document:
         is_taken_from = name in self._taken_from
         if any(card < 0 for card in cards):
             return {

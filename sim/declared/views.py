@@ -5,15 +5,20 @@ from typing import Annotated, Any
 from sim.declared.engine import sample_simultaneous
 from sim.declared.fields import LARGEST, UNKNOWN, Holds
 from sim.declared.moves import NO_MOVE, Sample
-from sim.declared.piles import MAX_KINDS, NO_CARD
+from sim.declared.piles import LARGEST_PILE, MAX_BACKS, MAX_KINDS, NO_CARD
 from sim.declared.tables import is_hidden_from, pile_at
-from sim.jit import Array, Int16, Record, clear, copy_start, generic, kernel, peek, poke, record
+from sim.jit import Array, Int8, Int16, Record, clear, copy_start, generic, kernel, peek, poke, record
 from sim.rng import Stream, below, next_key
 
 
 @record
 class Unseen(Record):
+    """The cards that do not lie face up."""
+
     copies: Annotated[Array[Int16], MAX_KINDS]
+    with_back: Annotated[Array[Int16], MAX_BACKS]
+    count: Int16
+    cards: Annotated[Array[Int8], LARGEST_PILE]
 
 
 @generic
@@ -75,7 +80,7 @@ def draw_secrets(view: Any, rules: Any, stream: Stream, state: Any) -> None:
 @kernel
 def draw_fields(state: Any, rules: Any, seat: int, stream: Stream) -> None:
     unseen = Unseen()
-    count_unseen(state, rules, unseen)
+    list_unseen(state, rules, unseen)
     for index in range(rules.tables.secrets.count):
         place = rules.tables.secrets.items[index]
         if place.owner >= state.seats or not is_hidden_from(place, seat):
@@ -96,8 +101,7 @@ def draw_fields(state: Any, rules: Any, seat: int, stream: Stream) -> None:
 
 
 @kernel
-def count_unseen(state: Any, rules: Any, unseen: Unseen) -> None:
-    """The copies of each card that do not lie face up in this state."""
+def list_unseen(state: Any, rules: Any, unseen: Unseen) -> None:
     for card in range(rules.card_count):
         unseen.copies[card] = rules.cards[card].copies
     for index in range(rules.tables.with_cards.count):
@@ -105,10 +109,15 @@ def count_unseen(state: Any, rules: Any, unseen: Unseen) -> None:
         if place.owner >= state.seats:
             continue
         if place.holds == Holds.PILE:
-            for card in pile_at(rules, state, place.offset).cards():
+            for card in pile_at(rules, state, place.offset).cards:
                 note_seen(unseen, card)
         else:
             note_seen(unseen, peek(state, place.offset))
+    for card in range(rules.card_count):
+        unseen.with_back[rules.cards[card].back] += unseen.copies[card]
+        for _ in range(unseen.copies[card]):
+            unseen.cards[unseen.count] = card
+            unseen.count += 1
 
 
 @kernel
@@ -118,17 +127,18 @@ def note_seen(unseen: Unseen, card: int) -> None:
 
 
 @kernel
-def draw_unseen(unseen: Unseen, rules: Any, back: int, stream: Stream) -> int:
-    """One with this back. A game may show a card in two places, and then they can run out."""
-    total, any_card = 0, 0
-    for card in range(rules.card_count):
-        if face_down(rules, card) == back and rules.cards[card].copies:
-            total, any_card = total + unseen.copies[card], card
-    left = below(stream, total)
-    for card in range(rules.card_count if total else 0):
-        if face_down(rules, card) == back:
-            left -= unseen.copies[card]
-            if left < 0:
-                unseen.copies[card] -= 1
-                return card
-    return any_card
+def draw_unseen(unseen: Unseen, rules: Any, hidden: int, stream: Stream) -> int:
+    """One with the same back. A game may show a card in two places, and then they can run out."""
+    back = UNKNOWN - hidden
+    while unseen.with_back[back] > 0:
+        place = below(stream, unseen.count)
+        card = unseen.cards[place]
+        if rules.cards[card].back == back:
+            unseen.count -= 1
+            unseen.with_back[back] -= 1
+            unseen.cards[place] = unseen.cards[unseen.count]
+            return card
+    while True:
+        card = below(stream, rules.card_count)
+        if rules.cards[card].back == back:
+            return card

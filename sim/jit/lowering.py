@@ -36,7 +36,7 @@ from sim.jit.numba_internals import (
     record_setattr,
     signature,
 )
-from sim.jit.records import CACHE_LINE, RECORDS, Elsewhere, Record
+from sim.jit.records import CACHE_LINE, RECORDS, Elsewhere, ItemsInUse, Record
 from sim.user_code import is_of_a_game
 
 FOR_READING, INTO_EVERY_CACHE, OF_DATA = 0, 3, 1  # as LLVM numbers a prefetch's hints
@@ -151,7 +151,16 @@ def _array_at(context: Any, builder: Any, kind: Any, address: Any, ctype: Any) -
     return array._getvalue()
 
 
+def _in_use(kind: Any) -> Any:
+    return types.Array(kind.typeof("items").dtype, 1, "C", readonly=True)
+
+
 def _get_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
+    if isinstance(vars(RECORDS[kind.tag]).get(name), ItemsInUse):
+        items, count = (_get_field(context, builder, kind, record, one) for one in ("items", "count"))
+        count = context.cast(builder, count, kind.typeof("count"), types.int64)
+        sig = signature(_in_use(kind), kind.typeof("items"))
+        return _first_items(context, builder, sig, (items, count))
     if issubclass(ctype := {one[0]: one[1] for one in RECORDS[kind.tag]._fields_}[name], Elsewhere):
         address = builder.load(cgutils.get_record_member(builder, record, kind.offset(name), WORD))
         return _array_at(context, builder, kind.typeof(name), address, ctype)
@@ -222,7 +231,8 @@ class MethodType(types.BoundFunction):  # type: ignore[misc]
         return self.name
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
-        return self.kernel.get_call_type(context, (self.this, *args), kws).as_method()
+        found = self.kernel.get_call_type(context, (self.this, *args), kws)
+        return signature(found.return_type, *found.args[1:], recvr=self.this)
 
     def get_call_signatures(self) -> tuple[list[Any], bool]:
         return [], True
@@ -237,6 +247,8 @@ class RecordMethods(AttributeTemplate):  # type: ignore[misc]
 
     def generic_resolve(self, record: Any, name: str) -> Any:
         method = vars(RECORDS[record.tag]).get(name)
+        if isinstance(method, ItemsInUse):
+            return _in_use(record)
         return MethodType(method, record) if isinstance(method, FunctionType) else None
 
 

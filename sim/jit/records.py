@@ -92,6 +92,13 @@ class _ArrayField:
         self._cell(owner).value = array.ctypes.data
 
 
+class ItemsInUse:
+    """An attribute of a record that reads as the first `count` of its `items`."""
+
+    def __get__(self, owner: Any, _: type) -> tuple[int, ...]:
+        return tuple(owner.items[: owner.count]) if owner else self  # type: ignore[return-value]
+
+
 def record(cls: RecordClass) -> RecordClass:
     """Lay out a class's annotated fields, in order."""
     fields = [(name, _ctype(hint)) for name, hint in inspect.get_annotations(cls).items()]

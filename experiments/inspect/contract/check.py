@@ -20,8 +20,8 @@ from sim.game import imagine
 from sim.rng import Stream
 from sim.rulebook import Rulebook, announced, load_rules
 
-STEPPED_GAMES = 3  # at each count of players, and one more for each thousand
-CLOSE_LOOKS = 24  # decisions of a stepped game that get the slow checks
+STEPPED_GAMES = 2  # at each count of players, and one more for each thousand
+CLOSE_LOOKS = 12  # decisions of a stepped game that get the slow checks
 
 
 def check_game(

@@ -3,6 +3,7 @@
 It draws the seat's secrets anew, and compares what the seat is shown in the two games.
 """
 
+from contextlib import suppress
 from typing import Any
 
 from experiments.inspect.contract.promises import differing_fields, require, view_of
@@ -24,8 +25,7 @@ def check_secrets(position: Position, move: int, stream: Stream) -> None:
         _check_chance_is_unseen(position, seat, stream)
         alike = _alike(position, seat, stream)
         _check_same_picture(position, alike, seat)
-        twin = Position(position.rulebook, alike)
-        if twin.to_move == position.to_move and not twin.is_over:
+        for twin in _playable(position, alike):
             same = move if move in twin.codes else twin.codes[0]
             _check_same_words(played, Played(position, alike, same), seat)
         if seat != position.to_move:
@@ -43,6 +43,14 @@ def _alike(position: Position, seat: int, stream: Stream) -> Any:
         imagine(view_of(position, position.state, seat), position.rules, stream, state)
     share_chance(state, position.state)
     return state
+
+
+def _playable(position: Position, alike: Any) -> list[Position]:
+    """A seat that is not to move may imagine a mover without the card that it must play."""
+    with suppress(InputError):
+        twin = Position(position.rulebook, alike)
+        return [twin] if twin.codes and twin.to_move == position.to_move else []
+    return []
 
 
 def _check_chance_is_unseen(position: Position, seat: int, stream: Stream) -> None:
