@@ -52,7 +52,9 @@ class Cards:
         self.columns = {name: shape_of(hint) for name, hint in hints.items() if hint is not str}
         self.columns["copies"] = Shape(Holds.NUMBER, low=0, high=most)
         if back := self.columns.get("back"):
-            self.columns["back"] = back if back.words else Shape(back.holds, low=0, high=MAX_BACKS - 1)
+            self.columns["back"] = (
+                back if back.words else Shape(back.holds, low=0, high=MAX_BACKS - 1)
+            )
         for name, shape in self.columns.items():
             if shape.holds not in (Holds.NUMBER, Holds.FLAG, Holds.WORD):
                 raise InputError(f"a card's {name} must be an int, a bool, a Code or a str")

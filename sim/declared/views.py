@@ -7,7 +7,19 @@ from sim.declared.fields import LARGEST, UNKNOWN, Holds
 from sim.declared.moves import NO_MOVE, Sample
 from sim.declared.piles import LARGEST_PILE, MAX_BACKS, MAX_KINDS, NO_CARD
 from sim.declared.tables import is_hidden_from, pile_at
-from sim.jit import Array, Int8, Int16, Record, clear, copy_start, generic, kernel, peek, poke, record
+from sim.jit import (
+    Array,
+    Int8,
+    Int16,
+    Record,
+    clear,
+    copy_start,
+    generic,
+    kernel,
+    peek,
+    poke,
+    record,
+)
 from sim.rng import Stream, below, next_key
 
 

@@ -120,8 +120,9 @@ def imagine_evolution(view: View, rules: Rules, stream: Stream, state: State) ->
         sort_hand(player.hand)
     for _ in range(min(view.deck_size, unseen.count)):
         push(state.deck, pop(unseen))
-    for _ in range(min(view.discards_size, unseen.count)):
-        push(state.discards, pop(unseen))
+    # While another seat plays its cards, those that it has discarded still count in its hand too.
+    for index in range(view.discards_size):
+        push(state.discards, pop(unseen) if unseen.count > 0 else rules.deck.cards[index])
     for seat in range(view.seats):
         show(state, seat)
 

@@ -157,7 +157,9 @@ def _in_use(kind: Any) -> Any:
 
 def _get_field(context: Any, builder: Any, kind: Any, record: Any, name: str) -> Any:
     if isinstance(vars(RECORDS[kind.tag]).get(name), ItemsInUse):
-        items, count = (_get_field(context, builder, kind, record, one) for one in ("items", "count"))
+        items, count = (
+            _get_field(context, builder, kind, record, one) for one in ("items", "count")
+        )
         count = context.cast(builder, count, kind.typeof("count"), types.int64)
         sig = signature(_in_use(kind), kind.typeof("items"))
         return _first_items(context, builder, sig, (items, count))

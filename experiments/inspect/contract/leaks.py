@@ -4,18 +4,20 @@ It draws the seat's secrets anew, and compares what the seat is shown in the two
 """
 
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from experiments.inspect.contract.promises import differing_fields, require, view_of
 from experiments.inspect.stepping import narrator_for
 from sim.declared.views import draw_secrets, hide_secrets
-from sim.errors import InputError, quoted
+from sim.errors import InputError
 from sim.game import imagine
 from sim.position import Position
 from sim.rng import Stream, next_key
 from sim.secrecy import on_the_table, share_chance, streams_in
 
 ALTERNATIVES = 2  # other moves that are compared with the one that is played
+MOST_PLAYED_ON = 30  # moves
 
 
 def check_secrets(position: Position, move: int, stream: Stream) -> None:
@@ -84,7 +86,7 @@ class Played:
     """One move on a copy of a state, and all that is told of it."""
 
     def __init__(self, position: Position, state: Any, move: int) -> None:
-        self.position = Position(position.rulebook, position.game.state.from_buffer_copy(state))
+        self.position = _copy(position, state)
         narrator = narrator_for(position.rulebook, self.position.state)
         says = narrator.says(position.to_move, move)
         with narrator.listening() as events:
@@ -94,23 +96,34 @@ class Played:
     def heard_by(self, seat: int) -> list[str]:
         return [text for one in self.news if (text := one.heard_by(seat))]
 
-    def seen_by(self, seat: int) -> bytes:
-        return bytes(view_of(self.position, self.position.state, seat))
-
 
 def _check_same_words(first: Played, second: Played, seat: int) -> None:
-    """Two games that differ, and that look the same to a seat after a move, must sound the same.
+    """Two games that differ, and that look the same to a seat after a move, must sound the same."""
+    pairs = zip_longest(first.heard_by(seat), second.heard_by(seat))
+    told = [one or other for one, other in pairs if one != other]
+    games = first.position, second.position
+    differ = told and on_the_table(games[0].state) != on_the_table(games[1].state)
+    if differ and _stay_alike(*games, seat):
+        raise InputError(
+            f'seat {seat} hears "{told[0]}", which depends on what it may not see. Mark the move '
+            "or the event as secret, or keep the fact in an open field"
+        )
 
-    A game's last move is free to show its secrets.
-    """
-    if first.position.is_over or first.seen_by(seat) != second.seen_by(seat):
-        return
-    if on_the_table(first.position.state) != on_the_table(second.position.state):
-        for one, other in zip(
-            [*first.heard_by(seat), ""], [*second.heard_by(seat), ""], strict=False
-        ):
-            if one != other:
-                raise InputError(
-                    f"seat {seat} hears {quoted(one or other)}, which depends on what it may not "
-                    "see. Mark the move or the event as secret, or keep the fact in an open field"
-                )
+
+def _stay_alike(first: Position, second: Position, seat: int) -> bool:
+    """Until the seat's next move. What it sees by then is no secret, and nor is a showdown."""
+    games = [_copy(one, one.state) for one in (first, second)]
+    for _ in range(MOST_PLAYED_ON):
+        views = {bytes(view_of(one, one.state, seat)) for one in games}
+        if len(views) > 1 or games[0].is_over:
+            return False
+        shared = [move for move in games[0].codes if move in games[1].codes]
+        if games[0].to_move == seat or not shared:
+            break
+        for one in games:
+            one.play_code(shared[-1])
+    return True
+
+
+def _copy(position: Position, state: Any) -> Position:
+    return Position(position.rulebook, position.game.state.from_buffer_copy(state))
