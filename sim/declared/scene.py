@@ -1,6 +1,9 @@
 """A declared game's fields as `board.html` draws them: on the table, and before each seat."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from sim.declared.cards import card_title
@@ -120,30 +123,24 @@ class Scene:
             }
         if shape.seen_by == SeenBy.OWNER:
             cards = sorted(cards)
-        shown = cards if is_taken_from else cards[-MOST_CARDS_SHOWN:]
+        # Copies that lie together are drawn once, and so are all those of a seat's own pile.
+        runs = [(card, len([*run])) for card, run in groupby(cards)]
+        runs = runs if owner == NOBODY else [*Counter(cards).items()]
         return {
             "count": len(cards),
-            "cards": [self._card(one) | {"spot": card_spot(name, owner, one)} for one in shown],
+            "cards": [
+                self._card(card) | {"spot": card_spot(name, owner, card), "copies": copies}
+                for card, copies in (runs if is_taken_from else runs[-MOST_CARDS_SHOWN:])
+            ],
         }
 
     def _card(self, card: int) -> Document:
         if card < 0:
             return {"name": ""}
-        given = self._rules.card_table[card]
-        facts = [
-            str(value) if name == "text" else f"{name} {value}".removesuffix(" True")
-            for name, value in given.items()
-            if value and name not in ("copies", "back")
-        ]
         name = card_title(self._rules.card_names[card])
-        return {
-            "name": name,
-            # A card with a suit's sign says all in its name.
-            "facts": []
-            if any(sign in name for sign in "♣♦♥♠")
-            else [one.replace("_", " ") for one in facts],
-            "is_red": any(sign in name for sign in "♦♥"),
-        }
+        if any(sign in name for sign in "♣♦♥♠"):  # which says all that there is to know
+            return {"name": name, "is_red": "♦" in name or "♥" in name}
+        return {"name": name, "facts": _facts(self._rules.card_table[card])}
 
     def _value(self, shape: Shape, value: int) -> Document:
         if shape.holds == Holds.CARD and value != shape.blank:
@@ -168,6 +165,19 @@ class Scene:
             return "–"
         words = ("no", "yes") if shape.holds == Holds.FLAG else shape.words
         return words[value].replace("_", " ") if 0 <= value < len(words) else f"{value:,}"
+
+
+def _facts(card: Document) -> list[str]:
+    """Its text stands for its numbers, which it may cite as in "{points} points"."""
+    given = {name: one for name, one in card.items() if one and name not in ("copies", "back")}
+    text = re.sub(r"\{(\w+)\}", lambda one: str(card.get(one[1], one[0])), given.pop("text", ""))
+    words = [one for one in given.values() if isinstance(one, str)]
+    numbers = [
+        name if one is True else f"{name} {one}"
+        for name, one in given.items()
+        if not isinstance(one, str)
+    ]
+    return [one.replace("_", " ") for one in [*words, *([text] if text else numbers)]]
 
 
 def _height(fields: list[Document]) -> int:

@@ -17,7 +17,7 @@ from tests.support.hosting import Host
 
 pytestmark = pytest.mark.compiled
 LESSONS = [ROOT / "docs" / "tutorial.md", *sorted(ROOT.glob("docs/how-to/*.md"))]
-BLOCK = re.compile(r"(?:Save this as `(\S+)`:\s+)?```(\w+)\n(.*?)```", re.DOTALL)
+BLOCK = re.compile(r"(?:(Save this as|Add this to) `(\S+)`:\s+)?```(\w+)\n(.*?)```", re.DOTALL)
 MOST_GAMES = {
     "run": 400,
     "compare": 4000,
@@ -37,6 +37,7 @@ MOST_GAMES = {
 def with_few_games(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("experiments.studies.balance.study.GAMES_FOR_EACH", MOST_GAMES["balance"])
+    monkeypatch.setattr("experiments.inspect.contract.check.game_count", lambda games: 1)
     for study, most in MOST_GAMES.items():
         module = importlib.import_module(f"experiments.studies.{study}.study")
         monkeypatch.setattr(module, "game_count", lambda n, most=most: min(game_count(n), most))
@@ -45,9 +46,10 @@ def with_few_games(monkeypatch, tmp_path):
 @pytest.mark.parametrize("page", LESSONS, ids=lambda page: page.stem)
 def test_a_lesson_can_be_followed(page, dinolab, caplog):
     commands = 0
-    for file, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+    for verb, file, language, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if file:
-            Path(file).write_text(text, encoding="utf-8")
+            with Path(file).open("a" if verb == "Add this to" else "w", encoding="utf-8") as lines:
+                lines.write(text)
         elif language == "python":
             exec(text, {})
         for program, *words in map(
@@ -105,6 +107,6 @@ def test_help_and_the_manual_have_every_command(dinolab):
     page = (ROOT / "docs" / "reference" / "commands.md").read_text(encoding="utf-8")
     listed = re.findall(r"(?m)^  (\w+) ", dinolab("--help").out)
     assert sorted(listed) == sorted(
-        {*re.findall(r"(?m)^\| `([a-z]+)[ `]", page.split("## ")[0]), "show"}
+        {*re.findall(r"(?m)^\| `([a-z_]+)[ `]", page.split("## ")[0]), "show"}
     )
     assert all(dinolab(f"{name} --help").out.startswith("usage:") for name in listed)
