@@ -73,7 +73,8 @@ def _run(path: Path, text: str, stamp: str) -> Game:
             exec(compile(text, str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(f"{path} failed to load: {described(error)}") from None
-    if hasattr(game := vars(module).get("GAME"), "built"):
+    game: Any = vars(module).get("GAME")
+    if hasattr(game, "built"):
         with located(str(path)):
             game = game.built(path)
     if not isinstance(game, Game):

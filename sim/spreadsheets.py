@@ -93,7 +93,7 @@ def _table(
     rows: Rows = []
     for number, cells, doubt in lines:
         where, texts = f"{source}, row {number}", [_meant(cell) for cell in cells]
-        names = _column_names(texts)
+        names = _column_names(sheet, texts)
         if any(needed <= set(names) for needed in sheet.headers):
             header, headings = _checked_header(sheet, names, where), texts
         elif header and any(texts):
@@ -123,11 +123,13 @@ def _meant(cell: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 
-def _column_names(texts: list[str]) -> list[str]:
+def _column_names(sheet: CardSheet, texts: list[str]) -> list[str]:
     """Another word for a column stands for it, unless the column itself is there."""
     names = [normal(text) if text else "" for text in texts]
     return [
-        name if OTHER_SPELLINGS.get(name) in (None, *names) else OTHER_SPELLINGS[name]
+        name
+        if name in sheet.columns or OTHER_SPELLINGS.get(name) in (None, *names)
+        else OTHER_SPELLINGS[name]
         for name in names
     ]
 
@@ -139,7 +141,10 @@ def _checked_header(sheet: CardSheet, names: list[str], where: str) -> list[str]
         if name in sheet.columns and names.count(name) > 1:
             raise InputError(f"{where}: the column {name} is there twice")
         for meant in difflib.get_close_matches(name[:100], missing, 1, cutoff=0.7):
-            raise InputError(f"{where}: unknown column {quoted(name)}. The nearest is '{meant}'.")
+            if name not in sheet.columns:
+                raise InputError(
+                    f"{where}: unknown column {quoted(name)}. The nearest is '{meant}'."
+                )
     return names
 
 

@@ -95,7 +95,7 @@ def show(
         loaded = load_policy(found, policy)
         return Text._of(policy_file(loaded), loaded.document())
     file = tomlkit.parse(found.rules_text)
-    standard = load_rules(found).document | ({"cards": {}} if found.cards_file else {})
+    standard: Document = load_rules(found).document | ({"cards": {}} if found.cards_file else {})
     _lay_over(file, standard, rulebook.document)
     return Text._of(tomlkit.dumps(file), rulebook.document)
 

@@ -55,6 +55,9 @@ class Cards:
             self.columns["back"] = (
                 back if back.words else Shape(back.holds, low=0, high=MAX_BACKS - 1)
             )
+        for name in hints:
+            if name != normal(name):
+                raise InputError(f"write the column {name} in lower case, as files spell it")
         for name, shape in self.columns.items():
             if shape.holds not in (Holds.NUMBER, Holds.FLAG, Holds.WORD):
                 raise InputError(f"a card's {name} must be an int, a bool, a Code or a str")

@@ -223,7 +223,7 @@ class DeclaredGame:
     def _declaration(self) -> tuple[Any, ...]:
         """All that decides the play, but for the hooks that the author has given bodies."""
         cards = self._rules.cards
-        classes = [self._rules.source, cards and cards.face, *_groups(self.layout.shape)]
+        classes = [self._rules.source, cards.face if cards else None, *_groups(self.layout.shape)]
         methods = [one for cls in classes for one in methods_of(cls).values()]
         kinds = [
             (one.name, repr(one.arguments), one.play, one.when, one.gain, one.is_simultaneous)

@@ -46,7 +46,7 @@ class Positions:
         chosen, denied = fields.pop(CHOSEN, []), fields.pop(DENIED, None)
         with located(source):
             seats = self._seats_in(fields)
-            engine.prepare(state, rules, seats, [0] * MAX_SEATS, key)  # type: ignore[arg-type]
+            engine.prepare(state, rules, seats, [0] * MAX_SEATS, key)
             decks = self._decks_left_out(state, rules, fields)
             _read(self._layout.shape, state, fields, seats, rules)
             self._fill_in_turn_order(state, fields)

@@ -10,7 +10,7 @@ from sim.declared.cards import Cards, CardSource
 from sim.declared.fields import Holds, Shape, shape_of
 from sim.declared.layout import record_like
 from sim.declared.piles import MAX_KINDS
-from sim.errors import InputError, located
+from sim.errors import InputError, located, normal
 from sim.files import Document
 from sim.jit import Array, Int32
 from sim.options import printable, toml_text
@@ -78,13 +78,15 @@ class DeclaredRules:
     def _add(self, name: str, shape: Shape, given: Any) -> None:
         if name in RESERVED:
             raise InputError("the lab uses that name itself")
+        if name != normal(name):
+            raise InputError("write it in lower case, as files spell it")
         if (shape.item or shape).holds > Holds.WORD or shape.is_per_seat:
             raise InputError("a rule is an int, a bool, a Code, or a row of one of these")
         field = given if isinstance(given, FieldInfo) else Field(given)
         if field.is_required() or field.default is None:
             raise InputError("it needs its standard value")
         self.shapes[name], self.standard[name] = shape, _spelled(shape, field.default)
-        limited = Annotated[file_type(shape), *field.metadata] if field.metadata else None  # type: ignore[valid-type]
+        limited = Annotated[file_type(shape), *field.metadata] if field.metadata else None
         self._fields[name] = (limited or file_type(shape), self.standard[name])
         self._comments[name] = printable(field.description or "")
 
@@ -119,7 +121,7 @@ class DeclaredRules:
         columns = dict.fromkeys(
             [*(self.cards.columns if self.cards else ()), "copies", "back"], Int32
         )
-        card = record_like(self.cards and self.cards.face, "Card", module, columns)
+        card = record_like(self.cards.face if self.cards else None, "Card", module, columns)
         kinds = MAX_KINDS if self.cards else 1
         fields |= {"card_count": Int32, "cards": Annotated[Array[card], kinds], "tables": tables}  # type: ignore[valid-type]
         return record_like(self.source, "Rules", module, fields)

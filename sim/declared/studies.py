@@ -63,7 +63,7 @@ class Studies:
         if "cards_dealt" not in vars(rules):
             state, firsts = self._layout.state(), set()
             for key in range(TRIAL_DEALS):
-                engine.start(state, rules, self._seats[0], [0] * MAX_SEATS, key)  # type: ignore[arg-type]
+                engine.start(state, rules, self._seats[0], [0] * MAX_SEATS, key)
                 firsts.add(engine.first_card(state, rules, 0))
             backs = {
                 rules.cards[card].back for card in firsts if card != NO_CARD and len(firsts) > 1

@@ -1,4 +1,4 @@
-"""What is derived from a declaration, on the examples and on a game that has a field of each kind."""
+"""What is derived from a declaration, on the examples and on a game with every kind of field."""
 
 import json
 from pathlib import Path
@@ -94,8 +94,7 @@ def test_a_board_that_is_drawn_by_hand_from_the_true_state_is_a_leak():
     old = 'GAME = kit.DeclaredGame("Kuhn", State, Rules,'
     game = edited(EXAMPLES / "kuhn.py", old, f"{narrator}{old} narrator=lambda: Telltale,")
     with pytest.raises(lab.InputError, match="board depends on what it may not see"):
-        for _ in range(3):
-            check_closely(game)
+        check_closely(game)
 
 
 def test_a_seat_sees_its_own_secrets_and_the_size_of_the_others():
@@ -165,7 +164,7 @@ def test_moves_and_events_are_data():
     events = lab.play("evolution", "dinobot", "random", "random", seed=3).events
     attacks = events[events.kind == "attack"]
     assert {"meal", "starvation", "extinction"} <= set(events.kind)
-    assert set(attacks.target) <= {0, 1, 2} and len(attacks) > 0
+    assert set() < set(attacks.target) <= {0, 1, 2}
 
 
 def test_clicks_and_prompts_follow_the_arguments():
@@ -190,10 +189,10 @@ def test_an_observation_starts_from_the_seat_that_looks():
 def test_greedy_takes_the_move_that_most_raises_its_lead():
     position = {"game": str(EXAMPLES / "drafting.py"), "habitat": [["frog"], []]}
     position["hand"] = [["oak", "frog", "bee"], ["hare"] * 3]
-    assert lab.position(position, ask="greedy").choice == "pick frog"
+    assert lab.position(position, ask="greedy").advice["move"] == "pick frog"
     kuhn = {"game": str(EXAMPLES / "kuhn.py"), "has_bet": True, "turn": 1}
     answers = [
-        lab.position(kuhn | {"card": cards}, ask="greedy").choice
+        lab.position(kuhn | {"card": cards}, ask="greedy").advice["move"]
         for cards in (["queen", "jack"], ["queen", "king"])
     ]
     assert answers == ["fold", "call"]
@@ -206,9 +205,9 @@ def test_a_gift_is_the_first_card_dealt_and_a_denied_card_is_left():
     tried = load_rules(find_game(BAZAAR)).interventions
     assert [(one.group, one.name) for one in tried[-2:]] == [("card", "silk"), ("option", "idol")]
     usual, denied = (
-        watched(BAZAAR, [one, "random"]).position for one in ("random", "random:deny=salt")
+        watched(BAZAAR, [one, "random"]).position for one in ("random", "random:deny=tea")
     )
-    assert denied.moves == [one for one in usual.moves if "salt" not in one] != usual.moves
+    assert denied.moves == [one for one in usual.moves if "tea" not in one] != usual.moves
     assert lab.position(denied.document()).moves == denied.moves
     with pytest.raises(lab.InputError, match="never deals idol"):
         watched(BAZAAR, ["random:gift=idol", "random"])
@@ -261,6 +260,15 @@ def test_the_spreadsheet_is_the_standard_deck_and_may_be_replaced_or_edited():
     assert (cards["st_johns_wort"]["copies"], cards["bee"]) == (0, standard["cards"]["bee"])
 
 
+def test_a_column_of_the_games_own_is_never_taken_for_another():
+    game = edited(
+        EXAMPLES / "drafting.py", "    points: int = 0", "    points: int = 0\n    amount: int = 0"
+    )
+    Path("drafting.csv").write_text("name,biome,amount,points\nOak,forest,7,2\n")
+    oak = lab.show(game).to_dict()["cards"]["oak"]
+    assert (oak["amount"], oak["points"], oak["copies"]) == (7, 2, 1)
+
+
 @pytest.mark.parametrize(
     ("rows", "told"),
     [
@@ -297,6 +305,8 @@ def test_a_mistake_in_the_cards_is_named(rows, told):
         ("@GAME.score", "@GAME.set_up", "set_up is declared twice"),
         ("seats=range(2, 4)", "seats=7", "within 1 to 6"),
         ("seats=range(2, 4)", "seats=2, colour=1", "unexpected keyword argument 'colour'"),
+        ("rounds: int = 2", "Rounds: int = 2", "in lower case"),
+        ("price: int", "Price: int", "in lower case"),
         ("rounds: int = 2", "rounds = 2", "rounds needs a type"),
         ("rounds: int = 2", "rounds: int", "needs its standard value"),
         ("TRADE = 0", "TRADE = 5", "numbered 0, 1, 2"),
@@ -320,7 +330,7 @@ def test_any_edit_that_changes_the_play_changes_the_fingerprint():
         ("rounds: int = 2", "rounds: int = 3"),
         ("self.coins + ", "self.coins - "),
         ("Phase.BID and", "Phase.BID or"),
-        (", simultaneous=True", ""),
+        ("simultaneous=True", "simultaneous=False"),
     ]
     same = find_game(edited(BAZAAR, "{seat} bids", "{seat} offers")).fingerprint
     assert same == find_game(BAZAAR).fingerprint
