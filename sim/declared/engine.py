@@ -1,25 +1,16 @@
-"""The hooks that start and play a declared game."""
+"""The hooks that play a declared game."""
 
 from typing import Any
 
 from sim.declared.fields import Holds
 from sim.declared.moves import NO_MOVE, Sample, argument_of, kind_of
 from sim.declared.piles import NO_CARD
-from sim.declared.tables import CARD_IN_A_ROLE, NONE, pile_at
 from sim.errors import InputError
-from sim.jit import Array, clear, generic, kernel, peek, poke, tell
+from sim.jit import generic, kernel, tell
 from sim.moves import Moves
-from sim.rng import sub_key
 
 REVEALED = 0  # the event of a simultaneous move that is turned up
-MOST_DEALS = 20_000  # that are tried for a gift
 NO_LEGAL_MOVE = "the seat whose turn it is has no legal move, and state.is_over is not set"
-NEVER_DEALT = "the set-up never deals a seat its gift as its first card"
-
-
-@generic
-def arrange(state: Any, rules: Any) -> None:
-    """The author's set-up."""
 
 
 @generic
@@ -40,62 +31,6 @@ def perform(state: Any, rules: Any, seat: int, move: int) -> None:
 @generic
 def after_choices(state: Any, rules: Any) -> None:
     """What the author does once all the simultaneous moves are played."""
-
-
-@kernel
-def start(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> None:
-    """A gift is given by dealing again until it comes first, which suits any set-up."""
-    for attempt in range(MOST_DEALS):
-        prepare(state, rules, seats, roles, sub_key(key, attempt) if attempt else key)
-        arrange(state, rules)
-        has_gifts = True
-        for seat in range(seats):
-            gift = roles[seat] % CARD_IN_A_ROLE - 1
-            if gift != NO_CARD and first_card(state, rules, seat) != gift:
-                has_gifts = False
-        if has_gifts:
-            return
-    raise InputError(NEVER_DEALT)
-
-
-@kernel
-def prepare(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> None:
-    """The state as the author's set-up finds it."""
-    clear(state)
-    state.seats, state.chance.position = seats, key
-    state.round = state.engine.last_round = 1
-    for seat in range(seats):
-        state.engine.chosen[seat] = NO_MOVE
-        state.engine.denied[seat] = roles[seat] // CARD_IN_A_ROLE % CARD_IN_A_ROLE - 1
-    for index in range(rules.tables.prepared.count):
-        place = rules.tables.prepared.items[index]
-        if place.owner >= seats:
-            continue
-        if place.back != NONE:
-            deck = pile_at(rules, state, place.offset)
-            for card in range(rules.card_count):
-                for _ in range(
-                    rules.cards[card].copies if rules.cards[card].back == place.back else 0
-                ):
-                    deck.add(card)
-            state.shuffle(deck)
-        elif place.role_unit:
-            poke(state, place.offset, roles[place.owner] // place.role_unit % place.role_values)
-        else:
-            poke(state, place.offset, place.blank)
-
-
-@kernel
-def first_card(state: Any, rules: Any, seat: int) -> int:
-    """The first that this seat holds, in any of its fields but a deck of its own."""
-    for index in range(rules.tables.with_cards.count):
-        place = rules.tables.with_cards.items[index]
-        if place.owner == seat and place.back == NONE:
-            if place.holds == Holds.CARD and peek(state, place.offset) != NO_CARD:
-                return peek(state, place.offset)
-            if place.holds == Holds.PILE and pile_at(rules, state, place.offset).count:
-                return int(pile_at(rules, state, place.offset).items[0])
-    return NO_CARD
 
 
 @kernel

@@ -14,6 +14,7 @@ from sim.declared.moves import DeclaredMove, Function, argument_of, kind_of
 from sim.declared.piles import LARGEST_PILE
 from sim.declared.positions import Positions
 from sim.declared.rules import DeclaredRules, Rules
+from sim.declared.set_up import arrange, start
 from sim.declared.studies import Studies
 from sim.declared.tables import fill_tables, tables_class
 from sim.encoding import action_of, observe
@@ -74,7 +75,7 @@ class DeclaredGame:
 
     def set_up(self, function: Declared) -> Declared:
         """`(state, rules)`: deal, and lay the table. Decks are full and shuffled already."""
-        return self._declare(engine.arrange, "set_up", function)
+        return self._declare(arrange, "set_up", function)
 
     def score(self, function: Declared) -> Declared:
         """`(state, rules, seat)`: the seat's score as it stands."""
@@ -245,14 +246,14 @@ class DeclaredGame:
             for move in self.moves
         ]
         of_the_state: dict[generic[..., Any], Function] = {
-            set_up: engine.start,
+            set_up: start,
             next_decision: engine.list_moves,
             apply: engine.play,
             tie_break: engine.no_tie_break,
             duration: engine.current_round,
             look: views.hide_secrets,
             complete_tally: engine.nothing_more,
-            engine.arrange: engine.nothing_more,
+            arrange: engine.nothing_more,
             engine.after_choices: engine.nothing_more,
             engine.list_legal: moves.in_turn(listers),
             engine.perform: moves.by_kind([moves.player_of(move) for move in self.moves]),

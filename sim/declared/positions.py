@@ -9,6 +9,7 @@ from sim.declared.fields import NOBODY, Holds, Shape
 from sim.declared.layout import Layout
 from sim.declared.moves import NO_MOVE
 from sim.declared.piles import NO_CARD
+from sim.declared.set_up import prepare
 from sim.declared.tables import pile_at
 from sim.errors import InputError, known, located, quoted
 from sim.files import Document
@@ -46,7 +47,7 @@ class Positions:
         chosen, denied = fields.pop(CHOSEN, []), fields.pop(DENIED, None)
         with located(source):
             seats = self._seats_in(fields)
-            engine.prepare(state, rules, seats, [0] * MAX_SEATS, key)
+            prepare(state, rules, seats, [0] * MAX_SEATS, key)
             decks = self._decks_left_out(state, rules, fields)
             _read(self._layout.shape, state, fields, seats, rules)
             self._fill_in_turn_order(state, fields)

@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from sim.declared import engine
 from sim.declared.cards import card_word
 from sim.declared.fields import Holds
 from sim.declared.layout import Layout
 from sim.declared.moves import DeclaredMove
 from sim.declared.piles import NO_CARD
+from sim.declared.set_up import first_card, start
 from sim.declared.tables import CARD_IN_A_ROLE, role_units
 from sim.errors import InputError, known
 from sim.events import EventKind
@@ -63,8 +63,8 @@ class Studies:
         if "cards_dealt" not in vars(rules):
             state, firsts = self._layout.state(), set()
             for key in range(TRIAL_DEALS):
-                engine.start(state, rules, self._seats[0], [0] * MAX_SEATS, key)
-                firsts.add(engine.first_card(state, rules, 0))
+                start(state, rules, self._seats[0], [0] * MAX_SEATS, key)
+                firsts.add(first_card(state, rules, 0))
             backs = {
                 rules.cards[card].back for card in firsts if card != NO_CARD and len(firsts) > 1
             }

@@ -202,6 +202,10 @@ def test_a_gift_is_the_first_card_dealt_and_a_denied_card_is_left():
     for number in range(3):
         state = watched(BAZAAR, ["random", "random:gift=Silk"], number).position.state
         assert state.players[1].hand.cards[0] == 2
+    gifts = [f"random:gift={card}" for card in ("q♠", "2♣", "q♠", "a♥")]
+    hands = watched(EXAMPLES / "hearts.py", gifts).position.state.hand
+    assert [hands[seat].cards[0] for seat in (0, 1, 3)] == [49, 0, 38]
+    assert sorted(card for hand in hands for card in hand.cards) == list(range(52))
     tried = load_rules(find_game(BAZAAR)).interventions
     assert [(one.group, one.name) for one in tried[-2:]] == [("card", "silk"), ("option", "idol")]
     usual, denied = (
