@@ -59,13 +59,14 @@ def searched(
             CandidateEvaluator(study, runner, bot, [field]),
             (BlindSpace if is_blind else SheetSpace)(bot, may_drop_actions=True),
         )
-        search = Tuner(space, Goal(evaluator.most, 4), evaluator.judge, trials, seed)
+        search = Tuner(space, Goal(evaluator.weight, 4), evaluator.judge, trials, seed)
         search.run(games)
         played = evaluator.play(
             [space.start, search.best], FRESH_BLOCKS_FROM, FRESH_BLOCKS_FROM + CHECK_BLOCKS
         )
     return " to ".join(
-        f"{rate_interval(Moments.of(one), evaluator.most).value:.1%}" for one, _ in played
+        f"{rate_interval(Moments.of(one), (evaluator.weight * evaluator.headline.unit)).value:.1%}"
+        for one, _ in played
     )
 
 

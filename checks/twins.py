@@ -24,8 +24,9 @@ from sim.game import Game, apply, complete_tally, look, next_decision, set_up
 from sim.jit import Bool, Int32, Int64, Record, compose, record
 from sim.jit.entry import entry_point
 from sim.jit.records import untouched
-from sim.match import Roles, standing
+from sim.match import Roles
 from sim.moves import Moves
+from sim.outcomes import standing
 from sim.rulebook import Rulebook, load_rules
 
 GAMES_UNDER_ONE_SET = 5

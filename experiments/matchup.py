@@ -11,6 +11,7 @@ from policies.policy import Policy
 from sim.batch import Outcome, Schedule, make_schedule, seat_lineup
 from sim.files import Document
 from sim.game import Game
+from sim.outcomes import Terms, terms_of
 from sim.rulebook import Rulebook
 
 
@@ -39,6 +40,10 @@ class Matchup:
         return len(self.lineup)
 
     @property
+    def terms(self) -> Terms:
+        return terms_of(self.game, self.seats)
+
+    @property
     def labels(self) -> list[str]:
         return [policy.label for policy in self.lineup]
 
@@ -65,7 +70,7 @@ class Matchup:
         return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
 
     def schedule(self) -> Schedule:
-        return make_schedule(self.seed, self.seats, self.rotations)
+        return make_schedule(self.seed, self.seats, self.rotations, self.terms.teams)
 
     def seated(self, number: int) -> list[Policy]:
         """The policies of one game, by seat."""

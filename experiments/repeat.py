@@ -1,7 +1,7 @@
 """Writes commands that repeat something: a study, a game or a page."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,10 @@ def command_for(
 def without_folders(word: str) -> str:
     """For a file that will be shared, and should not tell where things lie on this machine."""
     return re.sub(r"(^|=)(?:[A-Za-z]:)?[/\\][^=]*[/\\]", r"\1", word)
+
+
+def against_flag(field: Sequence[Policy]) -> list[str]:
+    return ["--against", *(policy.label for policy in field)] if field else []
 
 
 def flags(values: Mapping[str, Any]) -> list[str]:

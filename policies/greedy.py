@@ -19,7 +19,7 @@ class Gains(Record):
 
 @generic
 def estimate_gains(view: Any, moves: Array[int], rules: Any, gains: Gains) -> None:
-    """Write how much each move adds to the mover's expected lead, in points."""
+    """Write how much each move adds to the mover's expected `lead_of`, in points."""
 
 
 @kernel

@@ -3,14 +3,15 @@
 from typing import Annotated, Any
 
 from policies.greedy import Gains, estimate_gains, greedy_choice
-from sim.game import score
 from sim.jit import Array, Float, Int32, Record, generic, record
+from sim.outcomes import IS_TOGETHER, has_terms, lead_of
 from sim.rng import Stream, below
 
 MAX_WIDTH = 64
 # Moves that greedy rates alike are often one move with different cards, so few are worth trying.
 MOST_ALIKE = 2
 TRIED = -1e30
+POINT_BESIDE_A_WIN = 1e-6  # against the game, points only choose among moves that win as often
 
 
 @record
@@ -78,11 +79,10 @@ def at_any_time(guide: Gains, is_own_turn: bool, moves: int) -> bool:
 
 
 @judge.of(Gains)
-def lead_over_the_mean(
+def by_the_scores(
     guide: Gains, state: Any, rules: Any, seat: int, view: Any, is_over: bool
 ) -> float:
-    total = 0
-    for other in range(state.seats):
-        total += score(state, rules, other)
-    own = score(state, rules, seat)
-    return float(own - (total - own) / (state.seats - 1))
+    lead = lead_of(state, rules, seat)
+    if has_terms(state, IS_TOGETHER):  # a game that goes on is taken to be an even chance
+        return (float(lead > 0) if is_over else 0.5) + POINT_BESIDE_A_WIN * lead
+    return lead

@@ -32,15 +32,13 @@ from sim.jit import (
     Int32,
     Record,
     compose,
-    contains,
     copy,
-    count_members,
     kernel,
     outlined,
     record,
 )
-from sim.match import winners
 from sim.moves import MAX_MOVES, Moves
+from sim.outcomes import value_of, winners
 from sim.rng import Stream, next_key
 from sim.rulebook import Rulebook
 from sim.schema import Section, whole
@@ -102,7 +100,7 @@ def appraise(view: Any, moves: Array[int], context: Any) -> int:
             won = winners(space.state, context.rules, space.state.seats)
             cell = (index * times + time) % MAX_MOVES
             space.outcomes[cell] = outcome
-            space.wins[cell] = contains(won, view.seat) / count_members(won)
+            space.taken[cell] = value_of(space.state, context.rules, view.seat, won)
     for index in range(len(moves)):
         best = index if space.values[index] > space.values[best] else best
     return best
@@ -168,7 +166,7 @@ class Search(Learned):
             load_part(game, "greedy", estimate_gains)
         guide = guide_class(rulebook) if self.weights else Gains
         fields = {"imagined": game.state, "state": game.state, "seen": game.view}
-        numbers = dict.fromkeys(("values", "outcomes", "wins"), Annotated[Array[Float], MAX_MOVES])
+        numbers = dict.fromkeys(("values", "outcomes", "taken"), Annotated[Array[Float], MAX_MOVES])
         space = compose("SearchSpace", {**fields, "moves": Moves, "guide": guide, **numbers})
         params = SearchParams(*(self.settings[key] for key in ("budget", "width", "horizon")))
         instance = start_built_in(self, rulebook, compiled, choose_by_search, params, scratch=space)

@@ -1,9 +1,10 @@
 """Plays numbered games one after another, seating the policies by the schedule.
 
 A block is one deal played once for each rotation of the line-up. The order that is rotated is
-shuffled for each deal, so that who sits after whom evens out too.
+shuffled for each deal, so that who sits after whom evens out too. Partners stay partners.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any
 
@@ -19,13 +20,15 @@ from sim.jit import (
     compose,
     copy,
     count_members,
+    fill,
     kernel,
     lowest_member,
     outlined,
     record,
 )
 from sim.jit.entry import Entry, entry_point
-from sim.match import Agent, Prompt, match_class, play_on, standing, start_game
+from sim.match import Agent, Prompt, match_class, play_on, start_game
+from sim.outcomes import IS_TOGETHER, has_terms, side_of, standing
 from sim.rng import Stream, root_key, shuffle, sub_key
 
 BATCH_GAMES = 2048
@@ -39,6 +42,8 @@ class Schedule(Record):
     chance_key: Int64
     policy_key: Int64
     seating_key: Int64
+    team_size: Int8  # or 0
+    by_team: Annotated[Array[Int8], MAX_SEATS]  # the seats, one team after another
 
 
 @record
@@ -73,9 +78,14 @@ def batch_class(game: Game) -> Any:
     )
 
 
-def make_schedule(seed: int, seats: int, rotations: int) -> Schedule:
+def make_schedule(
+    seed: int, seats: int, rotations: int, teams: Sequence[Sequence[int]] = ()
+) -> Schedule:
+    """Teams that rotate must be of one size."""
     keys = (root_key(seed, purpose) for purpose in ("chance", "policy", "seating"))
-    return Schedule(seats, rotations, *keys)
+    schedule = Schedule(seats, rotations, *keys, len(teams[0]) if teams else 0)
+    fill(schedule.by_team, (seat for team in teams for seat in team))
+    return schedule
 
 
 def batch_entry(game: Game) -> Entry:
@@ -93,9 +103,39 @@ def seat_lineup(schedule: Schedule, number: int, slots: Array[int]) -> None:
         return
     stream = Stream()
     stream.position = sub_key(schedule.seating_key, number // schedule.rotations)
+    if schedule.team_size:
+        seat_teams(schedule, number % schedule.rotations, stream, slots)
+        return
     shuffle(stream, slots, seats)
     for seat in range(seats):
         slots[seat] = (slots[seat] + number % schedule.rotations) % seats
+
+
+@record
+class Order(Record):
+    items: Annotated[Array[Int8], MAX_SEATS]
+
+
+@outlined
+def seat_teams(schedule: Schedule, rotation: int, stream: Stream, slots: Array[int]) -> None:
+    """The teams rotate, and so do the partners in each, so a block has each slot in each seat."""
+    size, teams, partners = schedule.team_size, Order(), Order()
+    count = schedule.seats // size
+    draw_order(stream, teams, count)
+    for team in range(count):
+        draw_order(stream, partners, size)
+        sitting = (teams.items[team] + rotation) % count
+        for place in range(size):
+            partner = (partners.items[place] + rotation // count) % size
+            slot = schedule.by_team[sitting * size + partner]
+            slots[schedule.by_team[team * size + place]] = slot
+
+
+@kernel
+def draw_order(stream: Stream, order: Order, count: int) -> None:
+    for number in range(count):
+        order.items[number] = number
+    shuffle(stream, order.items, count)
 
 
 @kernel
@@ -149,10 +189,13 @@ def record_outcome(match: Any, rules: Any, outcome: Outcome) -> None:
     for seat in range(progress.seats):
         rank = 1
         for other in range(progress.seats):
-            rank += standings.of_seat[other] > standings.of_seat[seat]
+            if other == side_of(match.state, other):
+                rank += standings.of_seat[other] > standings.of_seat[seat]
+        if has_terms(match.state, IS_TOGETHER):
+            rank = 1 if outcome.score[seat] > 0 else 2
         outcome.rank[seat] = rank
         if rank == 1:
-            winners |= 1 << seat
+            winners |= 1 << side_of(match.state, seat)
     outcome.decisions = progress.decisions
     outcome.length = progress.length
     outcome.lead_changes = count_lead_changes(match, winners)
@@ -171,7 +214,7 @@ def single_leader(leaders: int) -> int:
 
 @kernel
 def count_lead_changes(match: Any, winners: int) -> int:
-    """How often a seat took the lead alone from another that had held it alone."""
+    """How often a side took the lead alone from another that had held it alone."""
     progress, changes, holder = match.progress, 0, NO_SINGLE_LEADER
     for rounds_over in range(1, progress.length + 1):
         is_end = rounds_over == progress.length

@@ -14,6 +14,7 @@ from sim.game import MAX_LENGTH, MAX_SEATS, Game
 from sim.jit import generic, kernel
 from sim.jit.kernels import MOST_PASSES
 from sim.jit.reach import Reach, fingerprint
+from sim.outcomes import declare_terms, terms_code
 from sim.user_code import at_function, described, is_users
 
 LARGEST_SCORE = 2**31 - 1
@@ -39,7 +40,7 @@ def checked(game: Game) -> Game:
         (hook, owner, hook.bodies[owner])
         for hook in sorted(generic.declared, key=lambda hook: hook.__name__)
         for owner in dict.fromkeys([game.state, game.view])
-        if owner in hook.bodies
+        if owner in hook.bodies and hook is not terms_code
     ]
     for hook, owner, body in bodies:
         _refuse_other_chance(body)
@@ -47,12 +48,13 @@ def checked(game: Game) -> Game:
     own = {name: value for name, value in vars(game).items() if isinstance(value, FunctionType)}
     guarded: Any = {name: _guarded(function, function) for name, function in own.items()}
     deciding = (*(body for *_, body in bodies), game.state, game.rules, game.build_rules, game.role)
-    return dataclasses.replace(game, fingerprint=fingerprint(*deciding), **guarded)
+    terms = declare_terms(dataclasses.replace(game, **guarded))
+    return dataclasses.replace(game, fingerprint=fingerprint(*deciding, *terms), **guarded)
 
 
 def _check_declarations(game: Game) -> None:
-    if not 2 <= game.seats[0] <= game.seats[-1] <= MAX_SEATS:
-        raise InputError(f"{game.name}: seats must be 2 to {MAX_SEATS}")
+    if not 1 <= game.seats[0] <= game.seats[-1] <= MAX_SEATS:
+        raise InputError(f"{game.name}: seats must be 1 to {MAX_SEATS}")
     for name in OF_THE_STATE:
         if game.state not in getattr(hooks, name).bodies:
             raise InputError(

@@ -21,6 +21,8 @@ MAX_SEATS = 6
 MAX_LENGTH = 32_000  # rounds or turns
 MAX_DECISIONS = 1_000_000  # in a game, which is then taken to be endless
 
+Teams = Sequence[Sequence[int]] | None
+
 
 @generic
 def set_up(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> None:
@@ -126,6 +128,10 @@ class Game:
     version: int
     seats: range
     seat_names: Sequence[str] = ()
+    # What counts: "win", "payoff" or "together". This and the next may depend on the seats.
+    outcome: str | Callable[[int], str] = "win"
+    # The seats that win together, such as [(0, 2), (1, 3)].
+    teams: Teams | Callable[[int], Teams] = None
     length_unit: str
     # Said in one line with every result.
     notice: str = ""

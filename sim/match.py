@@ -16,7 +16,6 @@ from sim.game import (
     next_decision,
     score,
     set_up,
-    tie_break,
 )
 from sim.jit import (
     Array,
@@ -35,6 +34,7 @@ from sim.jit import (
     record_at,
 )
 from sim.moves import Moves
+from sim.outcomes import side_of
 from sim.rng import sub_key
 
 NO_AGENT = 0  # the entry of a seat that is played from outside the loop
@@ -120,7 +120,7 @@ def match_class(game: Game) -> Any:
             "agents": Annotated[Array[Agent], MAX_SEATS],
             "state": game.state,
             "views": Annotated[Array[game.view], MAX_SEATS],  # type: ignore[name-defined]
-            # Entry i is the set of seats that led once i rounds were over.
+            # Entry i is the set of sides that led once i rounds were over.
             "leaders": Annotated[Array[Int8], MAX_LENGTH if game.file else SHIPPED_LENGTH],
         },
     )
@@ -211,26 +211,7 @@ def note_leaders(match: Any, rules: Any) -> None:
         if seat == 0 or points > best:
             best, leaders = points, 0
         if points == best:
-            leaders |= 1 << seat
+            leaders |= 1 << side_of(match.state, seat)
     while progress.length < duration(match.state):
         match.leaders[progress.length] = leaders
         progress.length += 1
-
-
-@kernel
-def standing(state: Any, rules: Any, seat: int) -> int:
-    """A number that orders seats as the rules do: by score, then by tie-break."""
-    return (score(state, rules, seat) << 32) + tie_break(state, rules, seat)
-
-
-@kernel
-def winners(state: Any, rules: Any, seats: int) -> int:
-    """The set of seats that would share the win now."""
-    best, found = 0, 0
-    for seat in range(seats):
-        level = standing(state, rules, seat)
-        if seat == 0 or level > best:
-            best, found = level, 0
-        if level == best:
-            found |= 1 << seat
-    return found

@@ -17,7 +17,6 @@ from sim.jit import (
     Record,
     clear,
     compose,
-    count_members,
     kernel,
     lowest_member,
     nth,
@@ -35,8 +34,9 @@ from sim.jit.lanes import (
     store_where,
     strides,
 )
-from sim.match import Agent, Prompt, match_class, play_move, play_on, winners
+from sim.match import Agent, Prompt, match_class, play_move, play_on
 from sim.moves import Moves
+from sim.outcomes import value_of, winners
 from sim.rulebook import Rulebook
 
 NO_BUDGET_LIMIT = 1 << 40
@@ -185,11 +185,11 @@ def step_one(
 
 @kernel
 def reward(match: Any, rules: Any, row: StepRow) -> None:
-    """Each slot's share of the win, and its score."""
+    """Each slot's stake or share of the win, and its score."""
     won = winners(match.state, rules, match.progress.seats)
     row.is_done = True
     for seat in range(match.progress.seats):
-        row.rewards[row.slot[seat]] = (won >> seat & 1) / count_members(won)
+        row.rewards[row.slot[seat]] = value_of(match.state, rules, seat, won)
         row.scores[row.slot[seat]] = score(match.state, rules, seat)
 
 

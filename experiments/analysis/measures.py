@@ -4,6 +4,7 @@ import numpy as np
 
 from experiments.analysis.standings import Standings
 from experiments.stats.intervals import (
+    Estimate,
     Moments,
     Numbers,
     mean_interval,
@@ -12,6 +13,7 @@ from experiments.stats.intervals import (
 )
 from experiments.storage.chunk import WHOLE_WIN, Chunk
 from sim.files import Document
+from sim.outcomes import WIN
 from sim.rulebook import Rulebook
 
 FEWEST_GAMES = 16  # a round that fewer games reach is left out
@@ -32,7 +34,9 @@ class Measures:
         self.blocks += chunk.games // self.rotations
         for name, values in chunk.extras["tally"].items():
             self.tally[name] = self.tally.get(name, 0) + np.array(values, dtype=object)
-        scores = np.sort(chunk.by_seat("score"), axis=1)
+        if chunk.terms.outcome != WIN:  # there is no race
+            return
+        scores = np.sort(chunk.side_scores(), axis=1)
         self.margin.add(chunk.by_block(scores[:, -1] - scores[:, -2]))
         self.ties.add(chunk.by_block(chunk.shares.max(axis=1) < WHOLE_WIN))
         self.lead_changes.add(chunk.by_block(chunk.outcomes["lead_changes"]))
@@ -45,17 +49,22 @@ class Measures:
 
     def race_rows(self, standings: Standings) -> list[Document]:
         per_game, unit = self.rotations, self.game.length_unit
+        estimates = {f"length, in {unit}s": mean_interval(standings.length, per_game)}
+        if standings.terms.outcome == WIN:
+            estimates |= self._of_the_race()
+        return [
+            {"measure": name, **estimate.named("value")} for name, estimate in estimates.items()
+        ]
+
+    def _of_the_race(self) -> dict[str, Estimate]:
+        per_game = self.rotations
         halfway = ratio_interval(self.halfway_wins, self.halfway_leads, self.halfway_products)
-        estimates = {
-            f"length, in {unit}s": mean_interval(standings.length, per_game),
+        return {
             "winner's margin, in points": mean_interval(self.margin, per_game),
             "share of games with a tied win": rate_interval(self.ties, per_game),
             "lead changes a game": mean_interval(self.lead_changes, per_game),
             "share of halfway leaders who win": halfway.as_share(),
         }
-        return [
-            {"measure": name, **estimate.named("value")} for name, estimate in estimates.items()
-        ]
 
     def tally_rows(self) -> list[Document]:
         rows, tally = [], self.tally

@@ -7,8 +7,9 @@ from typing import Self
 import pandas as pd
 
 from experiments.analysis.standings import Standings
+from experiments.framework.headline import Headline
 from experiments.framework.result import Result
-from experiments.reporting.layout import NUMBER, RATE, Curves, Dots, Exhibit
+from experiments.reporting.layout import RATE, Curves, Dots, Exhibit
 from experiments.storage.archive import RUN_GAMES, Archive
 from experiments.storage.chunk_store import ChunkStore
 from experiments.storage.decisions import DECISIONS
@@ -17,10 +18,11 @@ from experiments.storage.manifest import Manifest
 from sim.errors import InputError
 
 
-def seats_exhibit(seats: pd.DataFrame, *, is_main: bool = True) -> Exhibit:
+def seats_exhibit(seats: pd.DataFrame, headline: Headline, even: float | None) -> Exhibit:
     table = seats.drop(columns="seat").rename(columns={"name": "seat"})
-    chart = Dots("seat", "win_rate", "win rate (dashed: an even share)", 1 / len(seats))
-    return Exhibit("seats", "Win rate by seat", table, {"win_rate": RATE}, chart, is_main=is_main)
+    chart = Dots("seat", headline.column, headline.axis(even), even)
+    title = f"{headline.name.capitalize()} by seat"
+    return Exhibit("seats", title, table, headline.formats, chart, is_main=True)
 
 
 def lengths_exhibit(lengths: pd.DataFrame, unit: str) -> Exhibit:
@@ -90,27 +92,32 @@ class RunResult(Result):
         return pd.read_parquet(self.folder / DECISIONS)
 
     def _title(self) -> str:
-        return f"{self.game_title}: {self.games:,} games, {len(self.seats)} players"
+        players = f"{len(self.seats)} players" if len(self.seats) > 1 else "alone"
+        return f"{self.game_title}: {self.games:,} games, {players}"
 
     def _exhibits(self) -> list[Exhibit]:
-        even = 1 / len(self.seats)
+        headline, even = self._headline, self._even(len(self.seats))
+        title, column = headline.name.capitalize(), headline.column
+        by_seat = [
+            seats_exhibit(self.seats, headline, even),
+            Exhibit(
+                "policy_by_seat",
+                f"{title} by policy and seat",
+                self.policy_by_seat.drop(columns="seat").rename(columns={"name": "seat"}),
+                headline.formats,
+                Dots("policy", column, headline.axis(even), even, group="seat"),
+            ),
+        ]
         return [
             Exhibit(
                 "policies",
-                "Win rate by policy",
+                f"{title} by policy",
                 self.policies,
-                {"win_rate": RATE, "mean_score": NUMBER},
-                Dots("policy", "win_rate", "win rate per seat held (dashed: an even share)", even),
+                headline.formats_with_score,
+                Dots("policy", column, headline.axis(even, " per seat held"), even),
                 is_main=True,
             ),
-            seats_exhibit(self.seats),
-            Exhibit(
-                "policy_by_seat",
-                "Win rate by policy and seat",
-                self.policy_by_seat.drop(columns="seat").rename(columns={"name": "seat"}),
-                {"win_rate": RATE},
-                Dots("policy", "win_rate", "win rate (dashed: an even share)", even, group="seat"),
-            ),
+            *(by_seat if len(self.seats) > 1 else []),
             Exhibit(
                 "scores",
                 "Final scores",

@@ -18,7 +18,7 @@ RENDER_MODES = ["ansi", "human"]
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
-    """Agents are named `seat_0` and so on. The reward is the share of the win, at the end."""
+    """Agents are named `seat_0` and so on. The reward is the stake or the share of the win."""
 
     def __init__(self, vector: VectorEnv, render_mode: str | None) -> None:
         super().__init__()

@@ -24,6 +24,7 @@ from sim.errors import InputError
 from sim.jit.entry import interpreting
 from sim.jit.records import untouched
 from sim.match import Prompt
+from sim.outcomes import terms_of
 from sim.rulebook import Rulebook, RulesSource, announced, load_rules
 from sim.vector import Control, Status, StepRow, vector_classes, vector_entry
 
@@ -39,7 +40,7 @@ class Step(NamedTuple):
     moves: Numbers  # each of those as the kernel packs it, as a plug-in gets it, padded with 0
     seats: Numbers  # the seat to move
     slots: Numbers  # its place in the line-up: the learners come first
-    rewards: Numbers  # by slot: its share of the win, in the step that ends a game
+    rewards: Numbers  # by slot: its stake or its share of the win, in the step that ends a game
     scores: Numbers  # by slot, likewise
     done: Numbers  # the game ended, and the rest of the row describes the next one
 
@@ -147,8 +148,9 @@ class VectorEnv:
         else:
             seed = whole_number(seed, "seed", 0, MAX_SEED)
             self._seeds = np.random.default_rng(seed)
-        rotations = self.players if self._opponents else 1
-        self._control.schedule = make_schedule(seed, self.players, rotations)
+        terms = terms_of(self._game, self.players)
+        rotations = self.players if self._opponents and terms.can_rotate else 1
+        self._control.schedule = make_schedule(seed, self.players, rotations, terms.teams)
         self._rows["number"] = np.arange(self.batch)
         return self._advance(is_reset=True)
 

@@ -37,7 +37,7 @@ def play_chunks(
 
 def play_chunk(matchup: Matchup, start: int, stop: int, wants_file: bool) -> Chunk:
     runner, rotations = runner_for(matchup), matchup.rotations
-    chunk = Chunk(start, matchup.seats, rotations, np.zeros(stop - start, OUTCOME))
+    chunk = Chunk(start, matchup.terms, rotations, np.zeros(stop - start, OUTCOME))
     tally: dict[str, Any] = {}
     began, step = time.perf_counter(), runner.most_games // rotations * rotations
     for first in range(start, stop, step):

@@ -85,11 +85,11 @@ class Runner:
                 yield index, chunk
         yield from stored_before(len(requests), 0)
 
-    def first_slot_wins(self, requests: Sequence[Request]) -> list[Numbers]:
-        """For each request, the share of the wins that its first policy took in each block."""
+    def first_slot_values(self, requests: Sequence[Request]) -> list[Numbers]:
+        """For each request, the stakes or the wins that its first policy took in each block."""
         parts: list[list[Numbers]] = [[] for _ in requests]
         for index, chunk in self.chunks(requests):
-            parts[index].append(chunk.first_slot_wins())
+            parts[index].append(chunk.first_slot_values())
         return [np.concatenate(part) for part in parts]
 
     def _store_of(self, matchup: Matchup) -> ChunkStore | None:

@@ -36,11 +36,11 @@ def distinct_players(study: Study, given: Sequence[Policies], usual: Sequence[st
     return tried
 
 
-def mixed_fields(rulebook: Rulebook) -> list[list[str]]:
+def mixed_fields(rulebook: Rulebook, players: int | None = None) -> list[list[str]]:
     """Line-ups of several styles, so that a bot cannot fit itself to one."""
-    rivals = player_count(None, rulebook.game) - 1
-    if has_experts(rulebook):
-        return [["greedy"] * rivals, ["expert:skill=3", "dinobot", "greedy"]]
+    rivals = player_count(players, rulebook.game) - 1
+    if rivals and has_experts(rulebook):
+        return [["greedy"] * rivals, (["expert:skill=3", "dinobot", "greedy"] * 2)[:rivals]]
     names = [name for name in ("greedy", "random") if can_play(rulebook, name)]
     return [[names[seat % len(names)] for seat in range(rivals)]]
 

@@ -50,7 +50,9 @@ Against = Annotated[Policies, Option("The other seats.", "POLICY", nargs="+", ac
 Players = Annotated[
     int | None, Option("Seats at a table: four, if the game allows.", "N", type=int)
 ]
-Margin = Annotated[float | str, Option("A gap in win rate that is too small to matter.", "M")]
+Margin = Annotated[
+    float | str, Option("A gap in win rate, or in a payoff, too small to matter.", "M")
+]
 Games = Annotated[Count, Option("Games to play, such as 1000, 1e6, 250k or 2M.", "N")]
 MostGames = Annotated[Count, Option("The most games to spend, such as 250k or 2M.", "N")]
 Seed = Annotated[int, Option("Decides every deal and every random choice.", "N", type=int)]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict
 import pandas as pd
 
 from experiments.framework.fields import Fields
+from experiments.framework.headline import Headline, headline_of
 from experiments.reporting.layout import Exhibit, Report
 from experiments.storage.archive import Archive
 from experiments.storage.folder import RESULT, blaming, how_to_finish, read_result
@@ -14,14 +15,20 @@ from experiments.storage.manifest import Manifest
 from sim.errors import InputError, known
 from sim.files import Document
 from sim.options import value_text
+from sim.outcomes import PAYOFF, TOGETHER, WIN, Terms
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+OUTCOME_NOTES = {
+    PAYOFF: "The score is a stake, so what counts is its mean and not who finishes ahead.",
+    TOGETHER: "A seat wins if its score is above 0, so win rates need not add up to 100%.",
+}
+
 
 class WinRate(TypedDict):
-    """A win rate with its 95% interval."""
+    """A win rate with its 95% interval. A payoff has `mean_score`, `score_low`, `score_high`."""
 
     win_rate: float
     low: float
@@ -41,6 +48,10 @@ class Result(Fields):
     """The earlier standard that the rules started from, if they did."""
     rule_changes: dict[str, Any]
     """What was changed in the rules, by dotted key."""
+    outcome: str = WIN
+    """What counts. With "payoff", `mean_score`, `score_low` and `score_high` are the headline."""
+    teams: list[list[int]] = []
+    """The seats that win together, if any do."""
     seed: int
     """Decided every deal and every random choice."""
     games: int
@@ -91,7 +102,7 @@ class Result(Fields):
         """One of the report's plots, by default the first, on a new figure or on `ax`."""
         from experiments.reporting.plots import draw
 
-        drawn = {exhibit.name: exhibit for exhibit in self._exhibits() if exhibit.chart}
+        drawn = {exhibit.name: exhibit for exhibit in self._shown() if exhibit.chart}
         return draw(drawn[known(name or next(iter(drawn), "none"), drawn, "plot")], ax)
 
     def _title(self) -> str:
@@ -99,6 +110,22 @@ class Result(Fields):
 
     def _exhibits(self) -> list[Exhibit]:
         raise NotImplementedError
+
+    @property
+    def _headline(self) -> Headline:
+        return headline_of(self.outcome)
+
+    def _even(self, seats: int) -> float | None:
+        return Terms.read(seats, self._fields).even
+
+    def _shown(self) -> list[Exhibit]:
+        return [self._headline.shown(one) for one in self._exhibits()]
+
+    def _outcome_note(self) -> list[str]:
+        if self.teams:
+            teams = " against ".join("+".join(map(str, team)) for team in self.teams)
+            return [f"Seats win in teams, {teams}. A line-up has its partners in those places."]
+        return [OUTCOME_NOTES[self.outcome]] if self.outcome != WIN else []
 
     def _basis(self, exhibit: Exhibit) -> str:
         if games := self.table_games.get(exhibit.name):
@@ -112,8 +139,8 @@ class Result(Fields):
 
     def to_report(self) -> Report:
         """What the terminal, Jupyter and `report.html` show."""
-        exhibits = [dataclasses.replace(one, basis=self._basis(one)) for one in self._exhibits()]
-        notes = [*self._rules_note(), *self.notes]
+        exhibits = [dataclasses.replace(one, basis=self._basis(one)) for one in self._shown()]
+        notes = [*self._outcome_note(), *self._rules_note(), *self.notes]
         return Report(self._title(), self.findings, exhibits, notes, self.command)
 
     def __repr__(self) -> str:

@@ -32,10 +32,15 @@ from sim.catalog import find_game, source_of
 from sim.errors import InputError
 from sim.files import Document, expanded
 from sim.options import nested
+from sim.outcomes import Terms, terms_of
 from sim.rulebook import STANDARD_EDITION, Rulebook, announced, edition_named, load_rules
 
 SomeResult = TypeVar("SomeResult", bound=Result)
 BEST = "best.toml"
+FIXED_TEAMS = (
+    "Teams of unequal size cannot change places, so each policy kept its seat, and its rate "
+    "includes any advantage of that seat."
+)
 
 log = logging.getLogger("dinolab")
 
@@ -108,9 +113,55 @@ class Study:
                     self.notes.append(caution)
                     self._cautioned.add(policy.label)
 
+    def terms(self, *seats: int) -> Terms:
+        """What counts at tables whose line-ups rotate. It must be alike at all of them."""
+        self.same_outcome(*seats)
+        for terms in (terms_of(self.game, count) for count in seats):
+            if not terms.can_rotate:
+                raise InputError(
+                    f"{self.kind} moves each policy through every seat, and {self.game.name} for "
+                    f"{terms.seats} has teams of unequal size, which cannot change places. "
+                    "`run` and `sweep` play it with fixed seats."
+                )
+        return terms_of(self.game, seats[0])
+
+    def rotations(self, labels: Sequence[str]) -> int:
+        """The games in a block of a line-up that may as well keep its seats."""
+        can_rotate, is_mixed = terms_of(self.game, len(labels)).can_rotate, len(set(labels)) > 1
+        if is_mixed and not can_rotate and FIXED_TEAMS not in self.notes:
+            self.notes.append(FIXED_TEAMS)
+        return len(labels) if is_mixed and can_rotate else 1
+
+    def same_outcome(self, *seats: int) -> str:
+        found = {terms_of(self.game, count).outcome: count for count in seats}
+        if len(found) > 1:
+            told = " and ".join(f'"{outcome}" for {count}' for outcome, count in found.items())
+            raise InputError(
+                f"the outcome of {self.game.name} is {told}, and one {self.kind} cannot mix them"
+            )
+        return next(iter(found))
+
+    def require_plain_wins(self, seats: int, reason: str) -> None:
+        terms = terms_of(self.game, seats)
+        if not terms.is_plain:
+            has = "teams" if terms.teams else f'the outcome "{terms.outcome}"'
+            raise InputError(f"{self.kind} {reason}, and {self.game.name} for {seats} has {has}")
+
+    def field(self, against: Policies) -> list[Policy]:
+        """The other seats, of which there may be none in a game for one."""
+        field = self.load(against)
+        if not field and 1 not in self.game.seats:
+            raise InputError(
+                f"{self.game.name} is not played alone, so name the other seats with --against"
+            )
+        return field
+
     def matchup(self, lineup: Sequence[Policy], **changes: Any) -> Matchup:
         """By default under the study's rules and seed, with every rotation."""
-        self.game.check_seats(len(lineup))
+        if changes.get("rotations") == 1:
+            self.game.check_seats(len(lineup))
+        else:
+            self.terms(len(lineup))
         usual: Document = {"rulebook": self.rulebook, "seed": self.seed, "rotations": len(lineup)}
         return Matchup(lineup=tuple(lineup), **usual | changes)
 

@@ -12,8 +12,9 @@ from sim.batch import Outcome, make_schedule, record_outcome, start_numbered
 from sim.files import Document
 from sim.jit import fill, members
 from sim.jit.records import untouched
-from sim.match import Agent, Prompt, ask, match_class, play_move, play_on, winners
+from sim.match import Agent, Prompt, ask, match_class, play_move, play_on
 from sim.narration import Narrator, News, listed
+from sim.outcomes import PAYOFF, TOGETHER, terms_of, winners
 from sim.position import Position
 from sim.rulebook import Rulebook
 
@@ -132,7 +133,25 @@ class WatchedGame:
             ]
             reasons = f": {listed(parts)}" if parts else ""
             lines.append(f"{self.narrator.name(seat)} scores {points}{reasons}.")
-        names = [self.narrator.name(seat) for seat in self.winners]
-        on_a_tie = " on the tie-break" if scores.count(max(scores)) > len(names) else ""
-        lines.append(f"{listed(names)} {'share the win' if names[1:] else 'wins'}{on_a_tie}.")
-        return [News(line) for line in lines]
+        return [News(line) for line in [*lines, self._verdict(scores)]]
+
+    def _verdict(self, scores: Sequence[int]) -> str:
+        terms, name, won = (
+            terms_of(self.position.game, len(scores)),
+            self.narrator.name,
+            self.winners,
+        )
+        if terms.outcome == PAYOFF:
+            stakes = [f"{points:+} for {name(seat)}" for seat, points in enumerate(scores)]
+            return f"The payoff is {listed(stakes)}."
+        if terms.outcome == TOGETHER:
+            if not won:
+                return "Nobody beats the game." if scores[1:] else f"{name(0)} loses to the game."
+            return f"{listed(list(map(name, won)))} {'beat' if won[1:] else 'beats'} the game."
+        sides = [side for side in terms.sides if side[0] in won]
+        bests = [max(scores[seat] for seat in side) for side in terms.sides]
+        on_a_tie = " on the tie-break" if bests.count(max(bests)) > len(sides) else ""
+        if sides[1:]:
+            names = [" with ".join(map(name, side)) for side in sides]
+            return f"{listed(names)} share the win{on_a_tie}."
+        return f"{listed(list(map(name, won)))} {'win as a team' if won[1:] else 'wins'}{on_a_tie}."

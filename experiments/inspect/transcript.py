@@ -44,7 +44,7 @@ class Transcript(Fields):
     scores: list[int]
     """By seat, at the end."""
     winners: list[int]
-    """The seats that share the win."""
+    """The seats that win. Of a payoff, those that finish ahead."""
     notes: list[str]
     """What to know of the game."""
     command: str | None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 # How a column's numbers are written.
-RATE, POINTS, NUMBER, WHOLE = "rate", "points", "number", "whole"
+RATE, POINTS, NUMBER, WHOLE, STAKE = "rate", "points", "number", "whole", "stake"
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,8 @@ def written(value: float, style: str) -> str:
         )
     if style == POINTS:
         return f"{100 * value:+.1f}" if abs(value) >= 0.001 else f"{100 * value:+.2f}"
+    if style == STAKE:
+        return f"{value:+,.{3 if abs(value) < 10 else 2 if abs(value) < 1000 else 1}f}"
     if style == WHOLE or abs(value) >= 1000:
         return f"{value:,.0f}"
     return f"{value:.2f}" if abs(value) >= 0.1 or value == 0 else f"{value:.2g}"

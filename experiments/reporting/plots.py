@@ -15,7 +15,7 @@ from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Exhibit, Heat, written
+from experiments.reporting.layout import POINTS, RATE, STAKE, Curves, Dots, Exhibit, Heat, written
 from sim import svg
 
 WIDTH = 5.4  # inches
@@ -206,7 +206,8 @@ def _heat(axes: Axes, exhibit: Exhibit, chart: Heat) -> float:
         if not np.isnan(value):
             ink = "white" if abs(value - chart.centre) > 0.6 * reach else "black"
             spread = half_widths[row, column] * (100 if style in (RATE, POINTS) else 1)
-            words = written(value, style) + ("" if np.isnan(spread) else f"\n±{spread:.1f}")
+            error = written(spread, STAKE)[1:] if style == STAKE else f"{spread:.1f}"
+            words = written(value, style) + ("" if np.isnan(spread) else f"\n±{error}")
             axes.text(column, row, words, ha="center", va="center", color=ink, fontsize=8.5)
     axes.figure.colorbar(
         image, ax=axes, location="bottom", label=chart.axis, format=_ticks(style), aspect=30

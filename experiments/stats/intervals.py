@@ -37,6 +37,14 @@ class Estimate(NamedTuple):
         return Estimate(self.value * factor, low, high)
 
 
+def squarable(values: Numbers, times: int = 1) -> Numbers:
+    """As whole numbers that can hold so many `times` the sum of their squares."""
+    largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
+    if largest**2 * values.size * times < 2**63:
+        return values.astype(np.int64)
+    return values.astype(object)
+
+
 @dataclass
 class Moments:
     """Sums over blocks. They are whole numbers, so the order of arrival changes nothing."""
@@ -52,7 +60,7 @@ class Moments:
         return moments
 
     def add(self, values: Numbers) -> None:
-        whole = values.astype(np.int64)
+        whole = squarable(values)
         self.blocks += len(whole)
         self.total += int(whole.sum())
         self.squares += int((whole * whole).sum())
@@ -116,7 +124,7 @@ def padded_variance(moments: Moments, step: float) -> float:
     return (spread + step * step) / max(moments.blocks - 1, 1)
 
 
-def difference_interval(differences: Moments, most: int, step: int, reach: int = 1) -> Estimate:
+def difference_interval(differences: Moments, most: int, step: int, reach: float = 1) -> Estimate:
     """For the mean of paired differences, as a share of `most`, which lies within ± `reach`.
 
     `step` is one game's worth.

@@ -24,18 +24,22 @@ def looks(most_blocks: int) -> Iterator[int]:
 
 
 def running_interval(
-    differences: Moments, games_in_block: int, step: int, margin: float
+    differences: Moments, games_in_block: int, step: int, margin: float, *, is_rate: bool = True
 ) -> Estimate:
-    """Holds the true difference at every look at once, with 95% confidence."""
-    blocks, most = differences.blocks, games_in_block * step
+    """Holds the true difference at every look at once, with 95% confidence.
+
+    `step` is one game's worth. A rate is a share of that, and anything else has no bounds.
+    """
+    blocks, most = differences.blocks, games_in_block * (step if is_rate else 1)
     tuned_blocks = 9 * TYPICAL_GAME_VARIANCE / games_in_block / (TUNED_GAP * margin) ** 2
     information = NARROWEST_AT * blocks / tuned_blocks
     errors = math.sqrt(2 * (1 + 1 / information) * math.log(math.sqrt(1 + information) / ALPHA))
     half_width = errors * math.sqrt(padded_variance(differences, step) / blocks) / most
     mean = differences.mean / most
     if blocks < FIRST_LOOK:
-        return Estimate(mean, -1.0, 1.0)
-    return Estimate(mean, max(mean - half_width, -1.0), min(mean + half_width, 1.0))
+        return Estimate(mean, -1.0, 1.0) if is_rate else Estimate(mean, math.nan, math.nan)
+    estimate = Estimate(mean, mean - half_width, mean + half_width)
+    return estimate.within(-1, 1) if is_rate else estimate
 
 
 def verdict_of(difference: Estimate, margin: float) -> str:

@@ -82,7 +82,7 @@ class Archive:
             self._held.clear()
         else:
             bare = Chunk(
-                chunk.start, chunk.seats, chunk.rotations, chunk.outcomes, columns=chunk.columns
+                chunk.start, chunk.terms, chunk.rotations, chunk.outcomes, columns=chunk.columns
             )
             self._held.append((matchup, bare))
 

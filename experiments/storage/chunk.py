@@ -10,6 +10,7 @@ import numpy as np
 
 from experiments.stats.intervals import Numbers
 from sim.batch import Outcome
+from sim.outcomes import PAYOFF, TOGETHER, Terms
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,7 +28,7 @@ class Chunk:
     """Whole blocks of one matchup. Arrays are by game and seat unless they say otherwise."""
 
     start: int
-    seats: int
+    terms: Terms
     rotations: int
     outcomes: Numbers
     seconds: float = 0.0
@@ -40,6 +41,10 @@ class Chunk:
     decisions: bytes | None = None  # as Parquet
 
     @property
+    def seats(self) -> int:
+        return self.terms.seats
+
+    @property
     def games(self) -> int:
         return len(self.outcomes)
 
@@ -49,7 +54,7 @@ class Chunk:
 
     def part(self, start: int, stop: int) -> "Chunk":
         outcomes = self.outcomes[start - self.start : stop - self.start]
-        return Chunk(start, self.seats, self.rotations, outcomes)
+        return Chunk(start, self.terms, self.rotations, outcomes)
 
     def by_seat(self, name: str) -> Numbers:
         return self.outcomes[name][:, : self.seats]
@@ -58,8 +63,22 @@ class Chunk:
     def shares(self) -> Numbers:
         """Of `WHOLE_WIN`."""
         wins = np.ascontiguousarray(self.by_seat("rank").T) == 1  # NumPy is slow on short rows
-        shares: Numbers = wins * (WHOLE_WIN // wins.sum(axis=0, dtype=np.int32))
+        sides = wins[[team[0] for team in self.terms.teams]] if self.terms.teams else wins
+        sharing = np.int32(1) if self.terms.outcome == TOGETHER else sides.sum(0, dtype=np.int32)
+        shares: Numbers = wins * (WHOLE_WIN // sharing)
         return shares.T
+
+    @property
+    def values(self) -> Numbers:
+        """What counts: the stakes, or else the shares."""
+        return self.by_seat("score") if self.terms.outcome == PAYOFF else self.shares
+
+    def side_scores(self) -> Numbers:
+        """By game and side: its best."""
+        scores = self.by_seat("score")
+        if not self.terms.teams:
+            return scores
+        return np.stack([scores[:, team].max(axis=1) for team in self.terms.teams], axis=1)
 
     def by_slot(self, values: Numbers) -> Numbers:
         """Rearrange values from seats to the slots that sat there."""
@@ -75,9 +94,10 @@ class Chunk:
             sums += values[rotation :: self.rotations]
         return sums
 
-    def first_slot_wins(self) -> Numbers:
+    def first_slot_values(self) -> Numbers:
         """By block."""
-        return self.by_block(self.shares[self.by_seat("slot") == 0]).astype(np.int16)
+        sums = self.by_block(self.values[self.by_seat("slot") == 0])
+        return sums if self.terms.outcome == PAYOFF else sums.astype(np.int16)
 
     def digested(self) -> bytes:
         """The bytes that the digest takes for these games."""
@@ -103,6 +123,7 @@ class Chunk:
             **{name: values.ravel() for name, values in sorted(self.columns.items())},
         }
         facts = {"seats": self.seats, "rotations": self.rotations, "seconds": self.seconds}
+        facts |= self.terms.fields()
         return pa.table(
             columns, metadata={METADATA_KEY: json.dumps({**facts, "extras": self.extras})}
         )
@@ -146,4 +167,5 @@ def decode(content: bytes) -> Chunk:
         outcomes[name][:, :seats] = table[name].to_numpy().reshape(-1, seats)
     for name in BY_GAME:
         outcomes[name] = table[name].to_numpy()[::seats]
-    return Chunk(start=table["game"][0].as_py(), outcomes=outcomes, **facts)
+    start, terms = table["game"][0].as_py(), Terms.read(seats, facts)
+    return Chunk(start, terms, facts["rotations"], outcomes, facts["seconds"], facts["extras"])

@@ -15,6 +15,7 @@ from experiments.storage.folder import how_to_finish
 from experiments.storage.manifest import Manifest
 from experiments.storage.move_logs import read_move_log
 from sim.errors import InputError
+from sim.outcomes import PAYOFF
 
 
 class TableResult(RunResult):
@@ -47,7 +48,8 @@ class TableResult(RunResult):
 
     def _exhibits(self) -> list[Exhibit]:
         text = "A game counts as helped if it had an undo or a hint."
+        played = self.played.drop(columns="winners") if self.outcome == PAYOFF else self.played
         return [
-            Exhibit("played", "The games", self.played, text=text, is_main=True),
+            Exhibit("played", "The games", played, text=text, is_main=True),
             *super()._exhibits(),
         ]

@@ -83,7 +83,7 @@ class Session:
         store, number = ChunkStore(self._folder / RUN_GAMES), self.log.game
         if not store.holding(number):
             outcomes = np.frombuffer(bytes(self.watched.outcome()), OUTCOME)
-            chunk = Chunk(number, self.matchup.seats, 1, outcomes)
+            chunk = Chunk(number, self.matchup.terms, 1, outcomes)
             chunk.encoded = encode(chunk, self.matchup.labels)
             store.write(chunk)
 

@@ -17,6 +17,7 @@ from policies.expert.features import vocabulary_of
 from policies.expert.weights import Facts, Weights
 from sim.errors import InputError
 from sim.files import Document
+from sim.outcomes import WIN, terms_of
 from sim.rulebook import Rulebook
 
 BATCH = 128  # games for each step
@@ -47,12 +48,21 @@ class Trainer:
         self.optimiser = Optimiser(facts, vocabulary, start, seed)
 
     def _big_lead(self, seats: int) -> float:
-        """Two standard deviations of a seat's lead, so that rewards suit any game's scores."""
+        """So that rewards suit any game's scores, under each outcome that it has."""
+        game = self._rulebook.game
+        tables = {terms_of(game, count).outcome: count for count in [*game.seats, seats]}
+        return max(map(self._big_lead_at, tables.values()))
+
+    def _big_lead_at(self, seats: int) -> float:
+        """Two standard deviations of a seat's lead, or a score's mean if that is further from 0."""
         matchup = Matchup(self._rulebook, (hand_written(self._rulebook)[0],) * seats, self._seed, 1)
         chunks = self._runner.chunks([Request(matchup, 0, SAMPLE_GAMES)])
-        scores = np.concatenate([chunk.by_seat("score") for _, chunk in chunks])
-        leads = scores[:, 0] - scores[:, 1:].mean(axis=1)
-        return max(round(2 * float(leads.std()), 1), 1.0)
+        scores = np.concatenate([chunk.side_scores() for _, chunk in chunks])
+        if matchup.terms.outcome == WIN:
+            size = 2 * (scores[:, 0] - scores[:, 1:].mean(axis=1)).std()
+        else:
+            size = max(2 * scores.std(), abs(scores.mean()))
+        return max(round(float(size), 1), 1.0)
 
     def train(
         self,

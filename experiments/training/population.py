@@ -7,8 +7,10 @@ from typing import NamedTuple
 from experiments.training.optimiser import PAST_SELVES
 from policies.loading import PolicySource, load_policy, named_files, varied
 from policies.policy import Policy, shipped_files
+from sim.batch import Outcome, make_schedule, seat_lineup
 from sim.errors import InputError
 from sim.game import Game
+from sim.outcomes import terms_of
 from sim.rulebook import Rulebook
 
 USUAL_PLAYERS, USUAL_PLAYERS_SHARE = 4, 0.5
@@ -53,7 +55,13 @@ class Population:
             else:
                 seats = [self._anyone(random) for _ in others]
             seats.append(self._learner(random))
-        return sorted(seats, key=lambda _: random.random())
+        teams = terms_of(self._game, len(seats)).teams
+        if not (teams and self._is_fixed):
+            return sorted(seats, key=lambda _: random.random())
+        slots = Outcome().slot  # the line-up keeps its partners
+        schedule = make_schedule(0, len(seats), len(seats), teams)
+        seat_lineup(schedule, _pick(random, range(1 << 30)), slots)
+        return [seats[slot] for slot in slots[: len(seats)]]
 
     def _player_count(self, random: Random) -> int:
         if self._players:

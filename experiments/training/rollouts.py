@@ -1,6 +1,7 @@
 """Plays training games on one thread, and adds up what they teach."""
 
 import ctypes
+from collections.abc import Sequence
 from functools import cache
 from random import Random
 
@@ -11,7 +12,7 @@ from experiments.execution.reusable import Reusable
 from experiments.training.optimiser import PAST_SELVES, Nets, Snapshot
 from experiments.training.population import CURRENT, Population, TrainingSeat
 from policies.expert.gradients import Gradients, learn_from
-from policies.expert.net import WIN, ActorCritic, buffers_class
+from policies.expert.net import LEAD_TOGETHER, WIN, ActorCritic, buffers_class
 from policies.expert.training_policy import TrainingParams, Trajectory, choose_and_record
 from policies.expert.weights import rows_of
 from policies.plugins.coded import PolicyFailure
@@ -20,6 +21,7 @@ from sim.batch import make_schedule
 from sim.jit import compose
 from sim.jit.entry import entry_point
 from sim.jit.records import untouched
+from sim.outcomes import PAYOFF, TOGETHER, Terms, terms_of
 from sim.rng import root_key
 from sim.rulebook import Rulebook
 
@@ -28,6 +30,16 @@ def play_rollouts(reusable: "Reusable[Rollouts]", snapshot: Snapshot, numbers: r
     """The gradients that these games give."""
     with reusable.borrowed() as rollouts:
         return rollouts.play(snapshot, numbers)
+
+
+def _reward(terms: Terms, lead: float, ranks: Sequence[int], seat: int) -> float:
+    """What the guide's `expected_reward` gives at a game's end."""
+    if terms.outcome == PAYOFF:
+        return lead
+    if terms.outcome == TOGETHER:
+        return LEAD_TOGETHER * lead + (ranks[seat] == 1) - 0.5
+    sharing = [ranks[side[0]] for side in terms.sides].count(1)
+    return lead + WIN * ((ranks[seat] == 1) / sharing - 1 / len(terms.sides))
 
 
 class Rollouts:
@@ -80,11 +92,11 @@ class Rollouts:
             raise PolicyFailure(f"the policy {label} {fault}") from None
         outcome, actor_critic = self._runner.batch.outcomes[0], self._nets[CURRENT]
         scores, ranks = outcome.score[: len(seats)], outcome.rank[: len(seats)]
-        for seat, instance, points, rank in zip(seats, instances, scores, ranks, strict=True):
+        terms = terms_of(self._rulebook.game, len(seats))
+        for place, (seat, instance) in enumerate(zip(seats, instances, strict=True)):
             if seat.rival is None and seat.age == CURRENT:
-                lead = points - (sum(scores) - points) / (len(seats) - 1)
-                share = (rank == 1) / ranks.count(1) - 1 / len(seats)
-                self._gradients.reward = lead / actor_critic.big_lead + WIN * share
+                lead = terms.lead(scores, place) / actor_critic.big_lead
+                self._gradients.reward = _reward(terms, lead, ranks, place)
                 self._learn(instance.context.scratch.trajectory, actor_critic, self._gradients)
 
     def _seated(self, place: int, seat: TrainingSeat) -> PolicyInstance:

@@ -17,9 +17,9 @@ from policies.expert.net import (
 )
 from policies.guides import Candidates, guided_choice, has_played_enough, judge, shortlist
 from sim.game import look
-from sim.jit import Array, Int64, compose, contains, count_members, outlined, record_at
+from sim.jit import Array, Int64, compose, outlined, record_at
 from sim.jit.units import Units
-from sim.match import winners
+from sim.outcomes import IS_PAYOFF, IS_TOGETHER, count_sides, has_terms, value_of, winners
 from sim.rng import Stream
 from sim.rulebook import Rulebook
 
@@ -106,9 +106,13 @@ def expected_reward(
 ) -> float:
     actor_critic, features = record_at(ActorCritic, guide.actor_critic), guide.buffers.features
     if is_over:
-        won = winners(state, rules, state.seats)
-        share = (1 / count_members(won) if contains(won, seat) else 0.0) - 1 / state.seats
-        return float(see_the_scores(actor_critic, state, rules, seat, features) + WIN * share)
+        lead = see_the_scores(actor_critic, state, rules, seat, features)
+        if has_terms(state, IS_PAYOFF):
+            return lead
+        share = value_of(state, rules, seat, winners(state, rules, state.seats))
+        if has_terms(state, IS_TOGETHER):
+            return lead + share - 0.5
+        return float(lead + WIN * (share - 1 / count_sides(state, (1 << state.seats) - 1)))
     look(state, rules, seat, view)
     read_view(actor_critic.chooser, view, rules, guide.buffers)
     lead = see_the_scores(actor_critic, state, rules, seat, features)

@@ -19,7 +19,7 @@ from policies.expert.features import (
     plan_of,
     see,
 )
-from sim.game import duration, score
+from sim.game import duration
 from sim.jit import (
     Array,
     Bool,
@@ -37,11 +37,14 @@ from sim.jit import (
 )
 from sim.jit.units import Units, add_units, rectified_dot
 from sim.moves import MAX_MOVES
+from sim.outcomes import IS_TOGETHER, has_terms, leads_of
 from sim.rulebook import Rulebook
 
 ONE = 512  # a weight of 1.0
 SCORE_OF_ONE = ONE * ONE
 WIN = 0.5  # its reward, beside that for the final lead
+# Against the game a win is a reward of 1, and the score only shows the way to one.
+LEAD_TOGETHER = 0.1
 LEVEL = 8  # the middle row of the critic's tables of leads
 
 
@@ -181,17 +184,13 @@ def rate_every_move(
 def see_the_scores(
     actor_critic: ActorCritic, state: Any, rules: Any, seat: int, features: Features
 ) -> float:
-    """Add the critic's features, and return the seat's lead over the others' mean, as a reward."""
-    own, total, best = score(state, rules, seat), 0, -(1 << 40)
-    for other in range(state.seats):
-        if other != seat:
-            points = score(state, rules, other)
-            total, best = total + points, max(best, points)
-    lead = (own - total / (state.seats - 1)) / actor_critic.big_lead
+    """Add the critic's features, and return the seat's lead, as a reward."""
+    over_the_mean, over_the_best = leads_of(state, rules, seat)
+    lead = over_the_mean / actor_critic.big_lead
     see(features, LEAD_BY_ROUND, LEVEL + round(LEVEL * lead), duration(state) - 1)
-    ahead = (own - best) / actor_critic.big_lead
+    ahead = over_the_best / actor_critic.big_lead
     see(features, LEAD_OVER_BEST_BY_ROUND, LEVEL + round(2 * LEVEL * ahead), duration(state) - 1)
-    return float(lead)
+    return float(lead * LEAD_TOGETHER if has_terms(state, IS_TOGETHER) else lead)
 
 
 @kernel

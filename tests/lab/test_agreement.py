@@ -8,6 +8,7 @@ from experiments.stats.intervals import Estimate
 from experiments.studies.balance.agreement import proven
 from experiments.studies.balance.result import findings
 from sim.game import Intervention
+from sim.outcomes import Terms
 from tests.lab import PIG
 
 
@@ -49,7 +50,7 @@ def test_one_correction_covers_every_player():
 def test_gaining_by_losing_an_option_is_called_misplay():
     denials = [Intervention("shape", name, {}, is_denial=True) for name in ("flyer", "swimmer")]
     wins = [np.tile([60, 120], 200), np.tile([60, 0], 200)]
-    told = findings(proven({"a": list(Worths(denials, wins, 4).claims())}), {})
+    told = findings(proven({"a": list(Worths(denials, wins, Terms(4)).claims())}), {})
     [misplay] = [text for text in told if "probably misplay" in text]
     assert "may not have the shape flyer wins more, by +12.5 points" in misplay
 

@@ -3,8 +3,9 @@
 import pandas as pd
 
 from experiments.analysis.habits import habit_exhibits
+from experiments.framework.headline import Headline
 from experiments.framework.result import Result, WinRate
-from experiments.reporting.layout import NUMBER, POINTS, RATE, Dots, Exhibit, with_interval
+from experiments.reporting.layout import NUMBER, POINTS, Dots, Exhibit, with_interval
 from experiments.stats.intervals import Estimate
 from sim.files import Document
 
@@ -42,14 +43,15 @@ class Ablation(Result):
         return f"{self.game_title}: what each rule of {self.policy} is worth, {self.games:,} games"
 
     def _exhibits(self) -> list[Exhibit]:
-        chart = Dots("change", "difference", "change in win rate, points", 0)
+        headline = self._headline
+        chart = Dots("change", "difference", f"change in {headline.name}{headline.change_unit}", 0)
         text = "A change is clear if it survives the correction for the number of changes tested."
         exhibits = [
             Exhibit(
                 str(kind),
                 TITLES[str(kind)],
                 rows.drop(columns="kind"),
-                {"difference": POINTS},
+                {"difference": headline.change_style},
                 chart,
                 text,
                 True,
@@ -67,35 +69,35 @@ class Ablation(Result):
             )
         )
         if not self.privileges.empty:
-            dots = Dots("player", "win_rate", "win rate")
+            dots = Dots("player", headline.column, headline.name)
             title = "Privileges and choices"
             exhibits.append(
-                Exhibit(
-                    "privileges", title, self.privileges, {"win_rate": RATE}, dots, is_main=True
-                )
+                Exhibit("privileges", title, self.privileges, headline.formats, dots, is_main=True)
             )
         return [*exhibits, *habit_exhibits(self.habits, self.mix, self.length_unit)]
 
 
-def findings(fields: Document, gains: list[Estimate], margin: float) -> list[str]:
+def findings(
+    fields: Document, gains: list[Estimate], margin: float, headline: Headline
+) -> list[str]:
     """`gains` are what its privileges and its choices bring, if it has privileges."""
-    baseline = fields["baseline"]
-    rate = with_interval(baseline["win_rate"], baseline["low"], baseline["high"], RATE)
-    found = [f"{fields['policy']} wins {rate}.", *_clearest(fields["changes"])]
+    rate, style = headline.text(headline.read(fields["baseline"])), headline.change_style
+    found = [f"{fields['policy']} {headline.verb} {rate}.", *_clearest(fields["changes"], style)]
     if gains:
-        privileges, choices = (with_interval(*gain, POINTS) for gain in gains)
+        privileges, choices = (with_interval(*gain, style) for gain in gains)
         found.append(
             f"Over random play, its privileges bring {privileges}, and its choices {choices} more."
         )
     if fields["skippable"]:
+        small = f"{100 * margin:.1f} points" if style == POINTS else f"{margin:g}"
         found.append(
-            f"A player could skip any one of these and lose under {100 * margin:.1f} points of win "
-            f"rate: {'; '.join(fields['skippable'])}. Skipping several at once was not tested."
+            f"A player could skip any one of these and lose under {small} of {headline.name}: "
+            f"{'; '.join(fields['skippable'])}. Skipping several at once was not tested."
         )
     return found
 
 
-def _clearest(changes: list[Document]) -> list[str]:
+def _clearest(changes: list[Document], style: str) -> list[str]:
     verbs = {"drop": "Dropping", "swap": "Putting", "card": "Removing", "switch": "Setting"}
     verbs["condition"] = "Lifting the condition of"
     clear = sorted(
@@ -103,6 +105,6 @@ def _clearest(changes: list[Document]) -> list[str]:
     )
     return [
         f"{verbs[row['kind']]} “{row['change']}” changes that by "
-        f"{with_interval(row['difference'], row['low'], row['high'], POINTS)}."
+        f"{with_interval(row['difference'], row['low'], row['high'], style)}."
         for row in clear[:MOST_FINDINGS]
     ]

@@ -9,7 +9,8 @@ import numpy as np
 
 from experiments.analysis.habits import Habits, habit_fields
 from experiments.execution.runner import Request
-from experiments.framework.counts import FEWEST_BLOCKS, blocks_for, fraction, game_count
+from experiments.framework.counts import FEWEST_BLOCKS, blocks_for, game_count
+from experiments.framework.headline import Headline, headline_of
 from experiments.framework.options import (
     Against,
     ConclusionOptions,
@@ -20,16 +21,14 @@ from experiments.framework.options import (
     with_options,
 )
 from experiments.framework.study import Study
+from experiments.repeat import against_flag
 from experiments.stats.intervals import (
     ALPHA,
     Moments,
     Numbers,
-    difference_interval,
     holm,
     p_value,
-    rate_interval,
 )
-from experiments.storage.chunk import WHOLE_WIN
 from experiments.studies.ablate.result import TITLES, Ablation, findings
 from policies.dinobot.file import is_special
 from policies.dinobot.lines import DO, PREFER, Item
@@ -100,34 +99,36 @@ def _stand_ins(bot: Dinobot) -> list[Policy]:
 def ablate(
     game: GameName,
     policy: OnePolicy,
-    against: Against,
+    against: Against = (),
     *,
     games: Games = 600_000,
     margin: Margin = 0.01,
     **options: Unpack[ConclusionOptions],
 ) -> Ablation:
     """Change one thing on the sheet at a time, and play every variant on the same deals."""
-    asked, margin = game_count(games), fraction(margin, "margin")
+    asked = game_count(games)
     study = Study("ablate", game, options)
-    [bot], field = study.load(policy), study.load(against)
+    [bot], field = study.load(policy), study.field(against)
     if not isinstance(bot, Dinobot):
         raise InputError(f"ablate needs a Dinobot, and {bot.label} is not one")
     variants, stand_ins = list(variants_of(bot)), _stand_ins(bot)
     players = [bot, *(varied(bot, variant.options) for variant in variants), *stand_ins]
-    seats = 1 + len(field)
+    seats, terms = 1 + len(field), study.terms(1 + len(field))
+    headline = headline_of(terms.outcome)
+    margin = headline.margin(margin)
     blocks = max(blocks_for(asked, seats * len(players)), FEWEST_BLOCKS)
     requests = [Request(study.matchup([player, *field]), 0, blocks) for player in players]
-    total, most = blocks * seats * len(players), seats * WHOLE_WIN
+    total = blocks * seats * len(players)
     study.note_rounding(asked, total)
-    words = [bot.label, "--against", *(one.label for one in field), "--margin", str(margin)]
+    words = [bot.label, *against_flag(field), "--margin", str(margin)]
     with study.open(asked, words, {"margin": margin}) as runner:
         habits, parts = Habits(), []
         for _, chunk in runner.chunks(requests[:1]):
             habits.add(chunk)
-            parts.append(chunk.first_slot_wins())
-        baseline, wins = np.concatenate(parts), runner.first_slot_wins(requests[1:])
-        changes = _change_rows(variants, wins, baseline, most)
-        rate = rate_interval(Moments.of(baseline), most)
+            parts.append(chunk.first_slot_values())
+        baseline, wins = np.concatenate(parts), runner.first_slot_values(requests[1:])
+        changes = _change_rows(variants, wins, baseline, headline, seats)
+        rate = headline.mean(Moments.of(baseline), seats)
         ladder = {
             one.label: values for one, values in zip(stand_ins, wins[len(variants) :], strict=True)
         }
@@ -135,15 +136,16 @@ def ablate(
             row["change"] for row in changes if row["kind"] == "drop" and row["low"] > -margin
         ]
         fields = {
+            **terms.fields(),
             "games": total,
             "policy": bot.label,
-            "baseline": rate.named("win_rate"),
+            "baseline": headline.row(rate),
             "changes": changes,
             "skippable": skippable,
             "criteria": criterion_rows(bot, habits.counts, blocks * seats),
             **habit_fields({bot.label: habits}),
             "privileges": [
-                {"player": name, **rate_interval(Moments.of(values), most).named("win_rate")}
+                {"player": name, **headline.row(headline.mean(Moments.of(values), seats))}
                 for name, values in (ladder | {bot.label: baseline} if ladder else {}).items()
             ],
         }
@@ -153,22 +155,25 @@ def ablate(
         gains = []
         if ladder:
             plain, privileged, *_ = ladder.values()
-            steps = (privileged - plain, baseline - privileged)
-            gains = [difference_interval(Moments.of(step), most, WHOLE_WIN) for step in steps]
-        study.notes.append(f"The field: {', '.join(one.label for one in field)}.")
-        return study.finish(Ablation, fields, findings(fields, gains, margin))
+            steps = ((privileged, plain), (baseline, privileged))
+            gains = [headline.difference(*step, seats) for step in steps]
+        if field:
+            study.notes.append(f"The field: {', '.join(one.label for one in field)}.")
+        return study.finish(Ablation, fields, findings(fields, gains, margin, headline))
 
 
 def _change_rows(
-    variants: list[Variant], wins: list[Numbers], baseline: Numbers, most: int
+    variants: list[Variant], wins: list[Numbers], baseline: Numbers, headline: Headline, seats: int
 ) -> list[Document]:
-    differences = [Moments.of(values - baseline) for values in wins[: len(variants)]]
-    chances = holm([p_value(moments, 0, WHOLE_WIN) for moments in differences])
+    takings = wins[: len(variants)]
+    chances = holm(
+        [p_value(Moments.of(one - baseline), 0, headline.step(one, baseline)) for one in takings]
+    )
     return [
         {"kind": variant.kind, "change": variant.change}
-        | difference_interval(moments, most, WHOLE_WIN).named("difference")
+        | headline.difference(values, baseline, seats).named("difference")
         | {"clear": chance < ALPHA}
-        for variant, moments, chance in zip(variants, differences, chances, strict=True)
+        for variant, values, chance in zip(variants, takings, chances, strict=True)
     ]
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from experiments.analysis.run_result import lengths_exhibit, seats_exhibit
 from experiments.analysis.worth import Claim
+from experiments.framework.headline import WIN_RATE, Headline
 from experiments.framework.result import Result
 from experiments.reporting.layout import (
     NUMBER,
-    POINTS,
     RATE,
     Curves,
     Dots,
@@ -21,6 +21,7 @@ from experiments.reporting.layout import (
 from experiments.studies.balance.agreement import Finding
 from sim.files import Document
 from sim.narration import capitalised, listed
+from sim.outcomes import PAYOFF
 
 MOST_FINDINGS = 6
 MOST_OF_A_KIND = 3
@@ -62,7 +63,9 @@ class Balance(Result):
 
     def _title(self) -> str:
         players = f"{self.players} {self.policy} players"
-        if len(self.by_policy) > 1:
+        if self.players == 1:
+            players = " and ".join(one["policy"] for one in self.by_policy) + " alone"
+        elif len(self.by_policy) > 1:
             players = f"{self.players} players, under each of {len(self.by_policy)} policies"
         return f"{self.game_title}: balance with {players}, {self.games:,} games"
 
@@ -78,6 +81,7 @@ class Balance(Result):
         elif field == "worth":
             rows = rows[rows["group"] == exhibit.name.removeprefix("worth_")]
         order = list(exhibit.table[label])
+        rows = rows[rows[label].isin(order)]
         if field == "worth":
             order = list(rows.groupby(label)["worth"].mean().sort_values(ascending=False).index)
         rows = rows.sort_values(label, key=lambda names: names.map(order.index), kind="stable")
@@ -92,13 +96,26 @@ class Balance(Result):
 
     def _exhibits(self) -> list[Exhibit]:
         groups, measures = set(self.worth.get("group", ())), set(self.measures.get("measure", ()))
-        skill = Exhibit(
+        headline, is_payoff = self._headline, self.outcome == PAYOFF
+        what = "the score" if is_payoff else "who wins"
+        seats = seats_exhibit(self.seats, headline, self._even(self.players))
+        # A mean score and a share cannot have one axis.
+        stake = Exhibit(
             "skill",
-            "Skill and luck",
-            self.skill,
+            "Skill",
+            self.skill[:1],
+            {"value": headline.style},
+            Dots("measure", "value", headline.name),
+            is_main=True,
+            headings={"value": headline.name},
+        )
+        shares = Exhibit(
+            "luck" if is_payoff else "skill",
+            "Luck" if is_payoff else "Skill and luck",
+            self.skill[1:] if is_payoff else self.skill,
             {"value": RATE},
             Dots("measure", "value", "share"),
-            "The deal's share is how much of the variance in who wins goes with the shuffle."
+            f"The deal's share is how much of the variance in {what} goes with the shuffle."
             + (
                 " Each deal was played several times, with each seat's first choice made at random."
                 if self.by_policy
@@ -113,13 +130,13 @@ class Balance(Result):
             *(self._measure_exhibit(name) for name in self.measure_kinds if name in measures),
         ]
         return [
-            self._of_everyone(seats_exhibit(self.seats), "seats", "seat"),
+            self._of_everyone(seats, "seats", "seat"),
             *(
                 self._of_everyone(self._worth_exhibit(group, text), "worth", "name")
                 for group, text in self.groups.items()
                 if group in groups
             ),
-            self._of_everyone(skill, "skill", "measure"),
+            *(self._of_everyone(one, "skill", "measure") for one in [stake] * is_payoff + [shares]),
             *map(self._of_the_first, observed),
         ]
 
@@ -132,15 +149,17 @@ class Balance(Result):
                 " Synergy is what the pair adds beyond its parts. "
                 f"The plot shows the best {PAIRS_DRAWN}."
             )
-        formats = {"worth": POINTS} | ({"synergy": POINTS} if is_combined else {})
-        chart = Dots("name", "worth", "change in win rate, points", 0, PAIRS_DRAWN)
+        headline = self._headline
+        formats = dict.fromkeys(["worth", "synergy"][: 1 + is_combined], headline.change_style)
+        axis = f"change in {headline.name}{headline.change_unit}"
+        chart = Dots("name", "worth", axis, 0, PAIRS_DRAWN)
         title = f"Worth of each {group} (by intervention)"
         return Exhibit(f"worth_{group}", title, rows, formats, chart, text, is_main=not is_combined)
 
     def _race_exhibits(self) -> list[Exhibit]:
         is_share = self.race["measure"].str.startswith("share")
         title = "Ties and comebacks (observed)"
-        return [
+        exhibits = [
             Exhibit(
                 "race",
                 "The race (observed)",
@@ -158,6 +177,7 @@ class Balance(Result):
                 headings={"value": "share"},
             ),
         ]
+        return [one for one in exhibits if len(one.table)]
 
     def _measure_exhibit(self, name: str) -> Exhibit:
         kind = self.measure_kinds[name]
@@ -173,56 +193,62 @@ class Balance(Result):
         return Exhibit(name, f"{kind['title']} (observed)", rows, formats, chart, headings=headings)
 
 
-def _sentence(claim: Claim) -> str:
+def _sentence(claim: Claim, headline: Headline) -> str:
     if claim.kind == "seat":
         edge = "an advantage" if claim.effect > 0 else "a disadvantage"
         return (
             f"{capitalised(claim.name)} has {edge}: "
-            f"it wins {with_interval(*claim.estimate, RATE)}, where "
-            f"{written(claim.reference, RATE)} would be even."
+            f"it {headline.verb} {headline.text(claim.estimate)}, where "
+            f"{written(claim.reference, headline.style)} would be even."
         )
     if claim.is_misplay:
         return (
-            f"A seat that may not have the {claim.kind} {claim.name} wins more, by "
-            f"{with_interval(*claim.estimate.scaled(-1), POINTS)}. That is probably misplay, "
-            "and no fault of the game: a good player could leave it unused."
+            f"A seat that may not have the {claim.kind} {claim.name} {headline.verb} more, by "
+            f"{with_interval(*claim.estimate.scaled(-1), headline.change_style)}. That is probably "
+            "misplay, and no fault of the game: a good player could leave it unused."
         )
     if claim.is_synergy:
         return (
             f"The {claim.kind} {claim.name} is worth {'more' if claim.effect > 0 else 'less'} than "
-            f"its parts, by {with_interval(*claim.estimate, POINTS)} of win rate."
+            f"its parts, by {headline.change_text(claim.estimate)}."
         )
     return (
         f"The {claim.kind} {claim.name} is {'stronger' if claim.effect > 0 else 'weaker'} than the "
-        f"others: it is worth {with_interval(*claim.estimate, POINTS)} of win rate, against their "
-        f"mean of {written(claim.reference, POINTS)}."
+        f"others: it is worth {headline.change_text(claim.estimate)}, against their "
+        f"mean of {written(claim.reference, headline.change_style)}."
     )
 
 
-def _text(finding: Finding) -> str:
+def _text(finding: Finding, headline: Headline) -> str:
     claim = finding.claim
     if len(finding.by_policy) == 1:
-        return _sentence(claim)
-    style, sign = RATE if claim.kind == "seat" else POINTS, -1 if claim.is_misplay else 1
+        return _sentence(claim, headline)
+    style = headline.style if claim.kind == "seat" else headline.change_style
+    sign = -1 if claim.is_misplay else 1
     others = ", ".join(
         f"{policy} {written(sign * other.estimate.value, style)}"
         for policy, other in finding.by_policy.items()
         if policy != finding.holds_for[0]
     )
     whose = finding.holds_for[0]
-    return f"{_sentence(claim)} That is with {whose}; compare {others}."
+    return f"{_sentence(claim, headline)} That is with {whose}; compare {others}."
 
 
 def _mark(kind: str, assumed: Assumed) -> str:
     return f" [Rests on assumed numbers: {', '.join(assumed[kind])}.]" if assumed.get(kind) else ""
 
 
-def _marked(finding: Finding, assumed: Assumed) -> str:
-    return _text(finding) + _mark(finding.claim.kind, assumed)
+def _marked(finding: Finding, assumed: Assumed, headline: Headline) -> str:
+    return _text(finding, headline) + _mark(finding.claim.kind, assumed)
 
 
-def claim_rows(proven: list[Finding], assumed: Assumed, caveat: str) -> list[Document]:
-    return [{"text": _marked(one, assumed) + caveat, "holds_for": one.holds_for} for one in proven]
+def claim_rows(
+    proven: list[Finding], assumed: Assumed, caveat: str, headline: Headline
+) -> list[Document]:
+    return [
+        {"text": _marked(one, assumed, headline) + caveat, "holds_for": one.holds_for}
+        for one in proven
+    ]
 
 
 def never_used(unused: dict[str, list[tuple[str, str]]]) -> list[str]:
@@ -244,21 +270,27 @@ def _a_few_of_each_kind(proven: list[Finding], most: int) -> list[Finding]:
     return shown[:most]
 
 
-def findings(proven: list[Finding], assumed: Assumed) -> list[str]:
+def findings(
+    proven: list[Finding],
+    assumed: Assumed,
+    headline: Headline = WIN_RATE,
+    *,
+    has_seats: bool = True,
+) -> list[str]:
     """What holds for every player comes first, and misplay is never left out."""
     of_the_game = [one for one in proven if not one.claim.is_misplay]
     general = _a_few_of_each_kind([one for one in of_the_game if one.is_general], MOST_FINDINGS)
     apart = _a_few_of_each_kind([one for one in of_the_game if not one.is_general], MOST_SET_APART)
-    found = [_marked(one, assumed) for one in general]
-    if not any(one.claim.kind == "seat" for one in proven):
+    found = [_marked(one, assumed, headline) for one in general]
+    if has_seats and not any(one.claim.kind == "seat" for one in proven):
         found.append("No seat has a clear advantage." + _mark("seat", assumed))
     found += [
         f"Depends on the player, and was shown only for {' and '.join(one.holds_for)}: "
-        + _marked(one, assumed)
+        + _marked(one, assumed, headline)
         for one in apart
     ]
     for one in proven:
         if one.claim.is_misplay:
             whose = f"For {' and '.join(one.holds_for)}: " if len(one.holds_for) > 1 else ""
-            found.append(whose + _text(one))
+            found.append(whose + _text(one, headline))
     return found

@@ -1,13 +1,15 @@
 """Is the game fair, and what is too strong?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Unpack
 
 from experiments.analysis.measures import Measures
 from experiments.analysis.standings import Standings
-from experiments.analysis.worth import Claim, Worths, seat_claims
+from experiments.analysis.worth import Claim, SeatEdges, Worths
 from experiments.execution.runner import Request, Runner
 from experiments.framework.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
+from experiments.framework.headline import headline_of
 from experiments.framework.opponents import distinct_players
 from experiments.framework.options import (
     Argument,
@@ -19,8 +21,7 @@ from experiments.framework.options import (
     with_options,
 )
 from experiments.framework.study import Study
-from experiments.stats.intervals import Moments, rate_interval
-from experiments.storage.chunk import WHOLE_WIN
+from experiments.stats.intervals import Moments
 from experiments.studies.balance.agreement import proven
 from experiments.studies.balance.luck import Luck
 from experiments.studies.balance.result import Balance, claim_rows, findings, never_used
@@ -28,6 +29,7 @@ from policies.loading import load_policy, varied
 from policies.policy import Policy
 from sim.files import Document
 from sim.game import Intervention
+from sim.outcomes import PAYOFF, Terms
 from sim.rulebook import Rulebook
 
 # How the games are shared out. What a game has no use for goes to the others.
@@ -81,11 +83,13 @@ def balance(
     """
     study = Study("balance", game, options)
     players = player_count(players, study.game)
+    terms = study.terms(players)
+    headline = headline_of(terms.outcome)
     tried = distinct_players(study, [policy, *more], USUAL_PLAYERS)
     labels = [one.label for one in tried]
     asked = GAMES_FOR_EACH * len(tried) if games is None else game_count(games)
     blocks = _blocks(asked // len(tried), players, study.rulebook.interventions)
-    plans = [_requests(study, one, players, blocks) for one in tried]
+    plans = [_requests(study, one, terms, blocks) for one in tried]
     total = sum(request.games[1] for plan in plans for request in plan)
     study.note_rounding(asked, total)
     with study.open(asked, [*labels, "--players", str(players)], {"players": players}) as runner:
@@ -101,6 +105,7 @@ def balance(
         )
         assumed = {kind: study.rulebook.assumed(kind) for kind in study.game.assumed}
         fields = {
+            **terms.fields(),
             "games": total,
             "players": players,
             "policy": labels[0],
@@ -112,11 +117,12 @@ def balance(
                 {"policy": label} | {key: own[key] for key in ("seats", "worth", "skill")}
                 for label, (own, _) in answers.items()
             ],
-            "claims": claim_rows(found, assumed, study.adapter.caveat),
+            "claims": claim_rows(found, assumed, study.adapter.caveat, headline),
             **study.rulebook.measure_kinds(),
             "table_games": _table_games(study.rulebook, blocks, players),
         }
-        return study.finish(Balance, fields, findings(found, assumed) + never_used(unused))
+        told = findings(found, assumed, headline, has_seats=players > 1) + never_used(unused)
+        return study.finish(Balance, fields, told)
 
 
 def _unused(study: Study, answer: Document) -> list[tuple[str, str]]:
@@ -126,19 +132,27 @@ def _unused(study: Study, answer: Document) -> list[tuple[str, str]]:
     return [(groups[row["measure"]], row["label"]) for row in rows]
 
 
-def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]) -> list[Request]:
-    """To observe, to measure luck, to measure skill, and then one for each intervention."""
+def _requests(study: Study, player: Policy, terms: Terms, blocks: dict[int, int]) -> list[Request]:
+    """To observe, to measure luck, to measure skill, for each intervention, and any baseline."""
+    players, random = terms.seats, load_policy(study.game, "random")
     others = [player] * (players - 1)
-    beginners = [load_policy(study.game, "random")] * (players - 1)
     # A player that draws nothing at random would repeat its game at each rotation.
     observed = study.matchup([player, *others], keeps_tallies=True, rotations=1)
-    opening = f"{player.label}, opening at random"
+    varying = study.matchup(
+        [player, *others],
+        rotations=max(players, 2),
+        opens_at_random=True,
+        name=f"{player.label}, opening at random",
+    )
+    skilled = terms.sides[0] if terms.has_rivals else ()
+    with_beginners = [player if seat in skilled else random for seat in range(players)]
+    unchanged = replace(player, label=f"{player.label}, unchanged")
+    longest = max(blocks.get(SINGLES, 0), blocks.get(COMBINATIONS, 0))
+    needs_baseline = longest and terms.even is None
     return [
         Request(observed, 0, blocks[OBSERVING] * players),
-        Request(
-            study.matchup([player, *others], opens_at_random=True, name=opening), 0, blocks[LUCK]
-        ),
-        Request(study.matchup([player, *beginners]), 0, blocks[SKILL]),
+        Request(varying, 0, blocks[LUCK]),
+        Request(study.matchup(with_beginners), 0, blocks[SKILL]),
         *(
             Request(
                 study.matchup([varied(player, one.options), *others]),
@@ -147,6 +161,7 @@ def _requests(study: Study, player: Policy, players: int, blocks: dict[int, int]
             )
             for one in study.rulebook.interventions
         ),
+        *([Request(study.matchup([unchanged, *others]), 0, longest)] if needs_baseline else []),
     ]
 
 
@@ -154,26 +169,33 @@ def _measured(
     study: Study, runner: Runner, requests: list[Request]
 ) -> tuple[Document, list[Claim]]:
     observed, varying, *arms = requests
-    players = observed.matchup.seats
+    players, terms = observed.matchup.seats, observed.matchup.terms
+    headline, things = headline_of(terms.outcome), study.rulebook.interventions
     standings = Standings(study.about.seat_names, observed.matchup.labels, 1)
-    measures, luck = Measures(study.rulebook, players, 1), Luck(players, players)
+    measures, luck = Measures(study.rulebook, players, 1), Luck(players, varying.matchup.rotations)
+    edges = SeatEdges(terms)
     for _, chunk in runner.chunks([observed]):
         standings.add(chunk)
         measures.add(chunk)
+        edges.add(chunk)
     for _, chunk in runner.chunks([varying]):
         luck.add(chunk)
-    against_random, *wins = runner.first_slot_wins(arms)
-    worths = Worths(study.rulebook.interventions, wins, players)
-    skill = rate_interval(Moments.of(against_random), players * WHOLE_WIN)
+    with_beginners, *takings = runner.first_slot_values(arms)
+    worths = Worths(things, takings[: len(things)], terms, *takings[len(things) :])
+    skill = headline.mean(Moments.of(with_beginners), players)
+    skill_name = f"its {headline.name} against random players"
+    if not terms.has_rivals:
+        skill_name = f"the {headline.name} of random play"
+    luck_name = f"the deal's share in {'the score' if terms.outcome == PAYOFF else 'who wins'}"
     fields = {
         "seats": standings.seat_rows(),
         "worth": worths.rows(),
         "skill": [
-            {"measure": "its win rate against random players", **skill.named("value")},
-            {"measure": "the deal's share in who wins", **luck.share_of_the_deal().named("value")},
+            {"measure": skill_name, **skill.named("value")},
+            {"measure": luck_name, **luck.share_of_the_deal().named("value")},
         ],
         "race": measures.race_rows(standings),
         "lengths": standings.lengths.rows("length"),
         "measures": measures.tally_rows(),
     }
-    return fields, [*seat_claims(standings), *worths.claims()]
+    return fields, [*edges.claims(standings.seat_rows()), *worths.claims()]

@@ -53,7 +53,7 @@ def bench(
             speed = kernel_speed(study.matchup(lineup, rotations=1), seconds)
             count = max(int(speed["games_per_second"] * seconds * cores), cores)
             with study.open(count, [], {}) as runner:
-                runner.first_slot_wins([Request(study.matchup(lineup, rotations=1), 0, count)])
+                runner.first_slot_values([Request(study.matchup(lineup, rotations=1), 0, count)])
             together = runner.games_played / runner.seconds_playing
             rows.append({"game": study.game.name, "policy": kind, **speed, "all_cores": together})
     machine = f"{platform.machine()}, Python {platform.python_version()}"

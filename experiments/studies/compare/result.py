@@ -4,18 +4,19 @@ from typing import Literal
 
 import pandas as pd
 
+from experiments.framework.headline import Headline
 from experiments.framework.result import Result
-from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Exhibit, with_interval
+from experiments.reporting.layout import Curves, Dots, Exhibit
 from experiments.stats.intervals import Estimate
 
 
 class Comparison(Result):
-    """Whether A wins more than B."""
+    """Whether A does better than B."""
 
     verdict: Literal["better", "worse", "equivalent", "undecided"]
     """Of A, against B."""
     difference: float
-    """A's win rate minus B's."""
+    """A's win rate minus B's, or of a payoff its mean score minus B's."""
     low: float
     """The lower end of its 95% interval."""
     high: float
@@ -34,13 +35,15 @@ class Comparison(Result):
         return f"{self.game_title}: {first} compared with {second}"
 
     def _exhibits(self) -> list[Exhibit]:
+        headline = self._headline
+        axis = f"difference in {headline.name}{headline.change_unit}"
         return [
             Exhibit(
                 "policies",
-                "Win rate against the same field",
+                f"{headline.name.capitalize()} against the same field",
                 self.policies,
-                {"win_rate": RATE},
-                Dots("policy", "win_rate", "win rate"),
+                headline.formats,
+                Dots("policy", headline.column, headline.name),
                 "These intervals ignore the pairing and the early stop. Trust the difference.",
                 is_main=True,
             ),
@@ -48,19 +51,26 @@ class Comparison(Result):
                 "looks",
                 "The difference as games were played",
                 self.looks,
-                {"difference": POINTS},
-                Curves("games", "difference", "difference in win rate, points", reference=0),
+                {"difference": headline.change_style},
+                Curves("games", "difference", axis, reference=0),
                 "The band holds the true difference at every look at once.",
             ),
         ]
 
 
-def finding(verdict: str, names: list[str], difference: Estimate, margin: float, games: int) -> str:
-    first, second = names
+def finding(
+    headline: Headline,
+    verdict: str,
+    names: list[str],
+    difference: Estimate,
+    margin: float,
+    games: int,
+) -> str:
+    (first, second), small = names, headline.margin_text(margin)
     opening = {
         "better": f"{first} is better than {second}",
         "worse": f"{first} is worse than {second}",
-        "equivalent": f"{first} and {second} are equivalent, within ±{100 * margin:g} points",
+        "equivalent": f"{first} and {second} are equivalent, within ±{small}",
         "undecided": "Undecided, so more games are needed",
     }[verdict]
-    return f"{opening}: {with_interval(*difference, POINTS)} of win rate, after {games:,} games."
+    return f"{opening}: {headline.change_text(difference)}, after {games:,} games."

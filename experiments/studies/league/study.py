@@ -13,6 +13,7 @@ from experiments.framework.counts import (
     player_count,
     whole_number,
 )
+from experiments.framework.headline import headline_of
 from experiments.framework.options import (
     GameName,
     Games,
@@ -32,14 +33,15 @@ from experiments.stats.ratings import (
     circles,
     fit_ratings,
 )
-from experiments.storage.chunk import WHOLE_WIN
-from experiments.studies.league.head_to_head import HeadToHead
+from experiments.studies.league.head_to_head import HeadToHead, StakeHeadToHead
 from experiments.studies.league.newcomers import Seating, first_seatings, further_games
 from experiments.studies.league.result import League, findings
 from experiments.studies.league.seatings import balanced_seatings
+from experiments.studies.league.stakes import stake_rows
 from policies.policy import Policy
 from sim.errors import InputError
 from sim.files import Document
+from sim.outcomes import PAYOFF, Terms
 
 MAX_POLICIES = 24
 BLOCKS_APART = 10**11  # so that no two tables share a deal
@@ -47,49 +49,55 @@ WELCOME_SHARE = 0.06  # of the games, that a newcomer first plays against everyo
 
 
 class LeagueGames:
-    """The games of a league so far."""
+    """The games of a league so far. A seating has a policy for each side."""
 
-    def __init__(self, study: Study, runner: Runner, entrants: list[Policy], players: int) -> None:
-        self._study, self._runner, self._entrants, self._players = study, runner, entrants, players
-        self._wins: dict[Seating, list[Numbers]] = {}  # in the order of their first games
-        self.head_to_head = HeadToHead(players)
+    def __init__(self, study: Study, runner: Runner, entrants: list[Policy], terms: Terms) -> None:
+        self._study, self._runner, self._entrants, self._terms = study, runner, entrants, terms
+        self._takings: dict[Seating, list[Numbers]] = {}  # in the order of their first games
+        self._is_payoff = terms.outcome == PAYOFF
+        self.head_to_head = (StakeHeadToHead if self._is_payoff else HeadToHead)(terms.seats)
+
+    def _by_slot(self, table: Seating) -> Seating:
+        return tuple(table[self._terms.side_number(slot)] for slot in range(self._terms.seats))
 
     def play(self, games: Mapping[Seating, int]) -> None:
         """Each table has deals of its own, and goes on from its last."""
         requests, tables = [], list(games)
         for table in tables:
-            done = sum(map(len, self._wins.setdefault(table, [])))
-            first = list(self._wins).index(table) * BLOCKS_APART + done
-            blocks = max(blocks_for(games[table], self._players), FEWEST_BLOCKS)
-            matchup = self._study.matchup([self._entrants[one] for one in table])
+            done = sum(map(len, self._takings.setdefault(table, [])))
+            first = list(self._takings).index(table) * BLOCKS_APART + done
+            blocks = max(blocks_for(games[table], self._terms.seats), FEWEST_BLOCKS)
+            matchup = self._study.matchup([self._entrants[one] for one in self._by_slot(table)])
             requests.append(Request(matchup, first, first + blocks))
+        firsts = [side[0] for side in self._terms.sides]
         for index, chunk in self._runner.chunks(requests):
-            wins = chunk.by_block(chunk.by_slot(chunk.shares))
-            self._wins[tables[index]].append(wins.astype(np.int16))
-            self.head_to_head.add(tables[index], chunk)
+            sums = chunk.by_block(chunk.by_slot(chunk.values))[:, firsts]
+            self._takings[tables[index]].append(sums if self._is_payoff else sums.astype(np.int16))
+            self.head_to_head.add(self._by_slot(tables[index]), chunk)
 
     def welcome(self, newcomer: int, games: int) -> None:
-        tables = first_seatings(newcomer, self._players)
+        sides = len(self._terms.sides)
+        tables = first_seatings(newcomer, sides)
         self.play(dict.fromkeys(tables, int(games * WELCOME_SHARE) // len(tables)))
         ratings = fit_ratings(self.results, newcomer + 1, self._study.seed)
         strengths = 10 ** (
             (np.array([one.value for one in ratings]) - AVERAGE_RATING) / POINTS_PER_TENFOLD
         )
-        played = [(tuple(one.policies), one.wins.size) for one in self.results]
-        self.play(
-            further_games(played, balanced_seatings(newcomer + 1, self._players), games, strengths)
-        )
+        played = [(tuple(one.policies), len(one.wins) * self._terms.seats) for one in self.results]
+        self.play(further_games(played, balanced_seatings(newcomer + 1, sides), games, strengths))
 
     @property
     def results(self) -> list[TableResults]:
+        unit = headline_of(self._terms.outcome).unit
         return [
-            TableResults(table, np.concatenate(one) / WHOLE_WIN)
-            for table, one in self._wins.items()
+            TableResults(table, np.concatenate(one) / unit) for table, one in self._takings.items()
         ]
 
     @property
     def games(self) -> int:
-        return sum(part.size for parts in self._wins.values() for part in parts)
+        return self._terms.seats * sum(
+            len(one) for parts in self._takings.values() for one in parts
+        )
 
 
 @with_options
@@ -111,6 +119,12 @@ def league(
     asked = game_count(games)
     study = Study("league", game, options)
     players = player_count(players, study.game)
+    terms = study.terms(players)
+    if not terms.has_rivals:
+        raise InputError(
+            f"a league ranks rivals, and {study.game.name} for {players} has none. "
+            "Use `compare`, which plays two policies on the same deals."
+        )
     entrants = study.load(*policies)
     names = [policy.label for policy in entrants]
     if not 2 <= len(names) <= MAX_POLICIES:
@@ -123,7 +137,12 @@ def league(
         entrants = study.roster.policies = sorted(entrants, key=lambda one: names.index(one.label))
         founders = founders or study.earlier.question.get("founders", len(before))
     first = whole_number(founders or len(names), "founders", 2, len(names))
-    tables = balanced_seatings(first, players)
+    if first < len(names) and terms.outcome == PAYOFF:
+        raise InputError(
+            "a league for a payoff ranks by mean score, which is fair only if all meet the same "
+            "field, so nobody can join later. Enter them all at once, with another --out."
+        )
+    tables = balanced_seatings(first, len(terms.sides))
     each = max(blocks_for(asked, len(tables) * players), FEWEST_BLOCKS) * players
     study.note_rounding(asked, each * len(tables))
 
@@ -137,7 +156,7 @@ def league(
     with study.open(
         each * len(tables), words, question(len(names)), grown_from=grown_from
     ) as runner:
-        played = LeagueGames(study, runner, entrants, players)
+        played = LeagueGames(study, runner, entrants, terms)
         played.play(dict.fromkeys(tables, each))
         for newcomer in range(first, len(names)):
             so_far = played.games
@@ -150,13 +169,18 @@ def league(
                 "A newcomer plays mostly against those nearest to it, so compare ratings and not "
                 "win rates. If it does oddly well or badly against some, a fresh league may differ."
             )
-        rows = _rating_rows(names, played.results, players, study.seed)
+        if terms.outcome == PAYOFF:
+            rows = stake_rows(names, played.results, players)
+        else:
+            rows = _rating_rows(names, played.results, players, study.seed)
+        if terms.teams:
+            study.notes.append("Each team was made of one policy.")
         order = [names.index(row["policy"]) for row in rows]
         beats = played.head_to_head.beats(len(names))
         loops = [[names[one] for one in circle] for circle in circles(beats)]
         fields = {"games": played.games, "players": players, "policies": rows, "circles": loops}
         fields |= {"entered": names, "head_to_head": played.head_to_head.rows(names, order)}
-        return study.finish(League, fields, findings(loops))
+        return study.finish(League, terms.fields() | fields, findings(loops))
 
 
 def _rating_rows(

@@ -82,11 +82,11 @@ class RulesEvaluator:
             self._study.matchup(lineup, rulebook=rulebook, name=f"{name}: {lineup[0].label}")
             for lineup in lineups
         ]
-        wins = self._runner.first_slot_wins(
+        wins = self._runner.first_slot_values(
             [Request(one, first, first + blocks) for one in matchups]
         )
         self.games += blocks * self._players * len(things)
-        worths = Worths(things, wins, self._players)
+        worths = Worths(things, wins, self._study.terms(self._players))
         return [
             (key, f"{one.group} {one.name}", worths.over_its_control(one))
             for one in things

@@ -78,6 +78,7 @@ def rebalance(
     budget = game_count(games)
     study = Study("rebalance", game, options, is_always_stored=True)
     players = player_count(players, study.game)
+    study.require_plain_wins(players, "has goals that are shares of one win among single seats")
     tried = distinct_players(study, policies, ["expert"])
     goals = goals_of([goal] if isinstance(goal, str) else goal, study.rulebook, players)
     space = SearchSpace(study.rulebook, vary)

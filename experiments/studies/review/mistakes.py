@@ -20,11 +20,9 @@ def _ratio(above: Numbers, below: Numbers) -> Estimate:
 
 
 class Mistakes:
-    def __init__(
-        self, rows: Sequence[Document], games: Sequence[int], win_chance_of_one: float
-    ) -> None:
+    def __init__(self, rows: Sequence[Document], games: Sequence[int], worth_of_one: float) -> None:
         self._rows, self._games = pd.DataFrame(rows).assign(moves=1), list(games)
-        self._rows[["cost", "cost_of_best", "cost_of_habit"]] *= win_chance_of_one
+        self._rows[["cost", "cost_of_best", "cost_of_habit"]] *= worth_of_one
         self._rows["excess"] = self._rows["cost"] - self._rows["cost_of_best"]
         self._seats = (
             self._rows.groupby("game")["seat"]

@@ -9,6 +9,7 @@ from experiments.reporting.layout import NUMBER, RATE, Dots, Exhibit, with_inter
 from policies.expert.policy import FULL_SKILL
 from sim.files import Document
 from sim.narration import capitalised
+from sim.outcomes import PAYOFF, WIN
 
 MOST_HABITS = 3
 
@@ -23,7 +24,7 @@ class Review(Result):
     moves: int
     """Those at which it had a choice."""
     mean_loss: float
-    """The win chance that such a move costs, in an even game."""
+    """The win chance that such a move costs, in an even game. Of a payoff, the score."""
     low: float | None
     """The lower end of its 95% interval, which one game does not give."""
     high: float | None
@@ -42,13 +43,15 @@ class Review(Result):
         return f"{self.game_title}: a review of {self.policy}, {size}"
 
     def _exhibits(self) -> list[Exhibit]:
-        formats, axis = {"loss": RATE, "moves": NUMBER}, "win chance lost in an even game"
+        what, style = _unit(self.outcome)
+        formats = {"loss": style, "moves": NUMBER}
+        axis = f"{what} lost in {'an even' if self.outcome == WIN else 'a'} game"
         exhibits = [
             Exhibit(
                 "by_kind",
                 "Losses by kind of move",
                 self.by_kind,
-                {"excess": RATE} | formats,
+                {"excess": style} | formats,
                 Dots("kind", "excess", f"{axis}, beyond {self.judge}'s", 0),
                 f"The excess is the loss less what {self.judge} loses at the same decisions.",
                 is_main=True,
@@ -64,13 +67,13 @@ class Review(Result):
         if self.decisions.empty:
             return exhibits
         worst = self.decisions[["says", "best_says", "loss", "low", "high", "link"]]
-        text = "Each was played to the end afresh, so its loss is in that game's own win chance."
+        text = f"Each was played to the end afresh, so its loss is in that game's own {what}."
         headings = {"says": "played", "best_says": "better", "link": "replay"}
         listed = Exhibit(
             "decisions",
             "The costliest moves",
             worst,
-            {"loss": RATE},
+            {"loss": style},
             None,
             text,
             True,
@@ -80,30 +83,40 @@ class Review(Result):
         return [exhibits[0], listed, exhibits[1]]
 
 
-def _loss(row: Document, key: str) -> str:
+def _unit(outcome: str) -> tuple[str, str]:
+    """What a loss is of, and how it is written."""
+    return ("score", NUMBER) if outcome == PAYOFF else ("win chance", RATE)
+
+
+def _loss(row: Document, key: str, style: str) -> str:
     if math.isnan(row["low"]):
-        return written(row[key], RATE)
-    return with_interval(row[key], row["low"], row["high"], RATE)
+        return written(row[key], style)
+    return with_interval(row[key], row["low"], row["high"], style)
 
 
-def _habit(row: Document, judge: str, *, is_worst: bool) -> str:
-    cost = ("the most, " if is_worst else "") + _loss(row, "excess")
+def _habit(row: Document, judge: str, outcome: str, *, is_worst: bool) -> str:
+    what, style = _unit(outcome)
+    cost = ("the most, " if is_worst else "") + _loss(row, "excess", style)
     sentence = (
-        f"{capitalised(row['kind'])} costs {cost} of win chance a game beyond what {judge} "
-        "loses there."
+        f"{capitalised(row['kind'])} costs {cost} of {what} a game beyond what {judge} loses there."
     )
     return f"{sentence} Mostly {row['mostly']}." if row["mostly"] else sentence
 
 
 def findings(fields: Document) -> list[str]:
+    outcome = fields.get("outcome", WIN)
+    style = _unit(outcome)[1]
     habits = [row for row in fields["by_kind"] if row["excess"] > 0 and not row["low"] <= 0]
     found = [
-        _habit(row, fields["judge"], is_worst=row is habits[0]) for row in habits[:MOST_HABITS]
+        _habit(row, fields["judge"], outcome, is_worst=row is habits[0])
+        for row in habits[:MOST_HABITS]
     ] or [f"No kind of move is shown to cost it more than it costs {fields['judge']}."]
-    phases = ", ".join(f"{row['phase']} {written(row['loss'], RATE)}" for row in fields["by_phase"])
+    phases = ", ".join(
+        f"{row['phase']} {written(row['loss'], style)}" for row in fields["by_phase"]
+    )
     found += [
         f"All its losses, by phase: {phases}.",
-        f"A move costs {_loss(fields, 'mean_loss')} on average.",
+        f"A move costs {_loss(fields, 'mean_loss', style)} on average.",
     ]
     if skill := fields["skill"]:
         level, low, high = (

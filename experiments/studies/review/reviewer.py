@@ -12,17 +12,17 @@ import pandas as pd
 from experiments.execution.play_chunk import play_chunks
 from experiments.execution.reusable import Reusable
 from experiments.execution.workers import Workers
+from experiments.framework.headline import headline_of
 from experiments.inspect.stepping import WatchedGame
 from experiments.inspect.stored import StoredStudy
 from experiments.inspect.transcript import transcribe
-from experiments.stats.intervals import Moments, difference_interval
-from experiments.storage.chunk import WHOLE_WIN
 from experiments.storage.move_logs import read_move_log
 from experiments.studies.review.judge import Judge
 from policies.human import Human
 from policies.policy import Policy
 from sim.errors import InputError
 from sim.files import Document
+from sim.outcomes import terms_of
 from sim.rng import root_key, sub_key
 from sim.rulebook import Rulebook
 
@@ -114,13 +114,15 @@ class Reviewer:
         return rows
 
     def weighed(self, game: StoredGame, row: Document, times: int) -> Document:
-        """A decision's loss in win chance. Each `times` has imagined games of its own."""
+        """A decision's loss in what counts. Each `times` has imagined games of its own."""
         watched, move = next(one[1:] for one in game.choices(self._label) if one[0] == row["step"])
         position, better = watched.position, watched.position.code_of(row["best"])
         key = sub_key(sub_key(sub_key(self._key, row["game"]), row["step"]), times)
         with self._judges.borrowed() as judge:
-            lost = judge.wins_lost(position.view(), move, better, times, key)
-        loss = difference_interval(Moments.of(np.rint(lost * WHOLE_WIN)), WHOLE_WIN, WHOLE_WIN)
+            better_one, played = judge.final_values(position.view(), [better, move], times, key)
+        headline = headline_of(terms_of(game.rulebook.game, len(game.seated)).outcome)
+        after, before = (np.rint(one * headline.unit).astype(int) for one in (better_one, played))
+        loss = headline.difference(after, before, 1)
         told = [watched.narrator.says(row["seat"], one).text for one in (move, better)]
         kept = {key: row[key] for key in ("game", "step", "seat", "phase", "move", "best")}
         return kept | {"says": told[0], "best_says": told[1]} | loss.named("loss")

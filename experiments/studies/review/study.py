@@ -36,6 +36,7 @@ from policies.greedy import Greedy
 from policies.human import Human
 from policies.loading import PolicySource, from_document, load_policy
 from policies.policy import Policy
+from sim import outcomes
 from sim.errors import InputError, quoted, suggestion
 from sim.files import Document
 
@@ -97,12 +98,13 @@ def review(
     made_from = {
         f"{name} in the reviewed games": one for name, one in stored.manifest.fingerprints.items()
     }
-    seats = stored.matchup(arm).seats
+    seats, terms = stored.matchup(arm).seats, stored.matchup(arm).terms
     with study.open(
         asked, [], question, total=len(played), command=command, made_from=made_from
     ) as runner:
         judging = [study.adapter.policy(one, rulebook, seats) for one in (search, best)]
-        reviewer = Reviewer(label, study.seed, Reusable(Judge, rulebook, *judging, habit))
+        judges = Reusable(Judge, rulebook, *judging, habit, terms.outcome)
+        reviewer = Reviewer(label, study.seed, judges)
         rows = list(_judged(study.folder, runner, reviewer, played))
         if not rows:
             raise InputError(f"{label} never had a choice in these games")
@@ -114,19 +116,26 @@ def review(
                 (row for row in weighed if row["loss"] > 0), key=lambda row: -row["loss"]
             )
         runner.progress.close()  # the games that follow are not among those reviewed
-        mistakes = Mistakes(rows, list(played), _win_chance_of_one(study, runner, best, seats))
+        is_race = terms.outcome == outcomes.WIN
+        worth_of_one = _win_chance_of_one(study, runner, best, seats) if is_race else 1.0
+        mistakes = Mistakes(rows, list(played), worth_of_one)
         fields = {
+            **terms.fields(),
             "games": len(played),
             "policy": label,
             "judge": best.label,
             "decisions": _linked(listed, played, study.folder or stored.folder),
             **mistakes.fields(has_skills=isinstance(best, Expert)),
         }
+        sums = (
+            "The sums are what the same mistakes would cost in an even game, since a lost one has "
+            "nothing left to lose."
+            if is_race
+            else "The sums are of what each move lost when played to the end."
+        )
         study.notes.append(
             f"Every move was judged from its seat's view, with {best.label} playing on at every "
-            "seat. The sums are what the same mistakes would cost in an even game, since a lost "
-            "one has nothing left to lose. Their intervals cover the sampling, and not the "
-            "judge's own errors."
+            f"seat. {sums} Their intervals cover the sampling, and not the judge's own errors."
         )
         return study.finish(Review, fields, findings(fields))
 
@@ -176,11 +185,11 @@ def _win_chance_of_one(study: Study, runner: Runner, best: Policy, seats: int) -
     """What one unit of the judge's outcomes is worth in an even game."""
     runner.keeps_games, matchup = False, study.matchup([best] * seats, rotations=1)
     chunks = runner.chunks([Request(matchup, 0, EVEN_GAMES)])
-    scores = np.sort(np.concatenate([chunk.by_seat("score") for _, chunk in chunks]))
+    scores = np.sort(np.concatenate([chunk.side_scores() for _, chunk in chunks]))
     # The winner is this far ahead of the next, who would win with that many more.
     gaps = scores[:, -1] - scores[:, -2]
     reach = max(int(np.quantile(gaps, 0.25)), 1)
-    per_point = 2 * float((gaps <= reach).mean()) / (2 * reach + 1) / seats
+    per_point = 2 * float((gaps <= reach).mean()) / (2 * reach + 1) / int(scores.shape[1])
     if isinstance(best := study.adapter.policy(best, study.rulebook, seats), Expert):
         return per_point / (1 / best.weights.facts.big_lead + WIN * per_point)
     return per_point

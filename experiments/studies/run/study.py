@@ -27,7 +27,7 @@ def run(
     study = Study("run", game, options)
     lineup = study.load(*policies)
     labels = [policy.label for policy in lineup]
-    rotations = len(lineup) if len(set(labels)) > 1 and not fixed_seats else 1
+    rotations = 1 if fixed_seats else study.rotations(labels)
     if decisions and not study.folder:
         raise InputError("--decisions needs --out, a folder to write them to")
     kept = {

@@ -94,6 +94,7 @@ def solo(
     if bonuses is None or not isinstance(bot, Dinobot):
         raise InputError(f"solo needs a Dinobot, and {bot.label} is not one")
     bots = whole_number(bots, "bots", study.game.seats[0] - 1, study.game.seats[-1] - 1)
+    study.require_plain_wins(1 + bots, "sets how often one player beats its rivals")
     chosen = _seat(seat, study.game, bots)
     if budget < FEWEST_GAMES:
         raise InputError(f"solo needs at least {FEWEST_GAMES:,} games")
@@ -190,7 +191,7 @@ def _checked(
                 own = played.rate_of(other.label).named("win_rate")
             found["by_player"].append({"player": other.label, "level": level, **own})
     sizes = dict.fromkeys(("levels", "habits", "mix"), games) | {"by_player": fewer}
-    sizes["by_seat"] = games // (1 + (seat is not None)) // len(standings.seat_wins)
+    sizes["by_seat"] = games // (1 + (seat is not None)) // standings.terms.seats
     return found | habit_fields(habits) | {"table_games": sizes}
 
 

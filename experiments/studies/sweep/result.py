@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from experiments.framework.headline import Headline
 from experiments.framework.result import Result
-from experiments.reporting.layout import NUMBER, POINTS, RATE, Curves, Exhibit, Heat, with_interval
+from experiments.reporting.layout import NUMBER, Curves, Exhibit, Heat
 from sim.files import Document
+from sim.outcomes import WIN
 
 
 class Sweep(Result):
@@ -19,7 +21,7 @@ class Sweep(Result):
     lengths: pd.DataFrame
     """The mean `length`, with `low` and `high`."""
     changes: pd.DataFrame
-    """The `change` in the first policy's win rate from the first setting, with `low` and `high`."""
+    """The `change` in the first policy's headline from the first setting, with `low` and `high`."""
 
     def _title(self) -> str:
         return f"{self.game_title}: varying {' and '.join(self.keys)}, {self.games:,} games"
@@ -30,30 +32,36 @@ class Sweep(Result):
     def _grids(
         self, table: pd.DataFrame, column: str, formats: dict[str, str], is_main: bool
     ) -> list[Exhibit]:
+        value, name = self._headline.column, self._headline.name
         return [
             Exhibit(
                 f"{column}_{index}",
-                f"Win rate of {name}",
+                f"{name.capitalize()} of {whose}",
                 rows,
                 formats,
-                Heat(self.keys[0], self.keys[1], "win_rate", "win rate", rows["win_rate"].mean()),
+                Heat(self.keys[0], self.keys[1], value, name, rows[value].mean()),
                 is_main=is_main,
             )
-            for index, (name, rows) in enumerate(table.groupby(column, sort=False))
+            for index, (whose, rows) in enumerate(table.groupby(column, sort=False))
         ]
 
     def _exhibits(self) -> list[Exhibit]:
         keys, names = self.keys, list(dict.fromkeys(self.policies["policy"]))
         is_mixed, unit = len(names) > 1, f"{self.length_unit}s"
-        rate, rates = {"win_rate": RATE}, {"win_rate": RATE, "mean_score": NUMBER}
+        headline = self._headline
+        rate, rates, title = (
+            headline.formats,
+            headline.formats_with_score,
+            headline.name.capitalize(),
+        )
         if len(keys) == 1:
-            chart = Curves(keys[0], "win_rate", "win rate per seat held", "policy")
+            chart = Curves(keys[0], headline.column, f"{headline.name} per seat held", "policy")
             by_policy = Exhibit(
-                "policies", "Win rate by policy", self.policies, rates, chart, is_main=is_mixed
+                "policies", f"{title} by policy", self.policies, rates, chart, is_main=is_mixed
             )
-            chart = Curves(keys[0], "win_rate", "win rate", "seat")
+            chart = Curves(keys[0], headline.column, headline.name, "seat")
             by_seat = Exhibit(
-                "seats", "Win rate by seat", self.seats, rate, chart, is_main=not is_mixed
+                "seats", f"{title} by seat", self.seats, rate, chart, is_main=not is_mixed
             )
             exhibits = [by_policy, by_seat] if is_mixed else [by_seat, by_policy]
             length: Curves | Heat = Curves(keys[0], "length", unit)
@@ -63,7 +71,9 @@ class Sweep(Result):
             length = Heat(keys[0], keys[1], "length", unit, self.lengths["length"].mean())
         if not self.changes.empty:
             title = f"Change for {names[0]} from the first setting, on the same deals"
-            exhibits.append(Exhibit("changes", title, self.changes, {"change": POINTS}))
+            exhibits.append(
+                Exhibit("changes", title, self.changes, {"change": headline.change_style})
+            )
         return [
             *exhibits,
             Exhibit(
@@ -72,16 +82,19 @@ class Sweep(Result):
         ]
 
 
-def findings(fields: Document, name: str) -> list[str]:
-    if len({row["policy"] for row in fields["policies"]}) == 1:
+def findings(fields: Document, name: str, headline: Headline) -> list[str]:
+    if (
+        len({row["policy"] for row in fields["policies"]}) == 1
+        and fields.get("outcome", WIN) == WIN
+    ):
         return []
     rows = sorted(
         (row for row in fields["policies"] if row["policy"] == name),
-        key=lambda row: row["win_rate"],
+        key=lambda row: row[headline.column],
     )
     ends = [
-        f"{with_interval(row['win_rate'], row['low'], row['high'], RATE)} at "
+        f"{headline.text(headline.read(row))} at "
         + ", ".join(f"{key}={row[key]}" for key in fields["keys"])
         for row in (rows[0], rows[-1])
     ]
-    return [f"{name} wins from {ends[0]} to {ends[1]}."]
+    return [f"{name} {headline.verb} from {ends[0]} to {ends[1]}."]

@@ -11,6 +11,7 @@ import numpy as np
 from experiments.analysis.standings import Standings
 from experiments.execution.runner import Request
 from experiments.framework.counts import Count, blocks_for, game_count, player_count, whole_number
+from experiments.framework.headline import headline_of
 from experiments.framework.options import (
     ConclusionOptions,
     GameName,
@@ -20,18 +21,30 @@ from experiments.framework.options import (
 )
 from experiments.framework.study import Study
 from experiments.matchup import Matchup
-from experiments.stats.intervals import Moments, Numbers, difference_interval
-from experiments.storage.chunk import WHOLE_WIN
+from experiments.stats.intervals import Numbers
 from experiments.studies.sweep.result import Sweep, findings
 from policies.loading import varied
 from policies.policy import Policy
 from sim.errors import InputError, quoted, suggestion
 from sim.files import Document, tidy
 from sim.options import keys_ending, leaves, options_text, parse_lists, value_text, with_changes
+from sim.outcomes import Terms
 from sim.rulebook import whole_rules
 
 MOST_CELLS = 400
-COLUMNS = ("seat", "seats", "name", "win_rate", "low", "high", "mean_score", "length", "change")
+COLUMNS = (
+    "seat",
+    "seats",
+    "name",
+    "win_rate",
+    "low",
+    "high",
+    "length",
+    "change",
+    "mean_score",
+    "score_low",
+    "score_high",
+)
 PLAYERS = "players"
 POLICY_KEY = re.compile(r"policy(\d?)\.(.+)")
 
@@ -78,11 +91,10 @@ def _matchup(
     names = [labels[slot] for slot in slots]
     document = with_changes(study.rulebook.document, rules, "rules key", study.game.open_tables)
     rulebook = whole_rules(study.game, document, "--vary") if rules else study.rulebook
-    rotations = players if len(set(names)) > 1 else 1
     return study.matchup(
         [seated[slot] for slot in slots],
         rulebook=rulebook,
-        rotations=rotations,
+        rotations=study.rotations(names),
         name=options_text(setting, ""),
     ), names
 
@@ -115,13 +127,15 @@ def sweep(
         raise InputError("name at least one policy")
     settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     cells = [_matchup(study, lineup, setting) for setting in settings]
+    outcome = study.same_outcome(*(matchup.seats for matchup, _ in cells))
+    headline, tables = headline_of(outcome), {matchup.terms for matchup, _ in cells}
     if (fewest := min(matchup.seats for matchup, _ in cells)) < len(lineup):
         study.notes.append(f"With {fewest} players, only the first {fewest} policies have a seat.")
     requests = [Request(matchup, 0, blocks_for(asked, matchup.rotations)) for matchup, _ in cells]
     standings = [
         Standings(study.about.seat_names, names, matchup.rotations) for matchup, names in cells
     ]
-    wins: list[list[Numbers]] = [[] for _ in cells]
+    takings: list[list[Numbers]] = [[] for _ in cells]
     words = [policy.label for policy in lineup]
     for key, values in grid.items():
         words += ["--vary", f"{key}={','.join(map(value_text, values))}"]
@@ -129,21 +143,25 @@ def sweep(
     with study.open(asked, words, {"vary": list(grid.items())}, total=total) as runner:
         for index, chunk in runner.chunks(requests):
             standings[index].add(chunk)
-            wins[index].append(chunk.first_slot_wins())
+            takings[index].append(chunk.first_slot_values())
         fields: Document = {"games": total, "keys": list(grid)}
+        # Teams are named only if every setting has the same.
+        fields |= (tables.pop() if len(tables) == 1 else Terms(fewest, outcome)).fields()
         fields |= {table: [] for table in ("policies", "seats", "lengths", "changes")}
-        for setting, cell, parts in zip(settings, standings, wins, strict=True):
+        for setting, cell, parts in zip(settings, standings, takings, strict=True):
             named = {key: _shown(value, grid[key]) for key, value in setting.items()}
             fields["policies"] += [named | row for row in cell.policy_rows()]
             fields["seats"] += [named | row | {"seat": row.pop("name")} for row in cell.seat_rows()]
             fields["lengths"].append(named | cell.mean_length())
-            if cell is not standings[0] and 1 < cell.rotations == standings[0].rotations:
-                change = Moments.of(np.concatenate(parts) - np.concatenate(wins[0]))
-                estimate = difference_interval(change, cell.rotations * WHOLE_WIN, WHOLE_WIN)
+            # Alone, a game is a whole block.
+            is_paired = cell.rotations == cell.terms.seats and cell.terms == standings[0].terms
+            if cell is not standings[0] and is_paired and cell.rotations == standings[0].rotations:
+                after, before = np.concatenate(parts), np.concatenate(takings[0])
+                estimate = headline.difference(after, before, cell.rotations)
                 fields["changes"].append(named | estimate.named("change"))
         for row in fields["seats"]:
             row.pop("name", None)
-        return study.finish(Sweep, fields, findings(fields, cells[0][1][0]))
+        return study.finish(Sweep, fields, findings(fields, cells[0][1][0], headline))
 
 
 def _grid(vary: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:

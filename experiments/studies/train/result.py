@@ -4,9 +4,11 @@ from collections import Counter
 
 import pandas as pd
 
+from experiments.framework.headline import headline_of
 from experiments.framework.result import Result, WinRate
-from experiments.reporting.layout import RATE, WHOLE, Curves, Exhibit, with_interval, written
+from experiments.reporting.layout import WHOLE, Curves, Exhibit
 from experiments.stats.intervals import Estimate
+from sim.outcomes import TOGETHER, Terms
 
 
 class Training(Result):
@@ -36,10 +38,11 @@ class Training(Result):
         return f"{super()._basis(exhibit)} The last rests on {self.table_games['rates']:,} others."
 
     def _exhibits(self) -> list[Exhibit]:
-        axis, even = f"win rate against {_field(self.against)}", 1 / (1 + len(self.against))
-        chart = Curves("games", "win_rate", axis, reference=even, x_axis="games of training")
-        formats = {"win_rate": RATE, "games": WHOLE}
-        text = "The dashed line is an even share."
+        headline, even = self._headline, self._even(1 + len(self.against))
+        axis = f"{headline.name} {_company(self.outcome, self.against)}"
+        chart = Curves("games", headline.column, axis, reference=even, x_axis="games of training")
+        formats = headline.formats | {"games": WHOLE}
+        text = "" if even is None else "The dashed line is an even share."
         return [
             Exhibit(
                 "progress", "The learning curve", self.progress, formats, chart, text, is_main=True
@@ -53,9 +56,18 @@ def _field(names: list[str]) -> str:
     )
 
 
-def findings(trained: Estimate, against: list[str], best: object) -> list[str]:
+def _company(outcome: str, names: list[str]) -> str:
+    return f"{'with' if outcome == TOGETHER else 'against'} {_field(names)}" if names else "alone"
+
+
+def findings(terms: Terms, trained: Estimate, against: list[str], best: object) -> list[str]:
+    headline, company = headline_of(terms.outcome), _company(terms.outcome, against)
+    if terms.teams:
+        partners = [against[slot - 1] for slot in terms.sides[0][1:]]
+        rivals = [name for slot, name in enumerate(against, 1) if slot not in terms.sides[0]]
+        company = f"with {_field(partners)} against {_field(rivals)}"
     found = [
-        f"The trained player wins {with_interval(*trained, RATE)} against {_field(against)}, "
-        f"where {written(1 / (1 + len(against)), RATE)} would be even."
+        f"The trained player {headline.verb} {headline.text(trained)} {company}"
+        f"{headline.even_text(terms.even)}."
     ]
     return [*found, f"Name {best} wherever a policy goes."] if best else found

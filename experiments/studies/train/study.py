@@ -5,6 +5,7 @@ from typing import Annotated, Unpack
 
 from experiments.execution.runner import Request, Runner
 from experiments.framework.counts import blocks_for, game_count, player_count
+from experiments.framework.headline import headline_of
 from experiments.framework.options import (
     Against,
     GameName,
@@ -14,9 +15,8 @@ from experiments.framework.options import (
     with_options,
 )
 from experiments.framework.study import Study
-from experiments.repeat import flags
-from experiments.stats.intervals import Estimate, Moments, rate_interval
-from experiments.storage.chunk import WHOLE_WIN
+from experiments.repeat import against_flag, flags
+from experiments.stats.intervals import Estimate, Moments
 from experiments.studies.train.result import Training, findings
 from experiments.training.loop import BATCH, SAMPLE_GAMES, Trainer, is_test_due
 from experiments.training.population import Population, hand_written
@@ -67,13 +67,14 @@ def train(
         raise InputError(f"--against makes a table of {1 + len(field)}, and --players is {players}")
     yardstick = hand_written(rulebook)[0]
     judges = field or [yardstick] * (player_count(players, study.game) - 1)
-    study.game.check_seats(1 + len(judges))
+    terms = study.terms(1 + len(judges))
+    headline = headline_of(terms.outcome)
     seat = start or load_policy(study.game, "random")
     population, steps = Population(rulebook, seat, field, players), blocks_for(asked, BATCH)
     study.note_rounding(asked, steps * BATCH)
 
     question = {"from": start and start.label, "players": players}
-    words = flags(question) + (["--against", *(one.label for one in field)] if field else [])
+    words = flags(question) + against_flag(field)
     is_quick = all(one.is_light and not one.holds_the_gil for one in judges)
     tests = sum(map(is_test_due, range(min(steps, 2**20))))
     testing = (tests * TEST_BLOCKS[is_quick] + FINAL_BLOCKS[is_quick]) * (1 + len(judges))
@@ -97,7 +98,7 @@ def train(
 
         def test() -> Document:
             rate = _rate(study, runner, [player(), *judges], 0, TEST_BLOCKS[is_quick])
-            return rate.named("win_rate")
+            return headline.row(rate)
 
         curve = trainer.train(population, steps, study.folder, test)
         best, runner.keeps_games = player(), True
@@ -105,6 +106,7 @@ def train(
         trained = _rate(study, runner, [best, *judges], FRESH_BLOCKS_FROM, FINAL_BLOCKS[is_quick])
         names = [one.label for one in judges]
         fields = {
+            **terms.fields(),
             "games": steps * BATCH,
             "table_games": {
                 "rates": FINAL_BLOCKS[is_quick] * (1 + len(judges)),
@@ -115,14 +117,15 @@ def train(
             "is_best_reply": bool(field),
             "best": study.keep(policy_file(best, study.origin("Trained"))),
             "weights_digest": best.weights.digest,
-            "trained": trained.named("win_rate"),
-            "progress": [*curve, {"games": steps * BATCH, **trained.named("win_rate")}],
+            "trained": headline.row(trained),
+            "progress": [*curve, {"games": steps * BATCH, **headline.row(trained)}],
         }
-        return study.finish(Training, fields, findings(trained, names, fields["best"]))
+        return study.finish(Training, fields, findings(terms, trained, names, fields["best"]))
 
 
 def _rate(
     study: Study, runner: Runner, lineup: Sequence[Policy], first: int, blocks: int
 ) -> Estimate:
-    [wins] = runner.first_slot_wins([Request(study.matchup(lineup), first, first + blocks)])
-    return rate_interval(Moments.of(wins), len(lineup) * WHOLE_WIN)
+    matchup = study.matchup(lineup)
+    [takings] = runner.first_slot_values([Request(matchup, first, first + blocks)])
+    return headline_of(matchup.terms.outcome).mean(Moments.of(takings), matchup.seats)

@@ -8,9 +8,9 @@ import numpy as np
 
 from experiments.analysis.habits import Habits
 from experiments.execution.runner import Request, Runner
+from experiments.framework.headline import headline_of
 from experiments.framework.study import Study
-from experiments.stats.intervals import Numbers
-from experiments.storage.chunk import WHOLE_WIN
+from experiments.stats.intervals import Estimate, Moments, Numbers
 from experiments.storage.trials import TrialStore
 from experiments.studies.tune.race import Sums
 from policies.loading import varied
@@ -27,12 +27,13 @@ class CandidateEvaluator:
         self.study, self.runner, self.policy, self.fields = study, runner, policy, fields
         self.seats = [1 + len(field) for field in fields]
         self.scale = math.lcm(*self.seats)
-        self.most = len(fields) * self.scale * WHOLE_WIN
+        self.headline = headline_of(study.terms(*self.seats).outcome)
+        self.weight = len(fields) * self.scale  # the games that a block's sum counts as
 
     def play(
         self, candidates: Sequence[Document], first: int, last: int, names: Sequence[str] = ()
     ) -> list[tuple[Numbers, Habits]]:
-        """For each: its wins in each block, and its habits."""
+        """For each: its stakes or wins in each block, and its habits."""
         players = [varied(self.policy, candidate) for candidate in candidates]
         for number, name in enumerate(names):
             players[number] = replace(players[number], label=name)
@@ -43,17 +44,26 @@ class CandidateEvaluator:
         ]
         played = [(np.zeros(last - first, int), Habits()) for _ in players]
         for index, chunk in self.runner.chunks(requests):
-            wins, habits = played[index // len(self.fields)]
+            takings, habits = played[index // len(self.fields)]
             start, stop = (one // chunk.rotations - first for one in (chunk.start, chunk.stop))
-            wins[start:stop] += chunk.first_slot_wins().astype(int) * (self.scale // chunk.seats)
+            takings[start:stop] += chunk.first_slot_values().astype(int) * (
+                self.scale // chunk.seats
+            )
             habits.add(chunk)
         return played
 
     def judge(self, candidates: Sequence[Document], first: int, last: int) -> list[Sums]:
+        played = [(Moments.of(one), habits) for one, habits in self.play(candidates, first, last)]
         return [
-            Sums(int(wins.sum()), int(wins @ wins), habits.lookups, habits.turns, habits.done)
-            for wins, habits in self.play(candidates, first, last)
+            Sums(sums.total, sums.squares, habits.lookups, habits.turns, habits.done)
+            for sums, habits in played
         ]
+
+    def mean(self, takings: Numbers) -> Document:
+        return self.headline.row(self.headline.mean(Moments.of(takings), self.weight))
+
+    def gain(self, after: Numbers, before: Numbers) -> Estimate:
+        return self.headline.difference(after, before, self.weight)
 
     def replays(self, trials: TrialStore) -> Iterator[tuple[int, bool]]:
         """Plays stored stages again. For each: its games, and whether they came out the same."""

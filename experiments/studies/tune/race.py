@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from experiments.stats.intervals import Estimate, Moments, rate_interval
+from experiments.framework.headline import WIN_RATE, Headline
+from experiments.stats.intervals import Estimate, Moments
 from experiments.storage.trials import TrialStore
 from experiments.studies.tune.spaces import Space
 from sim.files import Document
@@ -32,7 +33,7 @@ EFFORT_MARGIN = 0.99  # so that fresh deals stay within the limit too
 class Sums(NamedTuple):
     """Over the blocks of one stage."""
 
-    total: int  # of each block's wins
+    total: int  # of each block's stakes or wins
     squares: int
     lookups: int
     turns: int
@@ -44,11 +45,18 @@ Judge = Callable[[Sequence[Document], int, int], list[Sums]]
 
 @dataclass(frozen=True)
 class Goal:
-    most: int  # what a block can score, over all the fields
+    weight: int  # the games that a block's sum counts as, over all the fields
     games_in_block: int
     target: float | None = None
     most_effort: float | None = None
     alive: Set[str] = frozenset()  # kinds of action
+    headline: Headline = WIN_RATE
+
+    def mean(self, sums: Moments) -> float:
+        return sums.mean / (self.weight * self.headline.unit)
+
+    def estimate(self, sums: Moments) -> Estimate:
+        return self.headline.mean(sums, self.weight)
 
 
 @dataclass
@@ -87,6 +95,7 @@ class Tuner:
         self.games = self.trials = 0
         self.history: list[Document] = []
         self.most_effort, self._is_within_limits = goal.most_effort, True
+        self._whole_win = 1.0  # in the headline's unit, since costs are set in win rate
         self._floors: dict[str, float] = {}
         self._next_block, self._size = 0, float(FIRST_SIZE)
 
@@ -97,16 +106,16 @@ class Tuner:
         )
         while (size := min(int(self._size), (budget - self.games) // units)) >= FIRST_SIZE // 4:
             rate, has_improved = self._race(size)
-            self.history.append({"games": self.games, **rate.named("win_rate")})
+            self.history.append({"games": self.games, **self.goal.headline.row(rate)})
             # Edits that are easy to see run out, and then the races must be longer.
             self._size = min(self._size * (1 if has_improved else GROWTH), LARGEST_SIZE)
             if self._is_within_limits and self._is_on_target(rate, budget):
                 return
 
     def _merit(self, entrant: Entrant, last_only: bool = False) -> float:
-        rate = entrant.moments(last_only).mean / self.goal.most
+        rate = self.goal.mean(entrant.moments(last_only))
         closeness = rate if self.goal.target is None else -abs(rate - self.goal.target)
-        merit = closeness - self.space.cost(entrant.candidate)
+        merit = closeness / self._whole_win - self.space.cost(entrant.candidate)
         for action, floor in self._floors.items():
             merit -= DEAD_ACTION_COST * max(1 - entrant.share(action) / floor, 0)
         if self.most_effort:
@@ -133,6 +142,9 @@ class Tuner:
             challengers = challengers[:entrants]
             self._play([holder, *challengers], size * length)
             if not self.history:
+                if self.goal.headline is not WIN_RATE:  # a win is two deviations of an even game
+                    variance = holder.moments().variance * self.goal.games_in_block
+                    self._whole_win = 2 * variance**0.5 / self.goal.weight or 1.0
                 self.most_effort = self.goal.most_effort or USUAL_GROWTH * holder.effort
                 shares = {action: holder.share(action) for action in sorted(self.goal.alive)}
                 # Halved, or the start itself would fall short by chance.
@@ -150,7 +162,7 @@ class Tuner:
         winner = better[0] if better else holder
         self.best = winner.candidate
         self._is_within_limits = not self.most_effort or winner.effort <= self.most_effort
-        return rate_interval(winner.moments(), self.goal.most), bool(better)
+        return self.goal.estimate(winner.moments()), bool(better)
 
     def _play(self, entrants: list[Entrant], blocks: int) -> None:
         first, last = self._next_block, self._next_block + blocks
@@ -168,7 +180,7 @@ class Tuner:
 
     def _finish(self, entrants: list[Entrant], were_dropped: bool) -> None:
         for entrant in entrants:
-            rate = entrant.moments().mean / self.goal.most
+            rate = self.goal.mean(entrant.moments())
             stages = [[first, last, *sums] for first, last, sums in entrant.stages]
             self._trials.record(entrant.candidate, stages, rate, were_dropped)
 
@@ -181,7 +193,7 @@ class Tuner:
         is_hit = False
         while self.games + blocks * self.goal.games_in_block <= budget:
             self._play([entrant], blocks)
-            rate, blocks = rate_interval(entrant.moments(), self.goal.most), 2 * blocks
+            rate, blocks = self.goal.estimate(entrant.moments()), 2 * blocks
             is_precise = rate.high - rate.low <= 2 * TARGET_PRECISION
             is_hit = is_precise and abs(rate.value - target) <= TARGET_TOLERANCE
             if is_precise or not _may_hit(rate, target):

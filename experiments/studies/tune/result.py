@@ -5,8 +5,9 @@ from typing import TypedDict
 import pandas as pd
 
 from experiments.analysis.habits import habit_exhibits
+from experiments.framework.headline import Headline
 from experiments.framework.result import Result, WinRate
-from experiments.reporting.layout import POINTS, RATE, Curves, Dots, Exhibit, with_interval, written
+from experiments.reporting.layout import RATE, Curves, Dots, Exhibit, with_interval, written
 from experiments.stats.intervals import Estimate
 from sim.files import Document
 
@@ -14,7 +15,7 @@ ON_TARGET = 0.015
 
 
 class Gain(TypedDict):
-    """A difference in win rate with its 95% interval."""
+    """A difference in the headline with its 95% interval."""
 
     difference: float
     low: float
@@ -57,20 +58,21 @@ class Tuning(Result):
 
     def _title(self) -> str:
         aim = (
-            "the most wins"
+            self._headline.aim
             if self.target is None
             else f"a win rate of {written(self.target, RATE)}"
         )
         return f"{self.game_title}: tuning {self.policy} for {aim}, {self.games:,} games"
 
     def _exhibits(self) -> list[Exhibit]:
+        headline = self._headline
         title = "Against an opponent that it never met"
-        stranger = Exhibit("stranger", title, self.stranger, {"win_rate": RATE}, is_main=True)
+        stranger = Exhibit("stranger", title, self.stranger, headline.formats, is_main=True)
         parameters = Exhibit(
             "parameters",
             "Which parameters mattered",
             self.parameters,
-            {"gain": POINTS, "at_worst": POINTS},
+            dict.fromkeys(("gain", "at_worst"), headline.change_style),
             text="The gain is what is lost if it alone goes back to its start. At worst, it takes "
             "the worst of that and its two bounds.",
             is_main=True,
@@ -78,10 +80,10 @@ class Tuning(Result):
         return [
             Exhibit(
                 "rates",
-                "Win rate on deals that the search never saw",
+                f"{headline.name.capitalize()} on deals that the search never saw",
                 self.rates,
-                {"win_rate": RATE},
-                Dots("policy", "win_rate", "win rate", self.target),
+                headline.formats,
+                Dots("policy", headline.column, headline.name, self.target),
                 is_main=True,
             ),
             *([stranger] if len(self.stranger) else []),
@@ -92,25 +94,28 @@ class Tuning(Result):
                 "progress",
                 "The search's progress",
                 self.progress,
-                {"win_rate": RATE},
-                Curves("games", "win_rate", "win rate of the best so far", reference=self.target),
+                headline.formats,
+                Curves(
+                    "games",
+                    headline.column,
+                    f"{headline.name} of the best so far",
+                    reference=self.target,
+                ),
                 "These are the search's own figures, which flatter the winner of each race.",
             ),
         ]
 
 
-def findings(fields: Document, most_effort: float | None) -> list[str]:
+def findings(fields: Document, most_effort: float | None, headline: Headline) -> list[str]:
     estimates = (Estimate(*fields[key].values()) for key in ("baseline", "tuned", "gain"))
     baseline, tuned, gain = estimates
-    found = _of_the_rates(baseline, tuned, gain, fields["target"])
+    found = _of_the_rates(baseline, tuned, gain, fields["target"], headline)
     if fields["stranger"]:
-        before, after = (
-            with_interval(row["win_rate"], row["low"], row["high"], RATE)
-            for row in fields["stranger"]
-        )
+        before, after = (headline.text(headline.read(row)) for row in fields["stranger"])
         unmet = fields["stranger"][0]["against"]
         found.append(
-            f"Against {unmet}, which it never met, it wins {after}, and the baseline {before}."
+            f"Against {unmet}, which it never met, it {headline.verb} {after}, "
+            f"and the baseline {before}."
         )
     if rows := fields["parameters"]:
         clear, idle = (
@@ -129,15 +134,16 @@ def findings(fields: Document, most_effort: float | None) -> list[str]:
 
 
 def _of_the_rates(
-    baseline: Estimate, tuned: Estimate, gain: Estimate, target: float | None
+    baseline: Estimate, tuned: Estimate, gain: Estimate, target: float | None, headline: Headline
 ) -> list[str]:
-    after, before = with_interval(*tuned, RATE), with_interval(*baseline, RATE)
-    rates = f"The tuned policy wins {after}, and the baseline {before}."
+    after, before = headline.text(tuned), headline.text(baseline)
+    change = with_interval(*gain, headline.change_style)
+    rates = f"The tuned policy {headline.verb} {after}, and the baseline {before}."
     if target is None:
         if gain.low > 0:
-            return [rates, f"It gains {with_interval(*gain, POINTS)}."]
+            return [rates, f"It gains {change}."]
         return [
-            f"Nothing clearly beat the baseline: the change is {with_interval(*gain, POINTS)}.",
+            f"Nothing clearly beat the baseline: the change is {change}.",
             rates,
         ]
     aim = f"The target of {written(target, RATE)}"

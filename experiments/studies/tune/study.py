@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import Annotated, Any, Unpack
 
 from experiments.analysis.habits import habit_fields
-from experiments.framework.counts import FEWEST_BLOCKS, fraction, game_count
+from experiments.framework.counts import FEWEST_BLOCKS, fraction, game_count, player_count
+from experiments.framework.headline import headline_of
 from experiments.framework.opponents import mixed_fields, stranger
 from experiments.framework.options import (
     ConclusionOptions,
@@ -14,13 +16,12 @@ from experiments.framework.options import (
     MostGames,
     OnePolicy,
     Option,
+    Players,
     Policies,
     with_options,
 )
 from experiments.framework.study import Study
-from experiments.repeat import flags
-from experiments.stats.intervals import Moments, difference_interval, rate_interval
-from experiments.storage.chunk import WHOLE_WIN
+from experiments.repeat import against_flag, flags
 from experiments.storage.trials import TrialStore
 from experiments.studies.tune.evaluator import CandidateEvaluator
 from experiments.studies.tune.race import Goal, Tuner
@@ -34,6 +35,7 @@ from policies.policy import Policy
 from policies.writing import policy_file
 from sim.errors import InputError, quoted
 from sim.files import Document
+from sim.outcomes import PAYOFF
 
 PRUNING_FROM, FRESH_BLOCKS_FROM = 10**12, 10**13  # far beyond any that a search can reach
 # Shares of the games: for each of the baseline and the tuned policy, and for finding idle lines.
@@ -55,6 +57,7 @@ def tune(
         ),
     ] = (),
     *,
+    players: Players = None,
     target: Annotated[float | str | None, Option("Wins this often, such as 35%.", "RATE")] = None,
     only: Annotated[
         str | Sequence[str],
@@ -72,7 +75,8 @@ def tune(
 ) -> Tuning:
     """Search a Dinobot's sheet, or a plug-in's parameters, and check the best on fresh deals.
 
-    `against` is one field of opponents or a list of fields, by default a mixed one. `only` names
+    `against` is one field of opponents or a list of fields, by default a mixed one at a table of
+    `players`. `only` names
     the parts that may change. Privileges, such as a level, change only for a target or when `only`
     names them. `keep` has cards' numbers, and lines as "LIST.CRITERION". `most_effort` limits the
     look-ups in a turn, by default to half as many again as now. Every kind of action stays in use,
@@ -82,11 +86,21 @@ def tune(
     goal_rate = None if target is None else fraction(target, "target")
     study = Study("tune", game, options, is_always_stored=True)
     [start] = study.load(policy)
-    given: Any = against or mixed_fields(study.rulebook)
+    given: Any = against or mixed_fields(study.rulebook, players)
     is_several = isinstance(given, list | tuple) and isinstance(given[0], list | tuple)
     fields = [study.load(field) for field in (given if is_several else [given])]
     for field in fields:
-        study.game.check_seats(1 + len(field))
+        if players is not None and player_count(players, study.game) != 1 + len(field):
+            raise InputError(
+                f"--against makes a table of {1 + len(field)}, and --players is {players}"
+            )
+    terms = study.terms(*(1 + len(field) for field in fields))
+    headline = headline_of(terms.outcome)
+    if goal_rate is not None and terms.outcome == PAYOFF:
+        raise InputError(
+            f"--target is a win rate, and what counts in {study.game.name} is a payoff. "
+            "Leave it out to tune for the highest mean score."
+        )
     limits = {
         "keep": [str(one) for one in ([keep] if isinstance(keep, str | int) else keep)],
         "most_effort": _effort(most_effort),
@@ -98,7 +112,8 @@ def tune(
     space = _space(start, question)
     if budget < FEWEST_GAMES * len(fields):
         raise InputError(f"tuning needs at least {FEWEST_GAMES * len(fields):,} games")
-    words = [word for field in fields for word in ("--against", *(one.label for one in field))]
+    words = [word for field in fields for word in against_flag(field)]
+    words = words or ["--players", "1"]
     words = [start.label, *words, *flags(question)]
     question["fields"] = [len(field) for field in fields]
     with study.open(budget, words, question) as runner, closing(TrialStore(study.folder)) as trials:
@@ -121,7 +136,8 @@ def tune(
         probing = max(int(budget * PROBING_SHARE) // in_block // max(probes, 1), FEWEST_BLOCKS)
         besides += (probes + bool(probes)) * probing * in_block
         alive = space.alive if isinstance(space, SheetSpace) else frozenset()
-        goal = Goal(evaluator.most, in_block, goal_rate, question.get("most_effort"), alive)
+        effort = question.get("most_effort")
+        goal = Goal(evaluator.weight, in_block, goal_rate, effort, alive, headline)
         search = Tuner(space, goal, evaluator.judge, trials, study.seed)
         search.run(budget - besides)
         best = search.best
@@ -138,6 +154,7 @@ def tune(
         answer["stranger"] = _against_a_stranger(evaluator, [space.start, best], abroad)
         made_for = {"made_for": study.made_for() or None} if is_sheet else {}
         text = policy_file(varied(start, best | made_for), study.origin(), study.folder)
+        answer |= (terms if len(set(evaluator.seats)) == 1 else replace(terms, teams=())).fields()
         answer |= {
             "games": search.games + besides,
             "table_games": dict.fromkeys(("rates", "habits", "mix"), check * in_block)
@@ -152,8 +169,9 @@ def tune(
             "progress": search.history,
         }
         met = "; ".join(", ".join(one.label for one in field) for field in fields)
-        study.notes.append(f"Tuned against: {met}.")
-        return study.finish(Tuning, answer, findings(answer, goal.most_effort))
+        if met:
+            study.notes.append(f"Tuned {'against' if terms.has_rivals else 'beside'}: {met}.")
+        return study.finish(Tuning, answer, findings(answer, goal.most_effort, headline))
 
 
 def _effort(given: Any) -> float | None:
@@ -187,10 +205,7 @@ def _checked(
 ) -> Document:
     played = evaluator.play(finalists, FRESH_BLOCKS_FROM, FRESH_BLOCKS_FROM + blocks, NAMES)
     (before, after), habits = zip(*played, strict=True)
-    rates = [
-        rate_interval(Moments.of(one), evaluator.most).named("win_rate") for one in (before, after)
-    ]
-    gain = difference_interval(Moments.of(after - before), evaluator.most, WHOLE_WIN)
+    rates, gain = [evaluator.mean(before), evaluator.mean(after)], evaluator.gain(after, before)
     return {
         "baseline": rates[0],
         "tuned": rates[1],
@@ -211,9 +226,7 @@ def _parameters(
     tuned, *others = (
         wins for wins, _ in evaluator.play([best, *probes], PRUNING_FROM, PRUNING_FROM + blocks)
     )
-    costs = [
-        difference_interval(Moments.of(tuned - one), evaluator.most, WHOLE_WIN) for one in others
-    ]
+    costs = [evaluator.gain(tuned, one) for one in others]
     rows = []
     for number, (name, (start, *_)) in enumerate(values.items()):
         own = costs[3 * number : 3 * number + 3]
@@ -236,7 +249,7 @@ def _against_a_stranger(
 ) -> list[Document]:
     study = evaluator.study
     unmet = stranger(study.rulebook, [one for field in evaluator.fields for one in field])
-    if unmet is None:
+    if unmet is None or not study.terms(*evaluator.seats).has_rivals:
         return []
     abroad = CandidateEvaluator(
         study, evaluator.runner, evaluator.policy, [[unmet] * len(evaluator.fields[0])]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.match import winners
+from sim.outcomes import winners
 from tests.support.evolution import before_feeding, carnivore, feeding, playing, species, table
 from tests.support.table import new_game
 

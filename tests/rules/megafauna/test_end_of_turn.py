@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.match import winners
+from sim.outcomes import winners
 from tests.support.megafauna import FAR_AWAY, player, species, table
 
 QUIET = {"events.cards": [{"first": 0, "icons": []}] * 13}
