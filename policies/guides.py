@@ -84,5 +84,6 @@ def by_the_scores(
 ) -> float:
     lead = lead_of(state, rules, seat)
     if has_terms(state, IS_TOGETHER):  # a game that goes on is taken to be an even chance
-        return (float(lead > 0) if is_over else 0.5) + POINT_BESIDE_A_WIN * lead
+        won = 1.0 if lead > 0 else 0.0
+        return (won if is_over else 0.5) + POINT_BESIDE_A_WIN * lead
     return lead
