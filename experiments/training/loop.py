@@ -9,12 +9,16 @@ import numpy as np
 from experiments.execution.reusable import Reusable
 from experiments.execution.runner import Request, Runner
 from experiments.matchup import Matchup
+from experiments.stats.intervals import Numbers
 from experiments.training import checkpoint
 from experiments.training.optimiser import Optimiser
 from experiments.training.population import Population, hand_written
 from experiments.training.rollouts import Rollouts, play_rollouts
 from policies.expert.features import vocabulary_of
+from policies.expert.gradients import LARGEST_SURPRISE
 from policies.expert.weights import Facts, Weights
+from policies.loading import load_policy
+from policies.policy import Policy
 from sim.errors import InputError
 from sim.files import Document
 from sim.outcomes import WIN, terms_of
@@ -54,15 +58,23 @@ class Trainer:
         return max(map(self._big_lead_at, tables.values()))
 
     def _big_lead_at(self, seats: int) -> float:
-        """Two standard deviations of a seat's lead, or a score's mean if that is further from 0."""
-        matchup = Matchup(self._rulebook, (hand_written(self._rulebook)[0],) * seats, self._seed, 1)
-        chunks = self._runner.chunks([Request(matchup, 0, SAMPLE_GAMES)])
-        scores = np.concatenate([chunk.side_scores() for _, chunk in chunks])
-        if matchup.terms.outcome == WIN:
+        """Two standard deviations of a seat's lead, or more where the score itself counts."""
+        yardstick = hand_written(self._rulebook)[0]
+        scores = self._sample(yardstick, seats)
+        if terms_of(self._rulebook.game, seats).outcome == WIN:
             size = 2 * (scores[:, 0] - scores[:, 1:].mean(axis=1)).std()
         else:
-            size = max(2 * scores.std(), abs(scores.mean()))
+            # A surprise that is cut short would teach it to undervalue a rare large stake.
+            at_random = self._sample(load_policy(self._rulebook.game, "random"), seats)
+            spread = np.ptp(np.concatenate([scores, at_random]).astype(float))
+            size = max(2 * scores.std(), abs(scores.mean()), spread / LARGEST_SURPRISE)
         return max(round(float(size), 1), 1.0)
+
+    def _sample(self, policy: Policy, seats: int) -> Numbers:
+        """The scores of its games with itself, by game and side."""
+        matchup = Matchup(self._rulebook, (policy,) * seats, self._seed, 1)
+        chunks = self._runner.chunks([Request(matchup, 0, SAMPLE_GAMES)])
+        return np.concatenate([chunk.side_scores() for _, chunk in chunks])
 
     def train(
         self,
