@@ -73,7 +73,12 @@ class RecordType(types.Record):  # type: ignore[misc]
 
 
 class FieldArray(types.NestedArray):  # type: ignore[misc]
-    """An array inside a record."""
+    """An array inside a record. An item of an array of arrays is one too."""
+
+    def copy(self, dtype: Any = None, ndim: Any = None, layout: Any = None, **more: Any) -> Any:
+        if (dtype, ndim, layout) == (None, self.ndim - 1, "C"):
+            return FieldArray(self.dtype, self.shape[1:])
+        return super().copy(dtype, ndim, layout, **more)
 
 
 register_model(RecordType)(models.RecordModel)
@@ -102,6 +107,7 @@ def _item_pointer(context: Any, builder: Any, sig: Any, args: Any) -> Any:
             is_negative = builder.icmp_signed("<", index, WORD(0))
             index = builder.select(is_negative, builder.add(index, length), index)
         cgutils.do_boundscheck(context, builder, index, length)
+    index = builder.mul(index, WORD(math.prod(array_type.shape[1:])))
     return builder.gep(array.data, [index], inbounds=True)
 
 
@@ -124,6 +130,12 @@ def tagged_item(access: Any, array: Any) -> Any:
 
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kind, pointer = sig.args[0].dtype, _item_pointer(context, builder, sig, args)
+    if isinstance(row := sig.return_type, FieldArray):
+        made, size = context.make_array(row)(context, builder), WORD(row.strides[-1])
+        populate_array(
+            made, pointer, [*map(WORD, row.shape)], [*map(WORD, row.strides)], size, None
+        )
+        return made._getvalue()
     if isinstance(kind, types.Number):
         return tagged_item(builder.load(pointer), sig.args[0])
     return context.unpack_value(builder, kind, pointer)

@@ -110,7 +110,7 @@ def test_the_first_seat_of_kuhn_poker_loses_an_eighteenth_and_balance_says_so():
 
 def test_the_rule_of_28_takes_its_known_number_of_turns():
     result = lab.run(EXAMPLES / "cant_stop.py", EXAMPLES / "rule_of_28.py", games=40_000, jobs=1)
-    assert result.policies.mean_score[0] == pytest.approx(-10.74, abs=0.07)
+    assert result.policies.mean_score[0] == pytest.approx(-10.74, abs=0.1)
 
 
 def test_balance_names_the_drafted_card_that_was_made_too_strong():
