@@ -116,7 +116,9 @@ class Narrator:
 
     def spelled(self, fact: str, value: Any) -> str:
         """An event's fact with this name, in words."""
-        return self.name(value) if fact in ("seat", "target") else str(value)
+        if fact in ("seat", "target"):
+            return self.name(value) if value >= 0 else "nobody"
+        return str(value)
 
     def event_of(self, seat: int, move: int) -> Event:
         """A move as data."""

@@ -79,7 +79,7 @@ def described(error: BaseException, fallback: Any = None) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if _is_users(frame.f_globals.get("__name__", ""), frame.f_code.co_filename)
     ]
-    where = at_line(*places[-1]) if places else at_function(fallback) if fallback else ""
+    where = at_line(*places[-1]) if places else at_function(fallback) if is_users(fallback) else ""
     return f"{type(error).__name__}: {error} {where}".strip()
 
 

@@ -82,6 +82,8 @@ class BatchRunner:
             return
         listing = inspect.unwrap(next_decision.bodies[game.state])
         fault = f"{ENDLESS}. Moves are still offered {at_function(listing)}"
+        if game.declaration:
+            fault = f"{ENDLESS}. Is state.is_over ever set?"
         if self._match_of(index).progress.decisions < MAX_DECISIONS:
             again = self._copy()
             again._is_explaining, again.batch.keeps_tallies = True, self.batch.keeps_tallies

@@ -5,6 +5,7 @@ from typing import Any
 from sim.declared.fields import Holds
 from sim.declared.moves import NO_MOVE, Sample, argument_of, kind_of
 from sim.declared.piles import NO_CARD
+from sim.declared.ranges import check_ranges
 from sim.errors import InputError
 from sim.jit import generic, kernel, tell
 from sim.moves import Moves
@@ -88,6 +89,7 @@ def play(state: Any, rules: Any, move: int) -> None:
         choose_in_secret(state, rules, seat, move)
     else:
         perform(state, rules, seat, move)
+    check_ranges(state, rules)
 
 
 @generic

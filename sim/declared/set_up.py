@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from sim.declared.fields import NOBODY, Holds
 from sim.declared.moves import NO_MOVE
 from sim.declared.piles import NO_CARD
+from sim.declared.ranges import check_ranges
 from sim.declared.tables import CARD_IN_A_ROLE, NONE, pile_at
 from sim.errors import InputError
 from sim.game import MAX_SEATS
@@ -52,6 +53,7 @@ def gift_of(role: int) -> int:
 def deal(state: Any, rules: Any, seats: int, roles: Array[int], key: int, swaps: Swaps) -> None:
     stack_decks(state, rules, seats, roles, key, swaps)
     arrange(state, rules)
+    check_ranges(state, rules)
 
 
 @outlined

@@ -8,7 +8,9 @@ from sim.declared.fields import NOBODY, Holds, SeenBy, Shape
 from sim.declared.layout import BASE_FIELDS, Layout, Leaf
 from sim.declared.moves import MAX_ARGUMENTS, DeclaredMove
 from sim.declared.piles import MAX_KINDS
+from sim.errors import InputError
 from sim.jit import Array, Bool, Int32, Int64, Record, compose, kernel, part_at, record
+from sim.moves import MAX_MOVES
 
 NONE = -1
 CARD_IN_A_ROLE = MAX_KINDS + 1  # values that a role has for its gift, and for its denied card
@@ -63,6 +65,12 @@ def observed_leaves(layout: Layout) -> list[Leaf]:
     return sorted(leaves, key=lambda one: (one.shape.holds == Holds.PILE, len(one.path)))
 
 
+def _has_range(shape: Shape) -> bool:
+    return shape.holds in (Holds.SEAT, Holds.CARD) or (
+        shape.has_range and shape.holds != Holds.FLAG
+    )
+
+
 def _lists(layout: Layout) -> dict[str, list[Leaf]]:
     own = [leaf for leaf in layout.leaves if leaf.path[0] not in BASE_FIELDS]
     return {
@@ -72,6 +80,7 @@ def _lists(layout: Layout) -> dict[str, list[Leaf]]:
         "prepared": [
             one for one in own if one.shape.blank or one.shape.option or one.shape.back is not None
         ],
+        "ranged": [one for one in own if _has_range(one.shape)],
         "indexed": [one for one in own if one.starts or one.shape.holds == Holds.PILE],
     }
 
@@ -97,6 +106,7 @@ def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> No
     tables, units, first_action = rules.tables, role_units(layout), 0
     domains = [shape for move in moves for shape in move.arguments.values()]
     tables.shared_bytes, tables.card_columns = layout.shared_bytes, len(rules.cards[0]._fields_)
+    vars(rules)["field_names"] = {leaf.offset: leaf.name for leaf in layout.leaves}
     for name, leaves in _lists(layout).items():
         getattr(tables, name).count = len(leaves)
         for place, leaf in zip(getattr(tables, name).items, leaves, strict=False):
@@ -113,6 +123,11 @@ def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> No
         row.first_action, row.is_simultaneous = first_action, move.is_simultaneous
         row.count = len(move.arguments)
         first_action += action_count(move, layout, rules.card_count)
+        if first_action > MAX_MOVES:
+            raise InputError(
+                f"with {move.name}, the moves' arguments combine in over {MAX_MOVES:,} ways. "
+                "Narrow their ranges, or split it into several moves"
+            )
         for argument, shape in zip(row.arguments, move.arguments.values(), strict=False):
             argument.holds, argument.low = shape.holds, max(shape.low, 0)
             argument.size = size_of(shape, layout, rules.card_count)

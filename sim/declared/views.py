@@ -65,7 +65,7 @@ def hide_secrets(state: Any, rules: Any, seat: int, view: Any) -> None:
                 pile.items[slot] = face_down(rules, pile.items[slot])
         elif place.holds == Holds.CARD and value != NO_CARD:
             poke(view, place.offset, face_down(rules, value))
-        elif place.low <= value <= place.high and (place.blank == 0 or value != place.blank):
+        elif value != place.blank or (place.blank == 0 and place.low <= 0 <= place.high):
             poke(view, place.offset, UNKNOWN)
     if state.engine.choosers:
         for other in range(state.seats):

@@ -1,7 +1,13 @@
 """What every game must do."""
 
+import json
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
+import dinolab
 from checks.fuzz import fuzz_inputs
 from dinolab.kit import check_game
 from sim.catalog import game_names
@@ -10,6 +16,14 @@ from sim.catalog import game_names
 @pytest.mark.parametrize("game", game_names())
 def test_it_keeps_the_contract(game):
     check_game(game, games=1)
+
+
+@pytest.mark.slow
+def test_an_outside_file_can_register_all_that_evolution_does():
+    Path("same.py").write_text("from sim.evolution.game import GAME\n")
+    command = [sys.executable, "-m", "dinolab", "play", "same.py", "dinobot", "greedy", "--json"]
+    told = json.loads(subprocess.check_output(command))["moves"]
+    assert told == dinolab.play("evolution", "dinobot", "greedy").to_dict()["moves"]
 
 
 def test_a_sample_of_damaged_files_is_played_or_refused():

@@ -320,6 +320,17 @@ def test_a_mistake_in_the_cards_is_named(rows, told):
             "state.deck.deal(state.market, 30)",
             "empty pile.* 30",
         ),
+        ("state.roll(6)", "6 + state.roll(1)", "omen has become 7, but its range is 1 to 6"),
+        (
+            "ally = state.roll(state.seats) - 1",
+            "ally = 2",
+            "players.ally has become 2, but .* 0 to 1",
+        ),
+        (
+            "between(0, 2)",
+            "between(0, 2)]\nStall = Coins = Annotated[int, kit.between(0, 255)",
+            "combine in over",
+        ),
         (".hand.remove(card)", ".hand.remove(3)", "does not hold it"),
     ],
 )
