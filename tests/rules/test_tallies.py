@@ -1,5 +1,7 @@
 """The kernel's measures, against what the same games' transcripts show."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import dinolab
@@ -49,6 +51,5 @@ def test_a_tally_counts_what_happened(game):
     [([0b11, 0b01, 0b01], 0b01, 0), ([0b11, 0b01, 0b11], 0b10, 1), ([0b01, 0b10, 0b01], 0b10, 2)],
 )
 def test_the_lead_changes_when_another_seat_holds_it_alone(leaders, winners, changes):
-    progress = Progress(length=3)
-    progress.leaders[:3] = leaders
-    assert count_lead_changes(progress, winners) == changes
+    match = SimpleNamespace(progress=Progress(length=3), leaders=leaders)
+    assert count_lead_changes(match, winners) == changes

@@ -256,7 +256,7 @@ def test_a_bad_trait_is_refused_by_its_key(rules, cause):
 
 
 def test_a_trait_without_cards_gets_a_warning(caplog):
-    load_rules(find_game("evolution"), {"traits": {"cardless": {"spared": 1}}})
+    dinolab.show("evolution", rules={"traits": {"cardless": {"spared": 1}}})
     assert "cardless has no cards" in caplog.text
 
 
