@@ -76,7 +76,7 @@ def _run(path: Path, text: str, stamp: str) -> Game:
     game: Any = vars(module).get("GAME")
     if hasattr(game, "built"):
         with located(str(path)):
-            game = game.built(path)
+            game = game.built(path, text)
     if not isinstance(game, Game):
         raise InputError(f"{path} is not a game: it must set GAME = kit.DeclaredGame(...)")
     return checked(dataclasses.replace(game, file=path))

@@ -90,6 +90,8 @@ def _checked_points(body: Callable[..., int]) -> Callable[..., int]:
     @kernel
     def points(state: Any, rules: Any, seat: int) -> int:
         value = body(state, rules, seat)
+        if value is None:
+            raise TypeError("a score or a tie-break needs its `return`")
         if value != int(value):
             raise TypeError("a score or a tie-break must be a whole number")
         if not -LARGEST_SCORE <= value <= LARGEST_SCORE:

@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from sim.events import Event
 from sim.files import Document
-from sim.game import imagine, look, score
+from sim.game import imagine, look, next_decision, score
 from sim.jit.kernels import LISTENER
+from sim.jit.records import untouched
+from sim.moves import Moves
 from sim.rng import Stream
 from sim.secrecy import moves_mistaken_for
 
 if TYPE_CHECKING:
     from sim.rulebook import Rulebook
+
+SCORE_GUESSES = 8
 
 
 def capitalised(text: str) -> str:
@@ -62,6 +66,7 @@ class Narrator:
 
     # A Jinja file with the macros `style()`, `key()`, `board(scene)` and `height(scene)`.
     template: ClassVar[Path | None] = None
+    has_secrets = True
 
     def __init__(self, rulebook: "Rulebook", state: Any) -> None:
         self.game, self.rules, self.document = rulebook.game, rulebook.record, rulebook.document
@@ -175,21 +180,33 @@ class Narrator:
     def score_parts(self, seat: int) -> dict[str, int]:
         return {}
 
-    def scores_seen(self, seat: int | None) -> list[int]:
-        state = self._imagined(seat)
-        return [score(state, self.rules, other) for other in range(state.seats)]
+    def scores_seen(self, seat: int | None) -> Sequence[int | None]:
+        """None for a score that this seat cannot tell, since its imagined games disagree on it."""
+        if seat is None or not self.has_secrets or self._is_over():
+            return self._scores(self.state)
+        stream = Stream()
+        guesses = [self._scores(self._imagined(seat, stream)) for _ in range(SCORE_GUESSES)]
+        return [one[0] if len(set(one)) == 1 else None for one in zip(*guesses, strict=True)]
+
+    def _scores(self, state: Any) -> list[int]:
+        return [score(state, self.rules, seat) for seat in range(state.seats)]
+
+    def _is_over(self) -> bool:
+        listed = untouched(Moves)
+        next_decision(self.state, self.rules, listed)
+        return bool(listed.count == 0)
 
     def scene(self, seat: int | None, to_move: int | None) -> Document:
         """All that the template shows to this seat, or to someone who sees everything."""
         draw = self.game.draw
-        return {"picture": draw(self._imagined(seat), self.rules) if draw else ""}
+        return {"picture": draw(self._imagined(seat, Stream()), self.rules) if draw else ""}
 
-    def _imagined(self, seat: int | None) -> Any:
+    def _imagined(self, seat: int | None, stream: Stream) -> Any:
         """A state that holds nothing true but what the seat sees."""
         if seat is None:
             return self.state
         state = self.game.state()
-        imagine(self.view(seat), self.rules, Stream(), state)
+        imagine(self.view(seat), self.rules, stream, state)
         return state
 
     def view(self, seat: int) -> Any:

@@ -46,6 +46,7 @@ class Shape:
     low: int = SMALLEST
     high: int = LARGEST
     words: tuple[str, ...] = ()  # of a `Code`
+    start: int | None = None  # its value before the set-up, if the author gives one
     is_die: bool = False
     across: int = 0  # places in each line of the board, for a row that it indexes
     option: SeatOption | None = None
@@ -81,7 +82,10 @@ class Shape:
 
     def indexes(self, row: "Shape") -> bool:
         """Whether an argument of this shape names a place of that row."""
-        return row.index is not None and replace(self, is_rival=False) == row.index
+        return row.index is not None and self._bare() == row.index._bare()
+
+    def _bare(self) -> "Shape":
+        return replace(self, is_rival=False, across=0)
 
 
 class Mark:
@@ -133,13 +137,32 @@ def shape_of(hint: Any) -> Shape:
     return shape
 
 
-def shapes_in(source: Any) -> dict[str, Shape]:
-    """Of a class's fields, or a function's arguments."""
-    shapes = {}
-    for name, hint in get_type_hints(source, include_extras=True).items():
+def _fields_of(source: type) -> dict[str, Shape]:
+    shapes, hints = {}, get_type_hints(source, include_extras=True)
+    for name, hint in hints.items():
         with located(f"{source.__name__}.{name}"):
             shapes[name] = shape_of(hint)
+            if hasattr(source, name):
+                shapes[name] = _starting_at(shapes[name], getattr(source, name))
+    refuse_untyped(source, hints)
     return shapes
+
+
+def refuse_untyped(source: type, hints: Mapping[str, Any]) -> None:
+    for name, value in vars(source).items():
+        if not (name.startswith("_") or callable(value) or name in hints):
+            raise InputError(f"{source.__name__}.{name} needs a type, as in `{name}: int = ...`")
+
+
+def _starting_at(shape: Shape, value: Any) -> Shape:
+    if shape.item:
+        return replace(shape, item=_starting_at(shape.item, value))
+    if not isinstance(value, int) or shape.holds > Holds.SEAT or shape.option:
+        raise InputError(
+            "only a number can be given here, which then starts in each of the field's places. "
+            "Set anything else in @GAME.set_up"
+        )
+    return replace(shape, start=int(value))
 
 
 def _plain(base: Any) -> Shape:
@@ -154,7 +177,7 @@ def _plain(base: Any) -> Shape:
             raise InputError(f"the members of {base.__name__} must be numbered 0, 1, 2 and so on")
         return Shape(Holds.WORD, low=0, high=len(base) - 1, words=tuple(base.words()))
     if isinstance(base, type) and get_type_hints(base):
-        return Shape(Holds.GROUP, fields=shapes_in(base), source=base)
+        return Shape(Holds.GROUP, fields=_fields_of(base), source=base)
     raise InputError(
         f"a game cannot hold a {getattr(base, '__name__', base)}. It holds int, bool, a Code, a "
         "Seat, a Card, a Die, a Pile, a class with such fields, and rows of these: "
@@ -163,12 +186,14 @@ def _plain(base: Any) -> Shape:
 
 
 def _row(base: Any, details: Sequence[Any]) -> Shape:
-    if not details or isinstance(details[0], Mark):
+    given = details[0] if details else Mark()
+    given = range(given) if isinstance(given, int) else given
+    if isinstance(given, Mark) and "low" not in given.facts:
         raise InputError("a row needs its length, as in Annotated[Array[int], 10]")
-    if isinstance(details[0], int):
-        index = Shape(Holds.NUMBER, low=0, high=details[0] - 1)
+    if isinstance(given, range):
+        index = Shape(Holds.NUMBER, low=given.start, high=given.stop - 1)
     else:
-        index = shape_of(details[0])
+        index = shape_of(Annotated[int, given] if isinstance(given, Mark) else given)
     if index.holds != Holds.SEAT and not (index.has_range and 0 <= index.low <= index.high):
         raise InputError("a row's index is a length, a Seat, a Code or a number from 0 in a range")
     return Shape(Holds.ROW, item=shape_of(get_args(base)[0]), index=index)

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from string import Formatter
+from types import FunctionType
 from typing import Any, TypeVar
 
 from sim.declared import engine, greedy, moves, views
+from sim.declared.cards import card_word
 from sim.declared.encoding import encoding_of, number_action, write_observation
 from sim.declared.fields import Holds, SeenBy, Shape
 from sim.declared.layout import MAX_EVENTS, MAX_KINDS_OF_MOVE, Layout, methods_of
@@ -15,10 +17,11 @@ from sim.declared.piles import LARGEST_PILE
 from sim.declared.positions import Positions
 from sim.declared.rules import DeclaredRules, Rules
 from sim.declared.set_up import arrange, start
+from sim.declared.slips import refuse_slips
 from sim.declared.studies import Studies
 from sim.declared.tables import fill_tables, tables_class
 from sim.encoding import action_of, observe
-from sim.errors import InputError, located, normal
+from sim.errors import InputError, known, located, normal
 from sim.events import EventKind
 from sim.game import (
     MAX_SEATS,
@@ -35,6 +38,7 @@ from sim.game import (
     tie_break,
 )
 from sim.jit import generic, kernel, tell
+from sim.jit.reach import Reach
 from sim.move_kinds import MoveKind, MoveKinds, Reader
 
 Declared = TypeVar("Declared", bound=Function)
@@ -71,6 +75,7 @@ class DeclaredGame:
         self.layout = Layout(state, self.seats[-1], most_cards, self._rules.cards is not None)
         self.state, self.view = self.layout.state, self.layout.view
         self.moves: list[DeclaredMove] = []
+        self._named_cards: list[str] = []
         self._events = [EventKind("reveal", ("seat", "move"))]
 
     def set_up(self, function: Declared) -> Declared:
@@ -136,7 +141,15 @@ class DeclaredGame:
 
         return declare
 
-    def event(self, name: str, sentence: str, *, secret: bool = False) -> Callable[..., None]:
+    def card(self, name: str) -> Callable[[Any], int]:
+        """Gives the function that finds this card's number, which takes the rules."""
+        place = len(self._named_cards)
+        self._named_cards.append(card_word(name))
+        return kernel(lambda rules: rules.tables.named_cards[place])
+
+    def event(
+        self, name: str, sentence: str, *, secret: bool = False, reveals: bool = False
+    ) -> Callable[..., None]:
         """Gives the function that tells of it, which takes the state and then the facts.
 
         They are the sentence's placeholders, in order: `seat`, `target`, `card`, and any numbers.
@@ -148,14 +161,23 @@ class DeclaredGame:
             raise InputError(f"there is an event named {name} already")
         if secret and "seat" not in facts:
             raise InputError("a secret event needs the {seat} that hears it")
-        self._events.append(EventKind(normal(name), facts, sentence, is_secret=secret))
-        return _teller(number, len(facts))
+        self._events.append(
+            EventKind(normal(name), facts, sentence, is_secret=secret, reveals=reveals)
+        )
+        teller = _teller(number, len(facts))
+        teller.__qualname__ = f"the event {name}, which takes ({', '.join(['state', *facts])}): "
+        return teller
 
-    def built(self, file: Path) -> Game:
+    def built(self, file: Path, source: str) -> Game:
         """With a derived body for each hook that the author has left without one."""
         self._check_whole()
+        hooks = [one.bodies.get(self.state) for one in generic.declared]
+        reached = Reach((*self._declaration(), *hooks), follows_kernels=False).found
+        refuse_slips(source, str(file), [one for one in reached if isinstance(one, FunctionType)])
         layout, cards = self.layout, self._rules.cards
-        record = self._rules.record_class(layout.module, tables_class(layout, len(self.moves)))
+        record = self._rules.record_class(
+            layout.module, tables_class(layout, len(self.moves), len(self._named_cards))
+        )
         kinds = MoveKinds(kind_of, [_kind(move) for move in self.moves])
         positions = Positions(layout, self.seats, kinds)
         studies = Studies(layout, self.seats, self.moves, self._events)
@@ -219,6 +241,10 @@ class DeclaredGame:
         rules = record()
         self._rules.fill(rules, file)
         fill_tables(rules, self.layout, self.moves)
+        for place, name in enumerate(self._named_cards):
+            with located("GAME.card"):
+                number = rules.card_names.index(known(name, rules.card_names, "card"))
+            rules.tables.named_cards[place] = number
         return rules
 
     def _declaration(self) -> tuple[Any, ...]:
@@ -230,7 +256,7 @@ class DeclaredGame:
             (one.name, repr(one.arguments), one.play, one.when, one.gain, one.is_simultaneous)
             for one in self.moves
         ]
-        return repr((self.layout.shape, self._rules.standard)), *kinds, *methods
+        return repr((self.layout.shape, self._rules.standard, self._named_cards)), *kinds, *methods
 
     def _greedy(self) -> Function:
         is_reckoned = any(move.gain for move in self.moves)

@@ -49,7 +49,7 @@ class Leaf(NamedTuple):
 
 def methods_of(source: type | None) -> dict[str, Any]:
     found = inspect.getmembers(source, lambda one: isinstance(one, FunctionType | ItemsInUse))
-    return {name: one for name, one in found if not name.startswith("__")}
+    return {name: one for name, one in found if not name.startswith("__") or source is Pile}
 
 
 def record_like(source: type | None, name: str, module: str, fields: Mapping[str, Any]) -> Any:

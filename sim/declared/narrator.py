@@ -27,7 +27,7 @@ class DeclaredNarrator(Narrator):
     def __init__(self, rulebook: Rulebook, state: Any, *, declared: DeclaredGame) -> None:
         super().__init__(rulebook, state)
         self._layout, self._moves = declared.layout, declared.moves
-        self._has_secrets = self.rules.tables.secrets.count > 0
+        self.has_secrets = self.rules.tables.secrets.count > 0
         self._shown_before = self._shown()
 
     def spelled(self, fact: str, value: Any) -> str:
@@ -58,7 +58,7 @@ class DeclaredNarrator(Narrator):
             text = f"{self._sentence(seat, move, True)[:-1]}, in secret."
             return News(text, owner=seat, public=f"{self.name(seat)} chooses in secret.")
         others = []
-        if self._has_secrets:
+        if self.has_secrets:
             others = moves_mistaken_for(self.game.view, self.state, self.rules, move)
         if any(kind_of(other) != kind_of(move) for other in others):
             return self.secret_move(seat, self._sentence(seat, move, True))
@@ -121,7 +121,10 @@ class DeclaredNarrator(Narrator):
         arguments = self._arguments(move)
         spots = [self._spot(seat, shape, value) for _, shape, value in arguments]
         words = [self._word(shape, value) for _, shape, value in arguments]
-        label = f"{_title(self._moves[kind_of(move)])} {', '.join(words)}".strip()
+        kind, rest = self._moves[kind_of(move)], ", ".join(words)
+        if len(words) > 1 and kind.sentence.startswith("{seat} "):  # it says how they go together
+            rest = self._sentence(seat, move, True)[len(self.name(seat)) :].split(" ", 2)[-1][:-1]
+        label = f"{_title(kind)} {rest}".strip()
         return Clicks([spot for spot in spots if spot], capitalised(label))
 
     def prompt(self, seat: int) -> str:
@@ -145,8 +148,8 @@ class DeclaredNarrator(Narrator):
             "a player's name" if shape.holds == Holds.SEAT else f"a marked {name.replace('_', ' ')}"
         )
 
-    def scores_seen(self, seat: int | None) -> list[int]:
-        return super().scores_seen(None if self.state.is_over else seat)
+    def _is_over(self) -> bool:
+        return bool(self.state.is_over)
 
     def scene(self, seat: int | None, to_move: int | None) -> Document:
         scene = self._scene(self.state if seat is None else self.view(seat)).whole(seat, to_move)

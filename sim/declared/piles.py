@@ -1,5 +1,7 @@
 """Piles of cards: decks, hands, discards and rows. A card is the number of its kind."""
 
+from typing import NoReturn
+
 from sim.jit import Array, kernel
 from sim.jit.records import ItemsInUse
 
@@ -16,6 +18,11 @@ class Pile:
     count: int
     items: Array[int]
     cards = ItemsInUse()  # from the bottom to the top
+
+    def __len__(self) -> NoReturn:
+        raise TypeError("use a pile's count, has(card) or cards")
+
+    __iter__ = __len__
 
     @kernel
     def top(self) -> int:

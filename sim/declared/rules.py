@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, create_model
 from pydantic.fields import FieldInfo
 
 from sim.declared.cards import Cards, CardSource
-from sim.declared.fields import Holds, Shape, shape_of
+from sim.declared.fields import Holds, Shape, refuse_untyped, shape_of
 from sim.declared.layout import record_like
 from sim.declared.piles import MAX_KINDS
 from sim.errors import InputError, located, normal
@@ -68,12 +68,7 @@ class DeclaredRules:
                     self.cards = Cards((*get_args(hint), Any)[0], given, most_cards)
                 else:
                     self._add(name, shape_of(hint), given)
-        if unannotated := [
-            name
-            for name, value in vars(source).items()
-            if not (name.startswith("_") or callable(value) or name in hints)
-        ]:
-            raise InputError(f"{source.__name__}.{unannotated[0]} needs a type, such as int")
+        refuse_untyped(source, hints)
 
     def _add(self, name: str, shape: Shape, given: Any) -> None:
         if name in RESERVED:

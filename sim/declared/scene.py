@@ -26,10 +26,18 @@ def place_spot(
     layout: Layout, moves: Sequence[DeclaredMove], index: Shape, place: int
 ) -> str | None:
     """A place of a row is clicked, unless a move names two such places. Those get buttons."""
-    uses = [[*move.arguments.values()].count(index) for move in moves]
-    has_row = any(leaf.starts and index.indexes(leaf.starts) for leaf in layout.leaves)
-    is_clicked = has_row and (max(uses) == 1 or index.across > 0)
+    row = Shape(Holds.ROW, index=index)
+    uses = [sum(one.indexes(row) for one in move.arguments.values()) for move in moves]
+    rows = [one.index for one in rows_in(layout.shape) if one.index and index.indexes(one)]
+    is_clicked = rows and (max(uses) == 1 or any(one.across for one in rows))
     return f"place-{index.low}-{index.high}-{place}" if is_clicked else None
+
+
+def rows_in(shape: Shape) -> Iterator[Shape]:
+    if shape.item and not shape.is_per_seat:
+        yield shape
+    for inner in [shape.item] if shape.item else shape.fields.values():
+        yield from rows_in(inner)
 
 
 class Scene:
@@ -45,12 +53,10 @@ class Scene:
 
     def whole(self, seat: int | None, to_move: int | None) -> Document:
         seen, narrator = self._seen, self._narrator
-        scores = narrator.scores_seen(seat)
         players = [
             {
                 "seat": one,
                 "name": narrator.name(one),
-                "score": scores[one],
                 "is_you": one == seat,
                 "is_to_move": one == to_move,
                 "has_chosen": seen.engine.chosen[one] != NO_MOVE,
@@ -65,8 +71,7 @@ class Scene:
 
     def by_spot(self) -> dict[str, Any]:
         fields = [one for owner in range(NOBODY, self._seen.seats) for one in self._fields(owner)]
-        parts = [part for one in fields for part in one.get("cells", [one])]
-        return {part["spot"]: part for part in parts}
+        return {part["spot"]: part for part in _smallest_parts(fields)}
 
     def _fields(self, owner: int) -> Iterator[Document]:
         for name, shape in self._layout.shape.fields.items():
@@ -87,32 +92,48 @@ class Scene:
                 inner = one.within(shape)
                 yield from self._drawn((*path, name), inner, getattr(value, name), wanted, owner)
         elif shape.item and shape.item.holds >= Holds.PILE:
+            cells = []
             for place in shape.places(self._seen.seats):
                 inner = shape.item.within(shape)
-                yield from self._drawn((*path, place), inner, value[place], wanted, owner)
+                parts = [*self._drawn((*path, place), inner, value[place], wanted, owner)]
+                if parts:
+                    cells.append(self._cell(shape, place) | {"fields": parts})
+            if cells:
+                yield self._named(path, wanted) | self._row(shape, cells)
         elif owner == wanted:
-            name = ".".join(map(str, path))
-            # A seat's own panel needs no "players" before each of its fields.
-            is_grouped = owner != NOBODY and len(path) > 1 and isinstance(path[1], str)
-            label = " ".join(map(str, path[1:] if is_grouped else path)).replace("_", " ")
-            field = {"label": label, "spot": f"field-{name}-{owner}"}
+            field = self._named(path, owner)
             if shape.item:
-                yield field | self._row(field["spot"], shape, value)
+                cells = [
+                    self._cell(shape, place)
+                    | self._value(shape.item.within(shape), value[place])
+                    | {"spot": f"{field['spot']}-{place}"}
+                    for place in shape.places(self._seen.seats)
+                ]
+                yield field | self._row(shape, cells)
             elif shape.holds == Holds.PILE:
-                yield field | self._pile(name, owner, shape, value.cards)
+                yield field | self._pile(".".join(map(str, path)), owner, shape, value.cards)
             else:
                 yield field | self._value(shape, value)
 
-    def _row(self, spot: str, shape: Shape, values: Any) -> Document:
-        assert shape.item
-        assert shape.index
-        cells, index = [], shape.index
-        for place in shape.places(self._seen.seats):
-            is_bare = index.across or (index.holds == Holds.NUMBER and shape.item.is_die)
-            cell = {"head": "" if is_bare else self._text(index, place), "spot": f"{spot}-{place}"}
-            cell["click"] = place_spot(self._layout, self._moves, index, place) or ""
-            cells.append(cell | self._value(shape.item.within(shape), values[place]))
-        return {"cells": cells, "across": index.across}
+    def _named(self, path: tuple[Any, ...], owner: int) -> Document:
+        """Its label leaves out what the panel or the cell around it says."""
+        cells = [place for place, part in enumerate(path) if isinstance(part, int)]
+        shown = (
+            path[cells[-1] + 1 :] if cells else path[1:] if owner != NOBODY and path[1:] else path
+        )
+        name = ".".join(map(str, path))
+        return {"label": " ".join(shown).replace("_", " "), "spot": f"field-{name}-{owner}"}
+
+    def _row(self, shape: Shape, cells: list[Document]) -> Document:
+        return {"cells": cells, "across": shape.index.across if shape.index else 0}
+
+    def _cell(self, row: Shape, place: int) -> Document:
+        assert row.index
+        is_bare = row.index.holds == Holds.NUMBER and row.item and row.item.is_die
+        return {
+            "head": "" if is_bare else self._text(row.index, place),
+            "click": place_spot(self._layout, self._moves, row.index, place) or "",
+        }
 
     def _pile(self, name: str, owner: int, shape: Shape, cards: Sequence[int]) -> Document:
         is_taken_from = name in self._taken_from
@@ -167,6 +188,12 @@ class Scene:
         return words[value].replace("_", " ") if 0 <= value < len(words) else f"{value:,}"
 
 
+def _smallest_parts(fields: list[Document]) -> Iterator[Document]:
+    for field in fields:
+        inner = field.get("cells", field.get("fields"))
+        yield from [field] if inner is None else _smallest_parts(inner)
+
+
 def _facts(card: Document) -> list[str]:
     """Its text stands for its numbers, which it may cite as in "{points} points"."""
     given = {name: one for name, one in card.items() if one and name not in ("copies", "back")}
@@ -186,6 +213,9 @@ def _height(fields: list[Document]) -> int:
     for field in fields:
         cards, cells = field.get("cards", []), field.get("cells", [])
         width += 110 + 45 * len(cells) + sum(110 if one.get("facts") else 45 for one in cards)
+        depth = 60 + 45 * max(len(one.get("fields", ())) for one in [{}, *cells])
         lines = -(-len(cells) // field["across"]) if field.get("across") else 1
-        tallest = max(tallest, 50 * lines, *(50 + 30 * len(one.get("facts", ())) for one in cards))
+        tallest = max(
+            tallest, depth * lines, *(50 + 30 * len(one.get("facts", ())) for one in cards)
+        )
     return 60 + (25 + tallest) * -(-width // 900)

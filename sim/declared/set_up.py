@@ -138,7 +138,7 @@ def prepare(state: Any, rules: Any, seats: int, roles: Array[int], key: int) -> 
         elif place.role_unit:
             poke(state, place.offset, roles[place.owner] // place.role_unit % place.role_values)
         else:
-            poke(state, place.offset, place.blank)
+            poke(state, place.offset, place.start)
 
 
 @kernel

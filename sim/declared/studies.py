@@ -18,11 +18,12 @@ from sim.game import MAX_SEATS, Intervention, Measure
 from sim.schema import Section, whole
 
 TRIAL_DEALS = 12
-GIFTS, DENIALS = "card", "option"
+CARDS, UNDEALT = "card", "option"
 CARD_GROUPS = {
-    GIFTS: "The first card that is dealt to one seat is this one.",
-    DENIALS: "One seat never chooses this card while it has another move. Its worth is what that "
-    "costs.",
+    CARDS: "If the set-up deals cards, one seat is dealt this one first. Otherwise one seat never "
+    "chooses it while it has another move, and its worth is what that costs.",
+    UNDEALT: "A card that the set-up does not deal. One seat never chooses it while it has "
+    "another move, and its worth is what that costs.",
 }
 
 
@@ -85,9 +86,10 @@ class Studies:
         dealt = self._cards_dealt(rules) if self.has_cards else []
         for card, name in enumerate(rules.card_names):
             if card in dealt:
-                found.append(Intervention(GIFTS, name, {"gift": name}))
+                found.append(Intervention(CARDS, name, {"gift": name}))
             elif rules.cards[card].copies and self._cards_are_named:
-                found.append(Intervention(DENIALS, name, {"deny": name}, is_denial=True))
+                group = UNDEALT if dealt else CARDS
+                found.append(Intervention(group, name, {"deny": name}, is_denial=True))
         return found
 
     def groups(self) -> dict[str, str]:
@@ -97,7 +99,7 @@ class Studies:
         return own | (CARD_GROUPS if self.has_cards else {})
 
     def use_measures(self) -> dict[str, str]:
-        return {GIFTS: "cards"} if self._cards_are_named else {}
+        return {CARDS: "cards"} if self._cards_are_named else {}
 
     def measures(self, rules: Any) -> list[Measure]:
         found = [Measure("moves", "Moves made", [one.name for one in self._moves], "times a game")]

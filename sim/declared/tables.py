@@ -28,6 +28,7 @@ class Place(Record):
     low: Int32
     high: Int32
     blank: Int32
+    start: Int32
     back: Int32  # of the cards that it starts with
     role_unit: Int64  # of the seat option that it starts with, or 0
     role_values: Int32
@@ -78,18 +79,21 @@ def _lists(layout: Layout) -> dict[str, list[Leaf]]:
         "secrets": [one for one in own if one.shape.seen_by != SeenBy.ALL],
         "with_cards": [one for one in own if one.shape.holds in (Holds.CARD, Holds.PILE)],
         "prepared": [
-            one for one in own if one.shape.blank or one.shape.option or one.shape.back is not None
+            one
+            for one in own
+            if one.shape.blank or one.shape.start or one.shape.option or one.shape.back is not None
         ],
         "ranged": [one for one in own if _has_range(one.shape)],
         "indexed": [one for one in own if one.starts or one.shape.holds == Holds.PILE],
     }
 
 
-def tables_class(layout: Layout, kinds: int) -> Any:
+def tables_class(layout: Layout, kinds: int, named_cards: int) -> Any:
     fields: dict[str, Any] = {"pile": layout.pile, "shared_bytes": Int32, "card_columns": Int32}
     for name, leaves in _lists(layout).items():
         places = {"count": Int32, "items": Annotated[Array[Place], max(len(leaves), 1)]}
         fields[name] = compose("Places", places)
+    fields["named_cards"] = Annotated[Array[Int32], max(named_cards, 1)]
     return compose("Tables", fields | {"kinds": Annotated[Array[KindRow], kinds]})
 
 
@@ -114,6 +118,7 @@ def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> No
             place.offset, place.owner, place.stride = leaf.offset, leaf.owner, leaf.stride
             place.holds, place.seen_by, place.blank = shape.holds, shape.seen_by, shape.blank
             place.low, place.high, place.step = shape.low, shape.high, leaf.step
+            place.start = shape.blank if shape.start is None else shape.start
             place.back = NONE if shape.back is None else shape.back
             if shape.option:
                 place.role_unit, place.role_values = units[shape.option.name], shape.option.most + 1

@@ -65,4 +65,5 @@ def _checked_array(name: str, ctype: Any) -> Any:
                 _check_value(name, item, one)
             super().__setitem__(index, value)
 
+    Checked.__name__ = f"the row {name}"
     return Checked

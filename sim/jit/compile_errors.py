@@ -32,6 +32,8 @@ def reason_of(error: BaseException) -> str:
     reason = re.sub(r"_[0-9a-f]{8}\b", "", lines[0]) if lines else type(error).__name__
     if "NRT" in text:
         reason = "it makes a list, an array or a text, and kernel code allocates nothing"
+    elif "yield in a closure" in text:
+        reason = "it has a comprehension, as in sum(... for ...). Write a loop"
     elif "readonly array" in text and re.search("setitem|Cannot modify", text):
         reason = "it writes to a global array, which compiled code can only read"
     elif call := re.search(r"No implementation of function .*\s+>>> (.*)", text):

@@ -96,7 +96,7 @@ class ItemsInUse:
     """An attribute of a record that reads as the first `count` of its `items`."""
 
     def __get__(self, owner: Any, _: type) -> tuple[int, ...]:
-        return tuple(owner.items[: owner.count]) if owner else self  # type: ignore[return-value]
+        return tuple(owner.items[: owner.count]) if owner is not None else self  # type: ignore[return-value]
 
 
 def record(cls: RecordClass) -> RecordClass:

@@ -45,18 +45,25 @@ class Player:
         return self.coins + self.hand.count
 
 
+class Booth:
+    keeper: kit.Seat
+    rent: int = 1
+
+
 class State(kit.State):
     phase: Phase
     omen: kit.Hidden[kit.Die]
     deck: kit.Deck
     relics: Annotated[kit.Pile, kit.deck_of(1)]
     market: kit.Pile
-    stalls: Annotated[kit.Array[kit.Seat], Stall]
+    stalls: Annotated[kit.Array[Booth], kit.between(0, 3, across=2)]
+    prize: int
     players: kit.PerSeat[Player]
 
 
 GAME = kit.DeclaredGame("Bazaar", State, Rules, seats=range(2, 4), most_cards=24)
 found = GAME.event("find", "{seat} finds {card}", secret=True)
+idol = GAME.card("Idol")
 
 
 @GAME.set_up
@@ -66,6 +73,7 @@ def deal(state, rules):
         state.deck.deal(state.players[seat].hand, 2)
         state.players[seat].ally = state.roll(state.seats) - 1
     state.deck.deal(state.market, 2)
+    state.prize = idol(rules)
 
 
 def end_trade(state, seat):
@@ -85,7 +93,7 @@ def give(state, rules, seat, card: kit.InHand, rival: kit.OtherSeat):
 
 
 def may_buy(state, rules, seat, card, stall, coins):
-    return state.phase == Phase.TRADE and coins == 1 and state.stalls[stall] == kit.NOBODY
+    return state.phase == Phase.TRADE and coins == 1 and state.stalls[stall].keeper == kit.NOBODY
 
 
 @GAME.move("{seat} buys {card} for stall {stall}, at {coins}", when=may_buy)
@@ -93,7 +101,7 @@ def buy(
     state, rules, seat, card: Annotated[int, kit.in_pile("market")], stall: Stall, coins: Coins
 ):
     state.players[seat].coins += rules.cards[state.market.remove(card)].price - coins
-    state.stalls[stall] = seat
+    state.stalls[stall].keeper = seat
     end_trade(state, seat)
 
 

@@ -107,6 +107,24 @@ def test_a_seat_sees_its_own_secrets_and_the_size_of_the_others():
     assert (board.count("card-players.hand-0"), "card-players.hand-1" in board) == (0, True)
 
 
+def test_a_field_starts_at_the_value_that_it_is_given_and_a_card_is_found_by_its_name():
+    state = watched(BAZAAR, ["random"] * 2).position.state
+    assert [(one.rent, one.keeper) for one in state.stalls] == [(1, kit.NOBODY)] * 4
+    assert state.prize == 3
+
+
+def test_a_score_that_a_seat_cannot_know_is_not_made_up():
+    game = watched(BAZAAR, ["random"] * 2)
+    game.position.state.players[0].vowed = game.position.state.players[1].vowed = False
+    assert game.narrator.scores_seen(0) == [2, None]
+    game.position.state.is_over = True
+    assert game.narrator.scores_seen(0) == [2, 2]
+
+
+def test_an_event_may_reveal_a_secret_on_purpose():
+    assert check_closely(edited(BAZAAR, "secret=True", "reveals=True"), 3) > 9
+
+
 def test_an_imagined_game_has_the_true_cards_in_other_places_and_keeps_their_backs():
     game, stream, hands = watched(BAZAAR, ["random"] * 2), kit.Stream(), set()
     true = game.position.state
@@ -232,7 +250,7 @@ def test_a_position_needs_only_what_matters():
         ({"phase": "lunch"}, "unknown word 'lunch'"),
         ({"market": ["slat"]}, "nearest is 'salt'"),
         ({"market": ["salt"] * 30}, "holds 24 cards at most"),
-        ({"stalls": [0]}, "stalls: expected a list of 4"),
+        ({"stalls": [{}]}, "stalls: expected a list of 4"),
         ({"players": [{"vowed": 1}, {}]}, "players: 0: vowed: must be true or false"),
         ({"players": [3, {}]}, "expected keys"),
         ({"turn": None}, "turn must be a seat"),
@@ -314,7 +332,16 @@ def test_a_mistake_in_the_cards_is_named(rows, told):
         ("rounds: int = 2", "rounds = 2", "rounds needs a type"),
         ("rounds: int = 2", "rounds: int", "needs its standard value"),
         ("TRADE = 0", "TRADE = 5", "numbered 0, 1, 2"),
-        ("state.is_over = ", "state.phase, _ = 3, ", "has no legal move"),
+        ("state.is_over = ", "state.phase, state.turn, _ = 1, 2, ", "one of the game's seats"),
+        ("state.phase == Phase.VOW)", "False)", "has no legal move"),
+        ("    state.end_turn()", "    state.end_turn", "does nothing.* state.end_turn"),
+        ("and card == 9", 'and card in ("tea", "salt")', "never equal a text"),
+        ('GAME.card("Idol")', 'GAME.card("Idle")', "GAME.card: unknown card 'idle'"),
+        ("    market: kit.Pile", "    market: kit.Pile = 3", "State.market: only a number"),
+        ("    market: kit.Pile", "    market: kit.Pile\n    lives = 3", "lives needs a type"),
+        ("self.hand.count", "len(self.hand)", "use a pile's count"),
+        ("found(state, seat,", "found(seat,", r"the event find, which takes \(state, seat, card\)"),
+        ("    return player.wealth()", "    _ = player.wealth()", "needs its `return`"),
         (
             "state.deck.deal(state.market, 2)",
             "state.deck.deal(state.market, 30)",

@@ -3,6 +3,7 @@
 It draws the seat's secrets anew, and compares what the seat is shown in the two games.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
@@ -91,7 +92,16 @@ class Played:
         says = narrator.says(position.to_move, move)
         with narrator.listening() as events:
             self.position.play_code(move)
-        self.news = [says, *events]
+        kinds = position.game.events
+        reveals = [
+            one.name
+            for one in (kinds.values() if isinstance(kinds, Mapping) else kinds)
+            if one.reveals
+        ]
+        self.news = [
+            says,
+            *(one for one in events if not one.event or one.event.kind not in reveals),
+        ]
 
     def heard_by(self, seat: int) -> list[str]:
         return [text for one in self.news if (text := one.heard_by(seat))]
@@ -106,7 +116,8 @@ def _check_same_words(first: Played, second: Played, seat: int) -> None:
     if differ and _stay_alike(*games, seat):
         raise InputError(
             f'seat {seat} hears "{told[0]}", which depends on what it may not see. Mark the move '
-            "or the event as secret, or keep the fact in an open field"
+            "or the event as secret. If all may know it, keep it in an open field, where bots see "
+            "it too, or give the event reveals=True"
         )
 
 

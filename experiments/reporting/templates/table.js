@@ -94,7 +94,8 @@ afterShowing = () => {
   if (!isNow) buttons.push(button("Skip to now", keys.End, "skip"));
   else if (table.is_over) buttons.push(button("Another game", () => send("again", {}), "again"));
   for (const move of isNow ? open() : []) {
-    if (move.spots.length === chosen.length) {
+    // A move that has no piece left to click on this board gets a button.
+    if (spots(move.spots[chosen.length]).length === 0) {
       buttons.push(button(move.label, () => play(move), move === hint ? "move hinted" : "move"));
     }
     for (const piece of spots(move.spots[chosen.length])) {

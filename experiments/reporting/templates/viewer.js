@@ -27,7 +27,10 @@ function drawGraph() {
   const x = (step) => 24 + (292 * step) / Math.max(frames.length - 1, 1);
   const y = (score) => 102 - (94 * (score - least)) / (most - least);
   const lines = game.names.map((_, seat) => {
-    const points = frames.map((frame, step) => `${x(step)},${y(frame.scores[seat])}`);
+    // A score is null while the viewer cannot know it.
+    const points = frames.flatMap(({ scores }, step) =>
+      scores[seat] === null ? [] : `${x(step)},${y(scores[seat])}`,
+    );
     return shape("polyline", { class: `seat-${seat}`, points: points.join(" ") });
   });
   const ticks = [least, most].map((score) => shape("text", { x: 0, y: y(score) + 3 }, score));
@@ -38,7 +41,7 @@ function drawGraph() {
       made(
         "button",
         { className: `seat-${seat}`, title: "Its next move", onclick: () => nextMoveOf(seat) },
-        `${nameOf(seat)}: ${frames[current].scores[seat]}`,
+        `${nameOf(seat)}: ${frames[current].scores[seat] ?? "?"}`,
       ),
     ),
   );

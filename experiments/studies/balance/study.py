@@ -9,7 +9,7 @@ from experiments.analysis.standings import Standings
 from experiments.analysis.worth import Claim, SeatEdges, Worths
 from experiments.execution.runner import Request, Runner
 from experiments.framework.counts import FEWEST_BLOCKS, Count, blocks_for, game_count, player_count
-from experiments.framework.headline import headline_of
+from experiments.framework.headline import Headline, headline_of
 from experiments.framework.opponents import distinct_players
 from experiments.framework.options import (
     Argument,
@@ -21,6 +21,7 @@ from experiments.framework.options import (
     with_options,
 )
 from experiments.framework.study import Study
+from experiments.reporting.layout import written
 from experiments.stats.intervals import Moments
 from experiments.studies.balance.agreement import proven
 from experiments.studies.balance.luck import Luck
@@ -58,7 +59,9 @@ def _blocks(games: int, players: int, interventions: Sequence[Intervention]) -> 
 
 def _table_games(rulebook: Rulebook, blocks: dict[int, int], players: int) -> dict[str, int]:
     observed = ["seats", "race", "race_shares", "lengths", *(one.name for one in rulebook.measures)]
-    return dict.fromkeys(observed, blocks[OBSERVING] * players) | {
+    games = dict.fromkeys(observed, blocks[OBSERVING] * players)
+    games |= dict.fromkeys(["skill", "luck"], blocks[SKILL] * players)
+    return games | {
         f"worth_{one.group}": blocks[COMBINATIONS if one.parts else SINGLES] * players
         for one in rulebook.interventions
     }
@@ -121,8 +124,23 @@ def balance(
             **study.rulebook.measure_kinds(),
             "table_games": _table_games(study.rulebook, blocks, players),
         }
-        told = findings(found, assumed, headline, has_seats=players > 1) + never_used(unused)
+        told = findings(found, assumed, headline, has_seats=terms.has_rivals) + never_used(unused)
+        if not terms.has_rivals:
+            told[:0] = [_difficulty(label, own, headline) for label, (own, _) in answers.items()]
         return study.finish(Balance, fields, told)
+
+
+def _difficulty(label: str, answer: Document, headline: Headline) -> str:
+    [seat, *others], at_random = answer["seats"], answer["skill"][0]["value"]
+    where = (
+        " in the first seat"
+        if any(headline.read(one) != headline.read(seat) for one in others)
+        else ""
+    )
+    return (
+        f"Against the game, {label} {headline.verb} {headline.text(headline.read(seat))}{where}, "
+        f"and random play {written(at_random, headline.style)}."
+    )
 
 
 def _unused(study: Study, answer: Document) -> list[tuple[str, str]]:

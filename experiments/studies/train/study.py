@@ -78,6 +78,8 @@ def train(
     is_quick = all(one.is_light and not one.holds_the_gil for one in judges)
     tests = sum(map(is_test_due, range(min(steps, 2**20))))
     testing = (tests * TEST_BLOCKS[is_quick] + FINAL_BLOCKS[is_quick]) * (1 + len(judges))
+    if terms.even is None:  # there is no even share to hold it against
+        testing += FINAL_BLOCKS[is_quick] * (1 + len(judges))
     with study.open(
         steps * BATCH, words, question, total=steps * BATCH + testing + SAMPLE_GAMES
     ) as runner:
@@ -120,7 +122,15 @@ def train(
             "trained": headline.row(trained),
             "progress": [*curve, {"games": steps * BATCH, **headline.row(trained)}],
         }
-        return study.finish(Training, fields, findings(terms, trained, names, fields["best"]))
+        told = findings(terms, trained, names, fields["best"])
+        if terms.even is None:
+            usual = _rate(
+                study, runner, [yardstick, *judges], FRESH_BLOCKS_FROM, FINAL_BLOCKS[is_quick]
+            )
+            told.insert(
+                1, f"In its place, {yardstick.label} {headline.verb} {headline.text(usual)}."
+            )
+        return study.finish(Training, fields, told)
 
 
 def _rate(

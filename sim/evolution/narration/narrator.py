@@ -1,5 +1,6 @@
 """Evolution's moves as sentences and as clicks, and its table as a scene."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -155,7 +156,7 @@ class EvolutionNarrator(EvolutionNews):
         food = (player.bag + fat_of(player.row)) * self.rules.food_points
         return {"food": food} | self._points_shown(player.row)
 
-    def scores_seen(self, seat: int | None) -> list[int]:
+    def scores_seen(self, seat: int | None) -> Sequence[int | None]:
         """The bags are secret, so a player compares only what lies on the table."""
         if seat is None:
             return super().scores_seen(None)

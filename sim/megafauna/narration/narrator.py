@@ -27,6 +27,7 @@ ALONE = (Kind.GUN, Kind.RESURRECT, Kind.CLAIM_MEDEA, Kind.PASS, Kind.AUTOMA_MUTA
 
 class MegafaunaNarrator(MegafaunaNews):
     template = Path(__file__).with_name("board.html")
+    has_secrets = False
 
     def says(self, seat: int, move: int) -> News:
         creeples = int(kind_of(move) in (Kind.PLACE, Kind.RESCUE))
