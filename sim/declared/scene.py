@@ -195,16 +195,14 @@ def _smallest_parts(fields: list[Document]) -> Iterator[Document]:
 
 
 def _facts(card: Document) -> list[str]:
-    """Its text stands for its numbers, which it may cite as in "{points} points"."""
-    given = {name: one for name, one in card.items() if one and name not in ("copies", "back")}
-    text = re.sub(r"\{(\w+)\}", lambda one: str(card.get(one[1], one[0])), given.pop("text", ""))
-    words = [one for one in given.values() if isinstance(one, str)]
-    numbers = [
-        name if one is True else f"{name} {one}"
-        for name, one in given.items()
-        if not isinstance(one, str)
-    ]
-    return [one.replace("_", " ") for one in [*words, *([text] if text else numbers)]]
+    """Its text may cite its numbers, as in "{points} points". The others are listed."""
+    text, facts = card.get("text", ""), []
+    for name, value in card.items():
+        if value and name not in ("copies", "back", "text") and f"{{{name}}}" not in text:
+            fact = value if isinstance(value, str) else name if value is True else f"{name} {value}"
+            facts.append(fact.replace("_", " "))
+    text = re.sub(r"\{(\w+)\}", lambda cited: str(card.get(cited[1], cited[0])), text)
+    return [*facts, text] if text else facts
 
 
 def _height(fields: list[Document]) -> int:

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 import dinolab
 from dinolab import plugin
-from tests.lab import PIG
+from tests.lab import PIG, ROOT
 from tests.support.hosting import Host
 
 pytestmark = pytest.mark.compiled
@@ -116,12 +116,16 @@ def click_a_move(page):
     page.wait_for_function("old => document.body.dataset.version !== old", arg=version)
 
 
-@pytest.mark.parametrize("width", [1280, 375], ids=["desk", "phone"])
-@pytest.mark.parametrize("game", ["evolution", "megafauna"])
+@pytest.mark.parametrize(
+    ("game", "width"),
+    [("evolution", 375), ("megafauna", 375), (ROOT / "examples" / "drafting.py", 1280)],
+    ids=["evolution", "megafauna", "declared"],
+)
 def test_a_person_plays_to_the_end_through_a_reload_and_a_restart(game, width, browser, tmp_path):
     page, faults = browser.new_page(viewport={"width": width, "height": 800}), []
     page.on("pageerror", lambda error: faults.append(str(error)))
-    with Host(tmp_path, game, "dinobot", "human", "random") as host:
+    first = "dinobot" if isinstance(game, str) else "greedy"
+    with Host(tmp_path, game, first, "human", "random") as host:
         page.goto(host.addresses[0])
         page.select_option("#pace", "0")
         page.wait_for_selector("#board .offered, #choices .move")

@@ -38,7 +38,7 @@ def test_nothing_hidden_is_in_the_view_or_the_context(game):
             yield from names(inner, f"{prefix}{name}.")
 
     policy = load_policy(find_game(game), at_random)
-    context = dict(policy._shell_class()._fields_)["context"]
+    context = dict(policy._plugin_state_class()._fields_)["context"]
     reachable = [*names(policy.game.view), *names(context)]
     assert [name for name in reachable if name.endswith("position")] == ["stream.position"]
     secrets = [

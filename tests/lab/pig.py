@@ -1,6 +1,6 @@
-"""Pig: roll a die as often as you dare. A one loses what the turn has gathered.
+"""Pig, written by hand with the hooks. `examples/pig.py` is the same game, declared.
 
-dinolab run examples/pig.py greedy random
+dinolab run tests/lab/pig.py greedy random
 """
 
 from typing import Annotated

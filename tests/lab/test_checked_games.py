@@ -27,7 +27,6 @@ def pig_with(old, new, head=""):
         (BANKING, "public.banked[public.turns] += 1", "the places 0 to 5 and not 6"),
         (BANKING, "public.banked[public.turns % 2 - 1] += 1", "the places 0 to 5 and not -1"),
         (BANKING, "public.gathered = 1 // (public.turns - 3)", "ZeroDivisionError"),
-        (BANKING, "while public.turns == 3: public.gathered ^= 1", "has not ended after"),
     ],
 )
 def test_a_fault_has_its_line_and_a_command_that_meets_it_again(dinolab, old, new, told):
@@ -43,6 +42,7 @@ def test_a_fault_has_its_line_and_a_command_that_meets_it_again(dinolab, old, ne
         (SCORING, SCORING + " << 40", "must lie within .* def banked"),
         (BANKING, BANKING + " / 2", "a fraction would be cut .* / 2"),
         (BANKING, "public.gathered = sorted([1, move])[0]", "allocates nothing .* sorted"),
+        (BANKING, "while public.turns == 3: pass", "has not ended after .* while public"),
         ("    public.turns += 1\n", "", "not ended after 1,000,000 decisions.* def list_moves"),
         ("return state.public.turns % state.seats", "return 4", "one of the game's seats"),
         ("Rules(file.rounds,", "Rules(file.rounds * 60,", "rounds is an Int8.* not 300"),

@@ -194,7 +194,7 @@ def test_a_folder_runs_no_code_of_its_own(dinolab):
 @pytest.mark.parametrize(("how", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
 def test_a_killed_run_resumes_to_the_same_digest(tmp_path, monkeypatch, how, status):
     monkeypatch.chdir(ROOT)
-    command = "run examples/pig.py greedy random random --games 400k"
+    command = "run tests/lab/pig.py greedy random random --games 400k"
     process = kills.start(command, tmp_path / "broken")
     kills.wait_for(tmp_path / "broken", "games/*.parquet", process)
     process.send_signal(getattr(signal, how))
