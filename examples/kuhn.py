@@ -1,6 +1,6 @@
 """Kuhn poker: three cards, one each, an ante of 1, and one bet of 1 at most.
 
-dinolab run examples/kuhn.py search random
+dinolab run examples/kuhn.py greedy random
 """
 
 from dinolab import kit
@@ -38,6 +38,10 @@ def show_down(state: State, chips: int) -> None:
     pay(state, 0 if state.card[0] > state.card[1] else 1, chips)
 
 
+def strength(view: State, rules: Rules, seat: int) -> int:
+    return view.card[seat] - 1  # greedy backs a king, never a jack, and a queen half the time
+
+
 @GAME.move("{seat} checks", when=lambda state, rules, seat: not state.has_bet)
 def check(state: State, rules: Rules, seat: int) -> None:
     if seat == 1:
@@ -45,7 +49,7 @@ def check(state: State, rules: Rules, seat: int) -> None:
     state.turn = 1
 
 
-@GAME.move("{seat} bets", when=lambda state, rules, seat: not state.has_bet)
+@GAME.move("{seat} bets", when=lambda state, rules, seat: not state.has_bet, gain=strength)
 def bet(state: State, rules: Rules, seat: int) -> None:
     state.has_bet = True
     state.turn = 1 - seat
@@ -56,7 +60,7 @@ def fold(state: State, rules: Rules, seat: int) -> None:
     pay(state, 1 - seat, 1)
 
 
-@GAME.move("{seat} calls", when=lambda state, rules, seat: state.has_bet)
+@GAME.move("{seat} calls", when=lambda state, rules, seat: state.has_bet, gain=strength)
 def call(state: State, rules: Rules, seat: int) -> None:
     show_down(state, 2)
 

@@ -146,12 +146,15 @@ class Scene:
             cards = sorted(cards)
         # Copies that lie together are drawn once, and so are all those of a seat's own pile.
         runs = [(card, len([*run])) for card, run in groupby(cards)]
-        runs = runs if owner == NOBODY else [*Counter(cards).items()]
+        runs = (
+            runs if owner == NOBODY or shape.seen_by == SeenBy.NOBODY else [*Counter(cards).items()]
+        )
+        most = MOST_BACKS_SHOWN if shape.seen_by == SeenBy.NOBODY else MOST_CARDS_SHOWN
         return {
             "count": len(cards),
             "cards": [
                 self._card(card) | {"spot": card_spot(name, owner, card), "copies": copies}
-                for card, copies in (runs if is_taken_from else runs[-MOST_CARDS_SHOWN:])
+                for card, copies in (runs if is_taken_from else runs[-most:])
             ],
         }
 

@@ -208,7 +208,7 @@ def test_greedy_takes_the_move_that_most_raises_its_lead():
     position = {"game": str(EXAMPLES / "drafting.py"), "habitat": [["frog"], []]}
     position["hand"] = [["oak", "frog", "bee"], ["hare"] * 3]
     assert lab.position(position, ask="greedy").advice["move"] == "pick frog"
-    kuhn = {"game": str(EXAMPLES / "kuhn.py"), "has_bet": True, "turn": 1}
+    kuhn = {"game": edited(EXAMPLES / "kuhn.py", ", gain=strength", ""), "has_bet": True, "turn": 1}
     answers = [
         lab.position(kuhn | {"card": cards}, ask="greedy").advice["move"]
         for cards in (["queen", "jack"], ["queen", "king"])
