@@ -80,12 +80,10 @@ class Shape:
         assert self.index
         return range(seats) if self.is_per_seat else range(self.index.low, self.index.high + 1)
 
-    def indexes(self, row: "Shape") -> bool:
-        """Whether an argument of this shape names a place of that row."""
-        return row.index is not None and self._bare() == row.index._bare()
-
-    def _bare(self) -> "Shape":
-        return replace(self, is_rival=False, across=0)
+    @property
+    def domain(self) -> tuple[Any, ...]:
+        """An argument names a place of the rows whose index has the same."""
+        return self.holds, self.low, self.high, self.words
 
 
 class Mark:

@@ -9,7 +9,7 @@ from sim.declared.engine import perform
 from sim.declared.fields import NOBODY, Holds, Shape
 from sim.declared.game import DeclaredGame
 from sim.declared.moves import DeclaredMove, argument_of, kind_of
-from sim.declared.scene import Scene, card_spot, place_spot
+from sim.declared.scene import Places, Scene, card_spot
 from sim.declared.tables import pile_at
 from sim.files import Document
 from sim.game import next_decision
@@ -109,13 +109,13 @@ class DeclaredNarrator(Narrator):
     def marks(self, seat: int, move: int) -> list[str]:
         return [spot for spot, one in self._shown().items() if one != self._shown_before.get(spot)]
 
-    def _spot(self, seat: int, shape: Shape, value: int) -> str | None:
+    def _spot(self, seat: int, shape: Shape, value: int) -> str:
         if shape.pile:
             leaf = self._layout.pile_named(shape.pile)
             return card_spot(leaf.name, NOBODY if leaf.owner == NOBODY else seat, value)
         if shape.holds == Holds.SEAT:
             return f"seat-{value}"
-        return place_spot(self._layout, self._moves, shape, value)
+        return Places(self._layout, self._moves).spot(shape, value)
 
     def clicks(self, seat: int, move: int) -> Clicks:
         arguments = self._arguments(move)

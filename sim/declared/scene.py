@@ -22,22 +22,29 @@ def card_spot(pile: str, owner: int, card: int) -> str:
     return f"card-{pile}-{owner}-{card}"
 
 
-def place_spot(
-    layout: Layout, moves: Sequence[DeclaredMove], index: Shape, place: int
-) -> str | None:
-    """A place of a row is clicked, unless a move names two such places. Those get buttons."""
-    row = Shape(Holds.ROW, index=index)
-    uses = [sum(one.indexes(row) for one in move.arguments.values()) for move in moves]
-    rows = [one.index for one in rows_in(layout.shape) if one.index and index.indexes(one)]
-    is_clicked = rows and (max(uses) == 1 or any(one.across for one in rows))
-    return f"place-{index.low}-{index.high}-{place}" if is_clicked else None
+class Places:
+    """The rows whose places are clicked. If a move names two places of a line, it gets a button."""
+
+    def __init__(self, layout: Layout, moves: Sequence[DeclaredMove]) -> None:
+        arguments = [[one.domain for one in move.arguments.values()] for move in moves]
+        self._domains = [
+            index.domain
+            for index in _indexes_in(layout.shape)
+            if index.across or max(one.count(index.domain) for one in arguments) == 1
+        ]
+
+    def spot(self, index: Shape, place: int) -> str:
+        """Empty if it is not clicked."""
+        if index.domain not in self._domains:
+            return ""
+        return f"place-{self._domains.index(index.domain)}-{place}"
 
 
-def rows_in(shape: Shape) -> Iterator[Shape]:
-    if shape.item and not shape.is_per_seat:
-        yield shape
+def _indexes_in(shape: Shape) -> Iterator[Shape]:
+    if shape.index and not shape.is_per_seat:
+        yield shape.index
     for inner in [shape.item] if shape.item else shape.fields.values():
-        yield from rows_in(inner)
+        yield from _indexes_in(inner)
 
 
 class Scene:
@@ -46,7 +53,8 @@ class Scene:
     def __init__(
         self, narrator: Narrator, layout: Layout, moves: Sequence[DeclaredMove], seen: Any
     ) -> None:
-        self._narrator, self._layout, self._moves, self._seen = narrator, layout, moves, seen
+        self._narrator, self._layout, self._seen = narrator, layout, seen
+        self._places = Places(layout, moves)
         self._rules = narrator.rules
         shapes = [one for move in moves for one in move.arguments.values() if one.pile]
         self._taken_from = {layout.pile_named(one.pile).name for one in shapes}
@@ -132,7 +140,7 @@ class Scene:
         is_bare = row.index.holds == Holds.NUMBER and row.item and row.item.is_die
         return {
             "head": "" if is_bare else self._text(row.index, place),
-            "click": place_spot(self._layout, self._moves, row.index, place) or "",
+            "click": self._places.spot(row.index, place),
         }
 
     def _pile(self, name: str, owner: int, shape: Shape, cards: Sequence[int]) -> Document:
@@ -214,7 +222,7 @@ def _height(fields: list[Document]) -> int:
     for field in fields:
         cards, cells = field.get("cards", []), field.get("cells", [])
         width += 110 + 45 * len(cells) + sum(110 if one.get("facts") else 45 for one in cards)
-        depth = 60 + 45 * max(len(one.get("fields", ())) for one in [{}, *cells])
+        depth = 60 + 45 * max((len(one.get("fields", ())) for one in cells), default=0)
         lines = -(-len(cells) // field["across"]) if field.get("across") else 1
         tallest = max(
             tallest, depth * lines, *(50 + 30 * len(one.get("facts", ())) for one in cards)

@@ -108,7 +108,7 @@ def action_count(move: DeclaredMove, layout: Layout, card_count: int) -> int:
 
 def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> None:
     tables, units, first_action = rules.tables, role_units(layout), 0
-    domains = [shape for move in moves for shape in move.arguments.values()]
+    domains = [shape.domain for move in moves for shape in move.arguments.values()]
     tables.shared_bytes, tables.card_columns = layout.shared_bytes, len(rules.cards[0]._fields_)
     vars(rules)["field_names"] = {leaf.offset: leaf.name for leaf in layout.leaves}
     for name, leaves in _lists(layout).items():
@@ -122,8 +122,8 @@ def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> No
             place.back = NONE if shape.back is None else shape.back
             if shape.option:
                 place.role_unit, place.role_values = units[shape.option.name], shape.option.most + 1
-            indexes = [one for one in domains if leaf.starts and one.indexes(leaf.starts)]
-            place.domain = domains.index(indexes[0]) if indexes else NONE
+            domain = leaf.starts.index.domain if leaf.starts and leaf.starts.index else None
+            place.domain = domains.index(domain) if domain in domains else NONE
     for row, move in zip(tables.kinds, moves, strict=True):
         row.first_action, row.is_simultaneous = first_action, move.is_simultaneous
         row.count = len(move.arguments)
@@ -136,7 +136,7 @@ def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> No
         for argument, shape in zip(row.arguments, move.arguments.values(), strict=False):
             argument.holds, argument.low = shape.holds, max(shape.low, 0)
             argument.size = size_of(shape, layout, rules.card_count)
-            argument.domain = domains.index(shape)
+            argument.domain = domains.index(shape.domain)
 
 
 @kernel

@@ -76,7 +76,10 @@ def _check_same_picture(position: Position, alike: Any, seat: int) -> None:
 
 def _picture(position: Position, state: Any, seat: int) -> dict[str, Any]:
     narrator = narrator_for(position.rulebook, state)
-    shown = {"board": narrator.scene(seat, position.to_move), "score": narrator.scores_seen(seat)}
+    shown: dict[str, Any] = {
+        "board": narrator.scene(seat, position.to_move),
+        "score": narrator.scores_seen(seat),
+    }
     if seat == position.to_move:
         shown["prompt"] = narrator.prompt(seat)
         shown["choice of clicks"] = [narrator.clicks(seat, move) for move in position.codes]
