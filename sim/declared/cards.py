@@ -13,6 +13,7 @@ from sim.files import Document
 from sim.spreadsheets import CardSheet, Cells, Rows, cell, whole_number
 
 MOST_IN_A_CELL = 999_999_999
+TOTALS = ("total", "totals", "subtotal", "grand_total", "sum")
 YES, NO = ("yes", "true", "1", "x"), ("no", "false", "0")
 
 
@@ -104,6 +105,8 @@ class Cards:
         for where, cells in rows:
             with located(where):
                 name = card_word(cell(cells, "name"))
+                if name in TOTALS:
+                    raise InputError(f"{quoted(cells['name'])} looks like a sum. Delete that row")
                 if name in found:
                     raise InputError(f"the card {quoted(cells['name'])} has a row already")
                 given = [one for one in self.columns if one in cells or one not in self.defaults]

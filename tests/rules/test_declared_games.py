@@ -297,6 +297,7 @@ def test_a_column_of_the_games_own_is_never_taken_for_another():
         ("Oak,forest,1\nOAK,marsh,2", "row 3: the card 'OAK' has a row already"),
         ("Oak,desert,1", "row 2: unknown biome 'desert'"),
         ("Oak,forest,100\nFern,forest,100", "200 cards, and most_cards allows 1 to 124"),
+        ("Oak,forest,4\nTotal,forest,4", "row 3: 'Total' looks like a sum"),
         ("...,forest,1", "cannot be a card's name"),
     ],
 )
