@@ -16,7 +16,7 @@ from policies.expert.features import (
     describe_view,
     see,
 )
-from sim.declared.encoding import counted_from, number_action
+from sim.declared.encoding import counted_from
 from sim.declared.fields import Holds
 from sim.declared.moves import argument_of, kind_of
 from sim.declared.tables import Place, offset_from, pile_at
@@ -52,6 +52,14 @@ def see_number(features: Features, table: Table, name: int, value: int) -> None:
             see_hashed(features, table, name, step, value // step)
 
 
+@kernel
+def meaning(view: Any, rules: Any, holds: int, value: int) -> int:
+    """A seat counts from the one that looks, and a card is known by its name."""
+    if holds == Holds.CARD and value >= 0:
+        return int(rules.tables.card_keys[value])
+    return counted_from(view, value) if holds == Holds.SEAT else value
+
+
 @describe_view.of(Notes)
 def describe_fields(notes: Notes, view: Any, rules: Any, features: Features) -> None:
     for index in range(rules.tables.observed.count):
@@ -64,18 +72,20 @@ def describe_fields(notes: Notes, view: Any, rules: Any, features: Features) -> 
             see_hashed(features, FIELDS, index, 1, pile.count)
             for card in pile.cards:
                 if card >= 0:
-                    see_hashed(features, FIELDS, index, 0, card)
+                    see_hashed(features, FIELDS, index, 0, rules.tables.card_keys[card])
         elif place.holds == Holds.NUMBER:
             see_number(features, FIELDS, index, value)
         elif value != place.blank:
-            value = counted_from(view, value) if place.holds == Holds.SEAT else value
-            see_hashed(features, FIELDS, index, 0, value)
+            see_hashed(features, FIELDS, index, 0, meaning(view, rules, place.holds, value))
     copy(notes.seen, features)
 
 
 @describe_move.of(Notes)
 def describe_arguments(notes: Notes, view: Any, rules: Any, move: int, features: Features) -> None:
-    kind, action = rules.tables.kinds[kind_of(move)], number_action(view, rules, move)
+    kind, action = rules.tables.kinds[kind_of(move)], kind_of(move)
+    for number in range(kind.count):
+        value = meaning(view, rules, kind.arguments[number].holds, argument_of(move, number))
+        action = (action * 7907 + 64 * value) % 999_983
     see_hashed(features, MOVES, ACTION, 0, action)
     see_hashed(features, MOVES, KIND, 0, kind_of(move))
     for index in range(min(notes.seen.count, MOST_CROSSED)):
@@ -105,4 +115,4 @@ def found_at(view: Any, rules: Any, place: Place, value: int, is_card: bool) -> 
     if is_card:
         return int(pile_at(rules, view, offset).copies(value))
     found = peek(view, offset + value * place.step)
-    return counted_from(view, found) if place.holds == Holds.SEAT else found
+    return meaning(view, rules, place.holds, found)

@@ -1,45 +1,32 @@
 """`DeclaredGame`, which gathers an author's declarations and makes a `Game` of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from string import Formatter
 from types import FunctionType
 from typing import Any, TypeVar
 
 from sim.declared import engine, greedy, moves, views
 from sim.declared.cards import card_word
-from sim.declared.encoding import encoding_of, number_action, write_observation
+from sim.declared.encoding import encoding_of
 from sim.declared.fields import Holds, SeenBy, Shape
+from sim.declared.hooks import register_hooks
 from sim.declared.layout import MAX_EVENTS, MAX_KINDS_OF_MOVE, Layout, methods_of
-from sim.declared.moves import DeclaredMove, Function, argument_of, kind_of
+from sim.declared.moves import DeclaredMove, Function, kind_of
 from sim.declared.piles import LARGEST_PILE
 from sim.declared.positions import Positions
 from sim.declared.rules import DeclaredRules, Rules
-from sim.declared.set_up import arrange, start
+from sim.declared.set_up import arrange
 from sim.declared.slips import refuse_slips
 from sim.declared.studies import Studies
 from sim.declared.tables import fill_tables, tables_class
-from sim.encoding import action_of, observe
+from sim.declared.words import check_placeholders, move_kind, placeholders, teller_of
 from sim.errors import InputError, known, located, normal
 from sim.events import EventKind
-from sim.game import (
-    MAX_SEATS,
-    Game,
-    apply,
-    complete_tally,
-    duration,
-    imagine,
-    imported,
-    look,
-    next_decision,
-    score,
-    set_up,
-    tie_break,
-)
-from sim.jit import generic, kernel, tell
+from sim.game import MAX_SEATS, Game, imagine, imported, score, tie_break
+from sim.jit import generic, kernel
 from sim.jit.reach import Reach
-from sim.move_kinds import MoveKind, MoveKinds, Reader
+from sim.move_kinds import MoveKinds
 
 Declared = TypeVar("Declared", bound=Function)
 MOST_FACTS = 4
@@ -126,7 +113,7 @@ class DeclaredGame:
             name = normal(function.__name__).strip("_")
             with located(f"the move {name}"):
                 arguments = moves.arguments_of(function)
-                _check_placeholders(sentence, ["seat", *arguments])
+                check_placeholders(sentence, ["seat", *arguments])
                 for role, one in (("when", when), ("gain", gain)):
                     if one and one.__code__.co_argcount != function.__code__.co_argcount:
                         wanted = ", ".join(["state", "rules", "seat", *arguments])
@@ -154,22 +141,23 @@ class DeclaredGame:
 
         They are the sentence's placeholders, in order: `seat`, `target`, `card`, and any numbers.
         """
-        facts, number = tuple(dict.fromkeys(_placeholders(sentence))), len(self._events)
+        facts, number = tuple(dict.fromkeys(placeholders(sentence))), len(self._events)
         if len(facts) > MOST_FACTS or number == MAX_EVENTS:
             raise InputError(f"a game has {MAX_EVENTS - 1} events at most, of {MOST_FACTS} facts")
         if normal(name) in (one.name for one in self._events):
             raise InputError(f"there is an event named {name} already")
+        if not sentence:
+            raise InputError(f"the event {name} needs its sentence")
         if secret and "seat" not in facts:
             raise InputError("a secret event needs the {seat} that hears it")
         self._events.append(
             EventKind(normal(name), facts, sentence, is_secret=secret, reveals=reveals)
         )
-        teller = _teller(number, len(facts))
+        teller = teller_of(number, len(facts))
         teller.__qualname__ = f"the event {name}, which takes ({', '.join(['state', *facts])}): "
         return teller
 
     def built(self, file: Path, source: str) -> Game:
-        """With a derived body for each hook that the author has left without one."""
         self._check_whole()
         hooks = [one.bodies.get(self.state) for one in generic.declared]
         reached = Reach((*self._declaration(), *hooks), follows_kernels=False).found
@@ -178,7 +166,7 @@ class DeclaredGame:
         record = self._rules.record_class(
             layout.module, tables_class(layout, len(self.moves), len(self._named_cards))
         )
-        kinds = MoveKinds(kind_of, [_kind(move) for move in self.moves])
+        kinds = MoveKinds(kind_of, [move_kind(move) for move in self.moves])
         positions = Positions(layout, self.seats, kinds)
         studies = Studies(layout, self.seats, self.moves, self._events)
         derived: dict[str, Any] = {
@@ -200,7 +188,6 @@ class DeclaredGame:
             "events": self._events,
             "read_position": positions.read,
             "write_position": positions.write,
-            "narrator": partial(_narrator_of, self),
             "greedy": self._greedy,
             "features": imported("policies.expert.declared:FEATURE_SPEC"),
             "encoding": partial(encoding_of, layout, self.moves),
@@ -213,9 +200,9 @@ class DeclaredGame:
             derived |= {"card_sheet": cards.sheet(), "ordered_tables": ("cards",)}
             derived["open_tables"] = ("cards",)
             derived["cards_file"] = file.parent / cards.source.file if cards.source.file else None
-        self._register_hooks()
+        register_hooks(layout, self.moves)
         try:
-            return Game(**derived | self._by_hand)
+            return Game(**derived | self._by_hand | {"narrator": self._narrator})
         except TypeError as error:
             raise InputError(str(error).replace("Game.__init__()", "DeclaredGame")) from None
 
@@ -258,99 +245,16 @@ class DeclaredGame:
         ]
         return repr((self.layout.shape, self._rules.standard, self._named_cards)), *kinds, *methods
 
+    def _narrator(self) -> Any:
+        usual = imported("sim.declared.narrator:DeclaredNarrator")()
+        narrator = self._by_hand["narrator"]() if "narrator" in self._by_hand else usual
+        return partial(narrator, declared=self) if issubclass(narrator, usual) else narrator
+
     def _greedy(self) -> Function:
         is_reckoned = any(move.gain for move in self.moves)
         return greedy.ask_the_author if is_reckoned else greedy.looking_ahead(self.state)
-
-    def _register_hooks(self) -> None:
-        listers = [moves.lister_of(*one, self.layout) for one in enumerate(self.moves)]
-        together = [
-            one for one, move in zip(listers, self.moves, strict=True) if move.is_simultaneous
-        ]
-        gains = [
-            moves.unpacking(move.gain, len(move.arguments)) if move.gain else greedy.no_gain
-            for move in self.moves
-        ]
-        of_the_state: dict[generic[..., Any], Function] = {
-            set_up: start,
-            next_decision: engine.list_moves,
-            apply: engine.play,
-            tie_break: engine.no_tie_break,
-            duration: engine.current_round,
-            look: views.hide_secrets,
-            complete_tally: engine.nothing_more,
-            arrange: engine.nothing_more,
-            engine.after_choices: engine.nothing_more,
-            engine.list_legal: moves.in_turn(listers),
-            engine.perform: moves.by_kind([moves.player_of(move) for move in self.moves]),
-            engine.sample_simultaneous: moves.in_turn(together or [engine.nothing_for_a_seat]),
-            engine.choose_in_secret: engine.keep_or_reveal
-            if together
-            else engine.nothing_for_a_seat,
-            views.guess: views.guess_nothing,
-        }
-        of_the_view: dict[generic[..., Any], Function] = {
-            imagine: views.draw_secrets,
-            action_of: number_action,
-            observe: write_observation,
-            greedy.gain_of: moves.by_kind(gains),
-        }
-        for owner, bodies in ((self.state, of_the_state), (self.view, of_the_view)):
-            for hook, body in bodies.items():
-                hook.bodies.setdefault(owner, body)
-
-
-def _narrator_of(game: DeclaredGame) -> Any:
-    return partial(imported("sim.declared.narrator:DeclaredNarrator")(), declared=game)
 
 
 def _groups(shape: Shape) -> list[type]:
     inner = [shape.item] if shape.item else shape.fields.values()
     return [*filter(None, [shape.source]), *(cls for one in inner for cls in _groups(one))]
-
-
-def _placeholders(sentence: str) -> list[str]:
-    return [name for _, name, *_ in Formatter().parse(sentence) if name is not None]
-
-
-def _check_placeholders(sentence: str, known: Sequence[str]) -> None:
-    for name in _placeholders(sentence):
-        if name not in known:
-            raise InputError(f"its sentence has {{{name}}}, but may only name {', '.join(known)}")
-
-
-def _kind(move: DeclaredMove) -> MoveKind:
-    def first(holds: Holds) -> str:
-        return next((name for name, one in move.arguments.items() if one.holds == holds), "")
-
-    readers = {
-        name: _reader(place, one) for place, (name, one) in enumerate(move.arguments.items())
-    }
-    text = " ".join([move.name, *(f"{{{name}}}" for name in readers)])
-    deed = f"choosing to {move.name.replace('_', ' ')}"
-    return MoveKind(text, deed, readers, first(Holds.SEAT), first(Holds.NUMBER))
-
-
-def _reader(place: int, shape: Shape) -> Reader:
-    def read(rules: Any, move: int) -> int | str:
-        words = ("no", "yes") if shape.holds == Holds.FLAG else shape.words
-        words = rules.card_names if shape.holds == Holds.CARD else words
-        return words[argument_of(move, place)] if words else argument_of(move, place)
-
-    return read
-
-
-def _teller(number: int, facts: int) -> Callable[..., None]:
-    @kernel
-    def count(state: Any) -> int:
-        state.tally.events[number] += 1
-        return number
-
-    forms: list[Callable[..., None]] = [
-        lambda state: tell(count(state)),
-        lambda state, first: tell(count(state), first),
-        lambda state, first, second: tell(count(state), first, second),
-        lambda state, first, second, third: tell(count(state), first, second, third),
-        lambda state, first, second, third, last: tell(count(state), first, second, third, last),
-    ]
-    return kernel(forms[facts])

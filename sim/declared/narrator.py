@@ -1,16 +1,19 @@
 """A declared game's moves as sentences and as clicks."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sim.declared.cards import card_title
-from sim.declared.engine import perform
+from sim.declared.engine import list_legal, perform
 from sim.declared.fields import NOBODY, Holds, Shape
 from sim.declared.game import DeclaredGame
 from sim.declared.moves import DeclaredMove, argument_of, kind_of
 from sim.declared.scene import Places, Scene, card_spot
 from sim.declared.tables import pile_at
+from sim.errors import InputError
 from sim.files import Document
 from sim.game import next_decision
 from sim.jit import peek
@@ -18,7 +21,7 @@ from sim.jit.records import untouched
 from sim.moves import Moves
 from sim.narration import Clicks, Narrator, News, capitalised, sentence_of
 from sim.rulebook import Rulebook
-from sim.secrecy import moves_mistaken_for
+from sim.secrecy import MOST_ALTERNATIVES, moves_mistaken_for, on_the_table, seen_by
 
 
 class DeclaredNarrator(Narrator):
@@ -65,7 +68,25 @@ class DeclaredNarrator(Narrator):
         return self._told(seat, move, bool(others))
 
     def on_reveal(self, seat: int, move: int) -> None:
-        self._heard.append(self._told(seat, move, False))
+        self._heard.append(self._told(seat, move, self._stays_unseen(seat, move)))
+
+    def _stays_unseen(self, seat: int, move: int) -> bool:
+        """Whether an onlooker could take this simultaneous move for another."""
+        if not self.has_secrets:
+            return False
+        list_legal(self.state, self.rules, seat, listed := untouched(Moves))
+        others = [one for one in listed.items[: listed.count] if one != move]
+        played, *tried = (self._after(seat, one) for one in [move, *others[:MOST_ALTERNATIVES]])
+        seen = partial(seen_by, self.game.view, rules=self.rules, seat=NOBODY)
+        return any(
+            seen(one) == seen(played) and on_the_table(one) != on_the_table(played) for one in tried
+        )
+
+    def _after(self, seat: int, move: int) -> Any:
+        later = self.game.state.from_buffer_copy(self.state)
+        with self.muted(), suppress(InputError):  # a fault is reported when its move is played
+            perform(later, self.rules, seat, move)
+        return later
 
     def _told(self, seat: int, move: int, is_secret: bool) -> News:
         news = News(self._sentence(seat, move, True))
@@ -82,9 +103,7 @@ class DeclaredNarrator(Narrator):
         ]
         if not cards:
             return False
-        later = self.game.state.from_buffer_copy(self.state)
-        with self.muted():
-            perform(later, self.rules, seat, move)
+        later = self._after(seat, move)
         return any(
             self._face_up(later).count(one) <= self._face_up(self.state).count(one) for one in cards
         )

@@ -1,6 +1,7 @@
 """A game's declaration as tables in its rules' record, from which one kernel serves every game."""
 
 import math
+import zlib
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ from sim.declared.layout import BASE_FIELDS, Layout, Leaf
 from sim.declared.moves import MAX_ARGUMENTS, DeclaredMove
 from sim.declared.piles import MAX_KINDS
 from sim.errors import InputError
-from sim.jit import Array, Bool, Int32, Int64, Record, compose, kernel, part_at, record
+from sim.jit import Array, Bool, Int32, Int64, Record, compose, fill, kernel, part_at, record
 from sim.moves import MAX_MOVES
 
 NONE = -1
@@ -93,6 +94,8 @@ def tables_class(layout: Layout, kinds: int, named_cards: int) -> Any:
     for name, leaves in _lists(layout).items():
         places = {"count": Int32, "items": Annotated[Array[Place], max(len(leaves), 1)]}
         fields[name] = compose("Places", places)
+    # From each card's name, so that what is learned of it holds when the cards are reordered.
+    fields["card_keys"] = Annotated[Array[Int32], MAX_KINDS]
     fields["named_cards"] = Annotated[Array[Int32], max(named_cards, 1)]
     return compose("Tables", fields | {"kinds": Annotated[Array[KindRow], kinds]})
 
@@ -110,6 +113,7 @@ def fill_tables(rules: Any, layout: Layout, moves: Sequence[DeclaredMove]) -> No
     tables, units, first_action = rules.tables, role_units(layout), 0
     domains = [shape.domain for move in moves for shape in move.arguments.values()]
     tables.shared_bytes, tables.card_columns = layout.shared_bytes, len(rules.cards[0]._fields_)
+    fill(tables.card_keys, (zlib.crc32(name.encode()) >> 8 for name in rules.card_names))
     vars(rules)["field_names"] = {leaf.offset: leaf.name for leaf in layout.leaves}
     for name, leaves in _lists(layout).items():
         getattr(tables, name).count = len(leaves)

@@ -11,9 +11,11 @@ from experiments.inspect.contract.leaks import check_secrets
 from experiments.inspect.contract.promises import check_extras, check_view
 from experiments.inspect.stepping import WatchedGame
 from experiments.reporting.boards import board_of
+from policies.expert.declared import Notes
 from policies.loading import load_policy
 from sim.catalog import find_game
 from sim.encoding import observe, starts
+from sim.position import Position
 from sim.rulebook import load_rules
 from tests.lab import PIG, ROOT
 
@@ -152,6 +154,42 @@ def test_simultaneous_moves_are_hidden_until_all_have_chosen():
     told = [one.heard_by(2) for one in game.advance().events]
     assert told[0] == first.says.text.replace(", in secret", "")
     assert [game.position.state.habitat[seat].count for seat in range(3)] == [1, 1, 1]
+
+
+def test_a_simultaneous_choice_that_goes_into_a_secret_field_is_never_told():
+    def heard(game):
+        played = watched(game, ["random"] * 2)
+        played.position.state.phase = 1
+        played.play(2, {})
+        return played.play(2, {}).events[0].heard_by(1)
+
+    secret = edited(BAZAAR, ".coins += rules.prizes[coins]", ".vowed = coins > 0")
+    assert (heard(BAZAAR), heard(secret)) == ("Seat 0 bids 0.", "Seat 0 bids something.")
+
+
+def test_a_narrator_may_replace_one_part_and_keep_the_rest():
+    narrator = (
+        "class Mine(kit.DeclaredNarrator):\n    def name(self, seat):\n        return 'AB'[seat]\n"
+    )
+    old = 'GAME = kit.DeclaredGame("Kuhn", State, Rules,'
+    game = edited(EXAMPLES / "kuhn.py", old, f"{narrator}{old} narrator=lambda: Mine,")
+    assert lab.play(game, "random", "random").moves.says[0] in ("A checks.", "A bets.")
+
+
+def test_what_a_learner_notices_does_not_depend_on_the_order_of_the_cards():
+    game, noticed = edited(EXAMPLES / "drafting.py", '"Drafting"', '"Mine"'), []
+    header, *rows = Path("drafting.csv").read_text().splitlines()
+    for order in (rows, rows[::-1]):
+        Path("drafting.csv").write_text("\n".join([header, *order]))
+        document = {"hand": [["oak", "frog"], ["bee"] * 2], "habitat": [["frog"], ["owl"]]}
+        position = Position.read(load_rules(find_game(game)), document, 0, "")
+        notes, features = Notes(), kit.Features()
+        kit.describe_view(notes, position.view(), position.rules, features)
+        kit.describe_move(
+            notes, position.view(), position.rules, position.code_of("pick frog"), features
+        )
+        noticed.append(sorted(features.items[: features.count]))
+    assert noticed[0] == noticed[1] != []
 
 
 def test_a_move_whose_choice_stays_unseen_is_told_without_it():
