@@ -61,7 +61,8 @@ def rules_flags(
     elif len(files) < len(given):  # a file may rest on what a dictionary brings in
         files = []
     try:
-        changes = rulebook.changes_from(load_rules(rulebook.game, files).document)
+        base = load_rules(rulebook.game, files).document if files else None
+        changes = rulebook.changes_from(base) if base else rulebook.changes()
     except InputError:  # they need what `--set` brings in
         files, changes = [], rulebook.changes()
     assignments = [f"{key}={value_text(value)}" for key, value in changes.items()]

@@ -180,10 +180,15 @@ def observe_organs(world: World, rules: Rules, row: Array[int]) -> None:
     for index in range(world.derived_count):
         organ = world.derived[index]
         shape = organ.species - world.seat * SHAPES
-        if 0 <= shape < SHAPES and shown.of_shape[shape] < DERIVED_PLACES:
-            cell = DERIVED_CELLS + shape * DERIVED_PLACES + shown.of_shape[shape]
-            row[cell] = 1 + rules.cards[organ.card].kind
-            shown.of_shape[shape] += 1
+        if 0 <= shape < SHAPES:
+            observe_organ(shown, shape, rules.cards[organ.card].kind, row)
+
+
+@kernel
+def observe_organ(shown: Counts, shape: int, card: int, row: Array[int]) -> None:
+    if shown.of_shape[shape] < DERIVED_PLACES:
+        row[DERIVED_CELLS + shape * DERIVED_PLACES + shown.of_shape[shape]] = 1 + card
+        shown.of_shape[shape] += 1
 
 
 @kernel

@@ -148,6 +148,7 @@ class Rules(Record):
     costs: Annotated[Array[Int8], MAX_ROW]
     deck_size: Annotated[Array[Int8], 2]
     cards: Annotated[Array[Card], 2 * SECOND]
+    shapes_of_card: Annotated[Array[Int8], SECOND]  # for the twins, to read a row at once
 
     safe_events: Int8
     mixed_events: Int8

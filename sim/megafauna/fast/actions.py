@@ -1,8 +1,8 @@
 """Lists the actions without branches, and the rows' cards all at once."""
 
 from sim.jit import faster, kernel, members
-from sim.jit.lanes import as_flags, as_set, gather, lane_numbers, load_lanes
-from sim.megafauna import mutation
+from sim.jit.lanes import as_flags, as_set, gather, greater, lane_numbers, load_lanes, where
+from sim.megafauna import automa, cards, mutation
 from sim.megafauna.cards import cost_for
 from sim.megafauna.fast.organs import OwnOrgans, comes_again, list_own_organs, shape_and_card
 from sim.megafauna.moves import Kind, make_move
@@ -10,6 +10,7 @@ from sim.megafauna.names import NONE, Colour, Deck
 from sim.megafauna.rules import MAX_ROW, SECOND, Rules
 from sim.megafauna.species import (
     emotion_count,
+    emotions_in,
     hexes_of,
     is_plant,
     lacks,
@@ -24,6 +25,12 @@ from sim.moves import Moves, offer_if, offer_where
 @faster(litter_of)
 def litter_if_alive(species: Species, rules: Rules) -> int:
     return min(1 + species.organs[Colour.BLUE], pool_of(species, rules)) * (species.living > 0)
+
+
+@faster(cost_for)
+def cost_with_discount(world: World, rules: Rules, species: Species, slot: int) -> int:
+    cost, colour = cards.row_cost(rules, slot), rules.cards[world.rows[slot]].colour
+    return int(where(emotions_in(species, colour) > 0, min(rules.emotion_cost, cost), cost))
 
 
 @faster(mutation.list_mutations)
@@ -66,3 +73,19 @@ def offer_promotion(
     offer_if(moves, is_newest & (hexes == 0), make_move(Kind.PROMOTE, species.shape, promotion))
     if hexes:
         mutation.offer_daughters(species, promotion, hexes, moves)
+
+
+@faster(automa.showing_new_shapes)
+def showing_new_shapes(world: World, rules: Rules, seat: int) -> int:
+    shown, player = load_lanes(world.rows, 0), world.players[seat]
+    shapes = gather(rules.shapes_of_card, greater(shown, 0))
+    return as_set((shown != NONE) & (shapes & ~(player.shapes | player.barred) != 0))
+
+
+@faster(cards.slide_left)
+def slide_left(world: World, start: int, end: int) -> int:
+    kept = start
+    for slot in range(start, end):
+        card = world.rows[kept] = world.rows[slot]
+        kept += card != NONE
+    return kept

@@ -6,13 +6,18 @@ from sim.megafauna import contests as plain
 from sim.megafauna.contests import first_colour, second_colour
 from sim.megafauna.creeples import offer_at
 from sim.megafauna.moves import at_place
-from sim.megafauna.names import HEXES, SEATS, Role
+from sim.megafauna.names import HEXES, SEATS, Colour, Role
 from sim.megafauna.rules import Rules
-from sim.megafauna.species import species_of
+from sim.megafauna.species import is_plant, species_of
 from sim.megafauna.state import Species, World
 from sim.moves import Moves, offer_where
 
 has_place_as_written = as_written(plain.has_place)
+
+
+@faster(plain.may_hunt)
+def may_hunt(species: Species) -> bool:
+    return (not is_plant(species.seat)) | (species.organs[Colour.RED] > 0)
 
 
 @faster(plain.can_eat)
@@ -64,7 +69,7 @@ def herbivore_places(world: World, rules: Rules, species: Species, hexes: int) -
 
 @faster(plain.carnivore_places)
 def carnivore_places(world: World, rules: Rules, species: Species, hexes: int) -> int:
-    if not plain.may_hunt(species):
+    if not may_hunt(species):
         return 0
     hexes &= world.habitat[species.shape] & ~species.carnivores
     with_prey = hexes & hexes_with_prey(world, rules, species)

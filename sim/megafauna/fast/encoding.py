@@ -1,7 +1,7 @@
 """Numbers sixteen moves at once."""
 
 from sim.encoding import actions_of
-from sim.jit import kernel, members
+from sim.jit import Array, faster, kernel, members
 from sim.jit.lanes import Flags, Lanes, as_set, first_lanes, lane_numbers, load_lanes, where
 from sim.megafauna.encoding import (
     CARD,
@@ -15,11 +15,14 @@ from sim.megafauna.encoding import (
     RESIZE,
     SLOTS,
     SPECIES,
+    Counts,
     as_seen,
+    observe_organ,
+    observe_organs,
     promotion_action,
     rescue_action,
 )
-from sim.megafauna.fast.organs import OwnOrgans, list_own_organs, older_than
+from sim.megafauna.fast.organs import OwnOrgans, list_own_organs, older_than, shape_and_card
 from sim.megafauna.moves import Kind, detail_of, hex_of, kind_of, role_of, shape_of
 from sim.megafauna.names import (
     ORGAN_COLOURS,
@@ -69,3 +72,12 @@ def actions_in_megafauna(world: World, rules: Rules, moves: Moves, start: int) -
 @kernel
 def is_either(kind: Lanes, first: int, second: int) -> Flags:
     return (kind == first) | (kind == second)
+
+
+@faster(observe_organs)
+def observe_own_organs(world: World, rules: Rules, row: Array[int]) -> None:
+    own, shown = OwnOrgans(), Counts()
+    list_own_organs(world, rules, world.seat, own)
+    for index in range(own.count):
+        shape, card = shape_and_card(own.items[index])
+        observe_organ(shown, shape, card, row)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from sim.jit import Array, Int64, Record, faster, fill, kernel, members, record
 from sim.megafauna import geography as plain
-from sim.megafauna.geography import ALL_SEAMS
+from sim.megafauna.geography import ALL_SEAMS, east_of
 from sim.megafauna.names import ALL_HEXES, CRATONS, HEXES, SPOTS
 from sim.megafauna.rules import Rules
 from sim.megafauna.state import World
@@ -60,9 +60,28 @@ def across(rules: Rules, hexes: int, seams: int) -> int:
     return one_east | one_west & western
 
 
+@faster(plain.raft_seams)
+def raft_seams(world: World, rules: Rules) -> int:
+    seams = 0
+    for craton in range(CRATONS):
+        apart = abs(world.latitude[craton] - world.latitude[east_of(craton)])
+        seams |= (apart <= rules.raft_latitudes) << craton
+    return seams & ~world.joined
+
+
+@faster(plain.continent_of)
+def continent_of(world: World, craton: int) -> int:
+    continent, last = 1 << craton, CRATONS - 1
+    for _ in range(last):
+        going_east = continent & world.joined
+        continent |= (going_east << 1 | going_east >> last) & ALL_SEAMS
+        continent |= (continent >> 1 | continent << last) & world.joined
+    return continent
+
+
 @faster(plain.within_reach)
 def within_reach(world: World, rules: Rules, shape: int, start: int, points: int) -> int:
-    habitat, rafts = world.habitat[shape], plain.raft_seams(world, rules)
+    habitat, rafts = world.habitat[shape], raft_seams(world, rules)
     # What each number of points reaches by a last step, known ahead of spending them.
     journey, reached = Journey(), start
     for spent in range(points):

@@ -166,6 +166,7 @@ def _build_mutations(rules: Rules, file: RulesFile) -> None:
                 card.shape = Shape.named(promotion.shape) if promotion.shape else NONE
                 card.emotion = Colour.named(promotion.emotion) if promotion.emotion else NONE
                 _count_cubes(card.cubes, promotion.cubes)
+                rules.shapes_of_card[number] |= 1 << card.shape if promotion.shape else 0
 
 
 def _build_events(rules: Rules, file: RulesFile) -> None:
