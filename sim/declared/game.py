@@ -201,8 +201,10 @@ class DeclaredGame:
             derived["open_tables"] = ("cards",)
             derived["cards_file"] = file.parent / cards.source.file if cards.source.file else None
         register_hooks(layout, self.moves)
+        derived |= self._by_hand
+        derived["narrator"] = self._narrator
         try:
-            return Game(**derived | self._by_hand | {"narrator": self._narrator})
+            return Game(**derived)
         except TypeError as error:
             raise InputError(str(error).replace("Game.__init__()", "DeclaredGame")) from None
 
