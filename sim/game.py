@@ -220,6 +220,11 @@ class Game:
                 rounds[column] = number * measure.is_series
         return rounds
 
+    def view_of(self, state: Any, rules: Any, seat: int) -> Any:
+        view = self.view()
+        look(state, rules, seat, view)
+        return view
+
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:
             raise InputError(

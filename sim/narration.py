@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from sim.events import Event
 from sim.files import Document
-from sim.game import imagine, look, next_decision, score
+from sim.game import imagine, next_decision, score
 from sim.jit.kernels import LISTENER
 from sim.jit.records import untouched
 from sim.moves import Moves
@@ -146,7 +146,7 @@ class Narrator:
     def says(self, seat: int, move: int) -> News:
         """Before the move is played."""
         text = f"{self.name(seat)} plays: {self.rulebook.move_text(move)}."
-        is_secret = moves_mistaken_for(self.game.view, self.state, self.rules, move)
+        is_secret = moves_mistaken_for(self.game, self.state, self.rules, move)
         return self.secret_move(seat, text) if is_secret else News(text)
 
     def secret_move(self, seat: int, text: str) -> News:
@@ -210,6 +210,4 @@ class Narrator:
         return state
 
     def view(self, seat: int) -> Any:
-        view = self.game.view()
-        look(self.state, self.rules, seat, view)
-        return view
+        return self.game.view_of(self.state, self.rules, seat)

@@ -6,7 +6,7 @@ from typing import Any
 from sim.catalog import find_game, game_names
 from sim.errors import InputError, located, normal, quoted, suggestion
 from sim.files import Document
-from sim.game import Game, apply, duration, look, next_decision, score
+from sim.game import Game, apply, duration, next_decision, score
 from sim.jit.records import untouched
 from sim.moves import Moves
 from sim.rng import root_key
@@ -61,9 +61,7 @@ class Position:
         return [score(self.state, self.rules, seat) for seat in range(self.state.seats)]
 
     def view(self) -> Any:
-        view = self.game.view()
-        look(self.state, self.rules, self.to_move, view)
-        return view
+        return self.game.view_of(self.state, self.rules, self.to_move)
 
     def play_code(self, code: int) -> None:
         apply(self.state, self.rules, code)

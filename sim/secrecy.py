@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from sim.errors import InputError
-from sim.game import apply, look, next_decision
+from sim.game import Game, apply, next_decision
 from sim.jit import Record, clear, copy
 from sim.jit.records import untouched
 from sim.moves import Moves
@@ -32,7 +32,7 @@ def share_chance(state: Any, source: Any) -> None:
         copy(stream, given)
 
 
-def on_the_table(state: Any) -> bytes:
+def without_chance(state: Any) -> bytes:
     """All of a state but its chance and its tally."""
     same = type(state).from_buffer_copy(state)
     for part in (same.tally, *streams_in(same)):
@@ -40,10 +40,8 @@ def on_the_table(state: Any) -> bytes:
     return bytes(same)
 
 
-def seen_by(view_class: Any, state: Any, rules: Any, seat: int) -> bytes:
-    view = view_class()
-    look(state, rules, seat, view)
-    return bytes(view)
+def seen_by(game: Game, state: Any, rules: Any, seat: int) -> bytes:
+    return bytes(game.view_of(state, rules, seat))
 
 
 def after(state: Any, rules: Any, move: int) -> Any:
@@ -54,19 +52,20 @@ def after(state: Any, rules: Any, move: int) -> Any:
     return later
 
 
-def moves_mistaken_for(view_class: Any, state: Any, rules: Any, move: int) -> list[int]:
+def moves_mistaken_for(game: Game, state: Any, rules: Any, move: int) -> list[int]:
     """Other legal moves that would change the game, though some rival would see the same."""
     listed = untouched(Moves)
     seat = next_decision(state, rules, listed)
     moves, found = list(listed.items[: listed.count]), []
     rivals = [one for one in range(state.seats) if one != seat]
-    nearest = sorted(range(len(moves)), key=lambda place: abs(place - moves.index(move)))
+    own_place = moves.index(move)
+    nearest = sorted(range(len(moves)), key=lambda place: abs(place - own_place))
     with suppress(InputError):  # a fault is reported when its move is played
         played = after(state, rules, move)
-        views = {one: seen_by(view_class, played, rules, one) for one in rivals}
+        views = {one: seen_by(game, played, rules, one) for one in rivals}
         for place in nearest[1 : 1 + MOST_ALTERNATIVES]:
             other = after(state, rules, moves[place])
-            is_alike = any(seen_by(view_class, other, rules, one) == views[one] for one in rivals)
-            if is_alike and on_the_table(other) != on_the_table(played):
+            is_alike = any(seen_by(game, other, rules, one) == views[one] for one in rivals)
+            if is_alike and without_chance(other) != without_chance(played):
                 found.append(moves[place])
     return found

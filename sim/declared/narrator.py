@@ -21,7 +21,7 @@ from sim.jit.records import untouched
 from sim.moves import Moves
 from sim.narration import Clicks, Narrator, News, capitalised, sentence_of
 from sim.rulebook import Rulebook
-from sim.secrecy import MOST_ALTERNATIVES, moves_mistaken_for, on_the_table, seen_by
+from sim.secrecy import MOST_ALTERNATIVES, moves_mistaken_for, seen_by, without_chance
 
 
 class DeclaredNarrator(Narrator):
@@ -62,7 +62,7 @@ class DeclaredNarrator(Narrator):
             return News(text, owner=seat, public=f"{self.name(seat)} chooses in secret.")
         others = []
         if self.has_secrets:
-            others = moves_mistaken_for(self.game.view, self.state, self.rules, move)
+            others = moves_mistaken_for(self.game, self.state, self.rules, move)
         if any(kind_of(other) != kind_of(move) for other in others):
             return self.secret_move(seat, self._sentence(seat, move, True))
         return self._told(seat, move, bool(others))
@@ -77,9 +77,10 @@ class DeclaredNarrator(Narrator):
         list_legal(self.state, self.rules, seat, listed := untouched(Moves))
         others = [one for one in listed.items[: listed.count] if one != move]
         played, *tried = (self._after(seat, one) for one in [move, *others[:MOST_ALTERNATIVES]])
-        seen = partial(seen_by, self.game.view, rules=self.rules, seat=NOBODY)
+        seen = partial(seen_by, self.game, rules=self.rules, seat=NOBODY)
         return any(
-            seen(one) == seen(played) and on_the_table(one) != on_the_table(played) for one in tried
+            seen(one) == seen(played) and without_chance(one) != without_chance(played)
+            for one in tried
         )
 
     def _after(self, seat: int, move: int) -> Any:

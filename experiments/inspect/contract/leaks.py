@@ -15,7 +15,7 @@ from sim.errors import InputError
 from sim.game import imagine
 from sim.position import Position
 from sim.rng import Stream, next_key
-from sim.secrecy import on_the_table, share_chance, streams_in
+from sim.secrecy import share_chance, streams_in, without_chance
 
 ALTERNATIVES = 2  # other moves that are compared with the one that is played
 MOST_PLAYED_ON = 30  # moves
@@ -115,7 +115,7 @@ def _check_same_words(first: Played, second: Played, seat: int) -> None:
     pairs = zip_longest(first.heard_by(seat), second.heard_by(seat))
     told = [one or other for one, other in pairs if one != other]
     games = first.position, second.position
-    differ = told and on_the_table(games[0].state) != on_the_table(games[1].state)
+    differ = told and without_chance(games[0].state) != without_chance(games[1].state)
     if differ and _stay_alike(*games, seat):
         raise InputError(
             f'seat {seat} hears "{told[0]}", which depends on what it may not see. Mark the move '

@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.encoding import NO_ACTION, action_of, observe, starts
 from sim.errors import InputError
-from sim.game import imagine, look
+from sim.game import imagine
 from sim.jit import Record
 from sim.position import Position
 from sim.rng import Stream
@@ -17,9 +17,7 @@ def require(is_kept: bool, otherwise: str) -> None:
 
 
 def view_of(position: Position, state: Any, seat: int) -> Any:
-    view = position.game.view()
-    look(state, position.rules, seat, view)
-    return view
+    return position.game.view_of(state, position.rules, seat)
 
 
 def differing_fields(first: Any, second: Any) -> Iterator[str]:
